@@ -1,0 +1,200 @@
+"""Long columns of fractions, held as arrays of integers so that no gcd is taken per entry.
+
+Only `vectors` and the table reader use this module. It imports numpy, which short inputs should not wait for.
+"""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import chain, repeat
+from typing import Any, Self
+
+import numpy as np
+from flint import arb, ctx, fmpq
+
+from verifier.exact.reals import unevaluated
+from verifier.exact.views import View
+
+Integers = Any
+"""A numpy array of Python ints, or one int that stands for such an array."""
+
+SHARED_BITS = 2_000
+"""The longest denominator that is worth sharing across a column."""
+
+
+class Column(View[Fraction]):
+    """Fractions with positive denominators, not in lowest terms. Arithmetic works entry by entry."""
+
+    def __init__(self, tops: Integers, bottoms: Integers) -> None:
+        self.tops, self.bottoms = tops, bottoms
+        self.shared = isinstance(bottoms, int)
+        super().__init__(len(tops), lambda i: Fraction(tops[i], bottoms if self.shared else bottoms[i]))
+
+    @classmethod
+    def of(cls, values: Sequence[Fraction | int]) -> Self:
+        tops = integers([value.numerator for value in values])
+        return cls(tops, integers([value.denominator for value in values])).with_shared_denominator()
+
+    def with_shared_denominator(self) -> Self:
+        """The same column over one denominator, if a short one exists."""
+        if self.shared:
+            return self
+        common = 1
+        for bottom in self.bottoms:
+            if common % bottom and (common := math.lcm(common, bottom)).bit_length() > SHARED_BITS:
+                return self
+        return type(self)(self.tops * (common // self.bottoms), common)
+
+    def __iter__(self) -> Iterator[Fraction]:
+        return map(Fraction, self.tops, repeat(self.bottoms) if self.shared else self.bottoms)
+
+    def take(self, positions: Any) -> "Column":
+        return Column(self.tops[positions], self.bottoms if self.shared else self.bottoms[positions])
+
+    def __add__(self, other: "Column | Fraction | int") -> "Column":
+        tops, bottoms = _parts(other)
+        if self.shared and isinstance(bottoms, int):
+            common = math.lcm(self.bottoms, bottoms)
+            return Column(_times(self.tops, common // self.bottoms) + _times(tops, common // bottoms), common)
+        return Column(_times(self.tops, bottoms) + _times(tops, self.bottoms), _times(self.bottoms, bottoms))
+
+    def __mul__(self, other: "Column | Fraction | int") -> "Column":
+        tops, bottoms = _parts(other)
+        return Column(_times(self.tops, tops), _times(self.bottoms, bottoms))
+
+    def __truediv__(self, other: "Column | Fraction | int") -> "Column":
+        if not isinstance(other, Column):
+            return self * (1 / Fraction(other))
+        divisor = other.tops
+        if (least := divisor.min()) <= 0 and not divisor.all():
+            raise ZeroDivisionError("division by zero")
+        common = math.gcd(self.bottoms, other.bottoms) if self.shared and other.shared else 1
+        tops, bottoms = _times(self.tops, other.bottoms // common), _times(divisor, self.bottoms // common)
+        return Column(tops, bottoms) if least > 0 else Column(tops * np.sign(bottoms), abs(bottoms))
+
+    def __neg__(self) -> "Column":
+        return Column(-self.tops, self.bottoms)
+
+    def __abs__(self) -> "Column":
+        return Column(abs(self.tops), self.bottoms)
+
+    def __sub__(self, other: "Column | Fraction | int") -> "Column":
+        return self + -other
+
+    def __rsub__(self, other: Fraction | int) -> "Column":
+        return -self + other
+
+    def __pow__(self, exponent: int) -> "Column":
+        return Column(self.tops**exponent, self.bottoms**exponent)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    @cached_property
+    def keys(self) -> Any:
+        """Integers in the same order as the entries, equal only where the entries are."""
+        if self.shared:
+            return self.tops
+        # Two unequal fractions differ by at least one over the product of their denominators.
+        return (self.tops << 2 * int(self.bottoms.max()).bit_length()) // self.bottoms
+
+    def extremes(self) -> tuple[Fraction, Fraction]:
+        return self[int(self.keys.argmin())], self[int(self.keys.argmax())]
+
+    def ranking(self) -> tuple[Any, Any]:
+        """The positions in ascending order, and the place in that order where each run of equal entries ends."""
+        spare = max(0, max(map(abs, (self.keys.min(), self.keys.max()))).bit_length() - 62)
+        leading = (self.keys >> spare if spare else self.keys).astype(np.int64)
+        order = np.argsort(leading)
+        differs = np.diff(leading[order]) != 0
+        if spare and (close := np.flatnonzero(~differs)).size:
+            # Entries that agree in their leading bits are put in order by all their bits.
+            places = np.union1d(close, close + 1)
+            order[places] = sorted(order[places].tolist(), key=self.keys.__getitem__)
+            differs[close] = self.keys[order[close]] != self.keys[order[close + 1]]
+        return order, np.flatnonzero(np.append(differs, True))
+
+    def total(self) -> Fraction:
+        column = self.with_shared_denominator()
+        return Fraction(column.tops.sum(), column.bottoms) if column.shared else column.partial_sum(len(self))
+
+    def group_means(self, groups: Sequence[Sequence[int]]) -> "Column":
+        sizes = np.fromiter(map(len, groups), dtype=np.int64, count=len(groups))
+        positions = np.fromiter(chain.from_iterable(groups), dtype=np.int64)
+        sums = np.add.reduceat(self.tops[positions], np.cumsum(sizes) - sizes)
+        common = math.lcm(*set(sizes.tolist()))
+        return Column(sums * (common // sizes.astype(object)), self.bottoms * common)
+
+    def running_totals(self, ends: Any) -> Sequence[Fraction]:
+        """The sums up to and including each of the positions `ends`."""
+        column = self.with_shared_denominator()
+        if column.shared:
+            return Column(np.cumsum(column.tops)[ends], column.bottoms)
+        return View(len(ends), lambda i: column.partial_sum(int(ends[i]) + 1))
+
+    def partial_sum(self, count: int) -> Fraction:
+        def enclose() -> arb:
+            # Each term is rounded down, by less than one unit.
+            return (arb(self._floored_sums(ctx.prec)[count - 1]) + arb(0).union(arb(count))) / arb(2) ** ctx.prec
+
+        return unevaluated(enclose, lambda: _tree_sum(self.tops[:count], self.bottoms[:count]))
+
+    def _floored_sums(self, bits: int) -> Any:
+        cached = self.__dict__.get("_floored")
+        if cached is None or cached[0] != bits:
+            cached = self.__dict__["_floored"] = bits, np.cumsum((self.tops << bits) // self.bottoms)
+        return cached[1]
+
+
+def integers(values: Sequence[int]) -> Integers:
+    return np.fromiter(values, dtype=object, count=len(values))
+
+
+_PLAIN_DECIMALS = re.compile(r"(?:-?+[0-9]{1,40}+(?:\.[0-9]{1,60}+)?+(?:[eE][+-]?+[0-9]{1,3}+)?+\n)*+")
+
+
+def read_decimals(cells: Sequence[str]) -> Column | None:
+    """The column, if every cell is a plain decimal. The general reader gives the same values, one cell at a time."""
+    text = "\n".join(cells) + "\n"
+    if not _PLAIN_DECIMALS.fullmatch(text):
+        return None
+    letters = np.frombuffer(text.encode(), dtype=np.uint8)
+    ends = np.flatnonzero(letters == ord("\n"))
+    if len(ends) != len(cells):
+        return None
+    places = np.zeros(len(cells), dtype=np.int64)
+    marks = np.flatnonzero(letters > ord("9"))
+    marked = np.searchsorted(ends, marks)
+    dots = np.flatnonzero(letters == ord("."))
+    dotted = np.searchsorted(ends, dots)
+    ends[marked] = marks
+    places[dotted] = ends[dotted] - dots - 1
+    digits = text.replace(".", "").lower().split()
+    for row in marked.tolist():
+        digits[row], _, exponent = digits[row].partition("e")
+        places[row] -= int(exponent)
+    most = max(int(places.max()), 0)
+    powers = integers([10**power for power in range(most - int(places.min()) + 1)])
+    tops = np.fromiter(map(int, digits), dtype=object, count=len(cells))
+    return Column(tops if len(powers) == 1 else tops * powers[most - places], 10**most)
+
+
+def _parts(value: Column | Fraction | int) -> tuple[Integers, Integers]:
+    return (value.tops, value.bottoms) if isinstance(value, Column) else (value.numerator, value.denominator)
+
+
+def _times(left: Integers, right: Integers) -> Integers:
+    return left if isinstance(right, int) and right == 1 else left * right
+
+
+def _tree_sum(tops: Integers, bottoms: Integers) -> fmpq:
+    """Like denominators first, then in pairs, so that the long additions are few."""
+    grouped: dict[int, int] = defaultdict(int)
+    for top, bottom in zip(tops, bottoms, strict=True):
+        grouped[bottom] += top
+    terms = [fmpq(top, bottom) for bottom, top in grouped.items()]
+    while len(terms) > 1:
+        terms = [sum(terms[i : i + 2], fmpq(0)) for i in range(0, len(terms), 2)]
+    return terms[0]

@@ -1,0 +1,53 @@
+"""Every bound on size and work. Past one, the answer is a refusal or `undecided` that names it."""
+
+from dataclasses import dataclass
+
+
+class Undecided(Exception):
+    """A question that could not be settled. The message says what stood in the way."""
+
+
+class OverLimit(Undecided):
+    """A stated limit was passed."""
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    of: str
+
+    def check(self, amount: int, advice: str = "") -> None:
+        if amount > self.most:
+            raise OverLimit(f"past the limit of {self.most:,} {self.of}{advice and '; ' + advice}")
+
+
+CASE_BYTES = Limit(5_000_000, "bytes in a case file or page")
+TABLE_BYTES = Limit(250_000_000, "bytes in a table file")
+TABLE_CELLS = Limit(20_000_000, "cells in a table file")
+NESTING = Limit(40, "levels of nesting")
+YAML_VALUES = Limit(1_000_000, "values in a case file, with aliases expanded")
+ANSWER_LENGTH = Limit(100_000, "characters in an answer")
+DIGITS = Limit(50_000, "digits in a number")
+EXPONENT = Limit(10_000, "for the size of an exponent")
+TYPED_BITS = Limit(500_000, "bits in the value of typed arithmetic")
+COUNT_TOTAL = Limit(10**15, "for the total of a table's counts")
+EXPANDED_ROWS = Limit(10_000_000, "rows, where counts have to be expanded")
+CLASSES = Limit(2_000, "classes or outcomes")
+BINS = Limit(100_000, "bins")
+FITS = Limit(50_000, "fits")
+PAIRS = Limit(2_000_000, "pairs of points")
+TABLEAU = Limit(10_000, "entries in a linear or quadratic programme")
+ENUMERATION = Limit(2_000_000, "terms in an exact test")
+SAMPLES = Limit(60_000, "calibration samples that differ in their counts")
+BINOMIAL_TRIALS = Limit(10_000_000, "examples behind a confidence range")
+SPECTRUM = Limit(100, "classes for a characteristic polynomial")
+ALGEBRAIC_BITS = Limit(131_072, "bits of precision for an algebraic number")
+TRANSCENDENTAL_BITS = Limit(8_192, "bits of precision for a logarithm or exponential")
+IRRATIONAL_DEPTH = Limit(150, "operations in a row on an irrational number")
+SYMBOLS = Limit(8, "symbols")
+DEGREE = Limit(200, "for the degree of a polynomial")
+TERMS = Limit(20_000, "terms in a polynomial")
+POLYNOMIAL_BITS = Limit(5_000_000, "bits in the coefficients of a polynomial")
+PIECES = Limit(20_000, "pieces of the symbols' range")
+BISECTIONS = Limit(400, "subdivisions of the symbols' range")
+SEARCH_SECONDS = Limit(8, "seconds of search for one claim")

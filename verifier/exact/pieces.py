@@ -1,0 +1,211 @@
+"""A piece of the symbols' range, and the signs that polynomials have on it.
+
+On a piece each symbol is either fixed at a point or free in an open interval. A sign is given only if it is the
+same all over the piece. Otherwise `Split` is raised with smaller pieces that make up this one.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from flint import arb, ctx, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
+
+from verifier.exact import limits
+from verifier.exact.extended import Infinity, sign
+from verifier.exact.rationals import ZERO, from_flint, simplest_between
+from verifier.exact.reals import FIRST_BITS, Real, real, to_flint
+from verifier.exact.roots import Root, real_roots, value_at
+
+Point = dict[str, Fraction]
+
+
+class Split(Exception):
+    """A sign changes on the current piece, so the work must start again on each of `pieces`."""
+
+    def __init__(self, pieces: list["Piece"]) -> None:
+        super().__init__("a sign changes on this piece of the range")
+        self.pieces = pieces
+
+
+@dataclass(frozen=True, eq=False)
+class Between:
+    """An open interval. Its ends may be infinite or irrational."""
+
+    low: Fraction
+    high: Fraction
+
+    @cached_property
+    def rational_core(self) -> tuple[Fraction, Fraction]:
+        """Ends that are rational or infinite, and no further out than the real ones."""
+        bits = FIRST_BITS
+        while True:
+            low = self.low.enclosure(bits)[1] if isinstance(self.low, Real) else self.low
+            high = self.high.enclosure(bits)[0] if isinstance(self.high, Real) else self.high
+            if low < high:
+                return low, high
+            limits.ALGEBRAIC_BITS.check(bits := bits * 4)
+
+    @cached_property
+    def sample(self) -> Fraction:
+        low, high = self.rational_core
+        if isinstance(low, Infinity):
+            return ZERO if high > 0 else -simplest_between(-high, None)
+        return simplest_between(low, None if isinstance(high, Infinity) else high)
+
+    @property
+    def middle(self) -> Fraction:
+        """A short fraction in the middle third, or some way out along an unbounded interval."""
+        low, high = self.rational_core
+        if isinstance(low, Infinity) or isinstance(high, Infinity):
+            return 2 * self.sample
+        return simplest_between((2 * low + high) / 3, (low + 2 * high) / 3)
+
+    def cut(self, points: list[Fraction]) -> list["Between | Fraction"]:
+        return [*(Between(low, high) for low, high in pairwise([self.low, *points, self.high])), *points]
+
+    def ball(self) -> arb:
+        if isinstance(self.low, Infinity) or isinstance(self.high, Infinity):
+            return arb("0 +/- inf")
+        return real(self.low).ball(ctx.prec).union(real(self.high).ball(ctx.prec))
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """A box of points and open intervals, narrowed by the signs assumed for some irreducible polynomials."""
+
+    extents: Mapping[str, Between | Fraction]
+    assumed: Mapping[str, tuple[fmpq_mpoly, int]] = field(default_factory=dict)
+    cuts: Mapping[str, int] = field(default_factory=dict)
+    _signs: dict[str, int] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def free(self) -> dict[str, Between]:
+        return {name: extent for name, extent in self.extents.items() if isinstance(extent, Between)}
+
+    @cached_property
+    def ring(self) -> fmpq_mpoly_ctx:
+        """Polynomials in the symbols that no fraction can stand in for."""
+        count = sum(not isinstance(extent, Fraction) for extent in self.extents.values())
+        return fmpq_mpoly_ctx.get(("x", count))
+
+    @cached_property
+    def variables(self) -> tuple[str, ...]:
+        return tuple(name for name, extent in self.extents.items() if not isinstance(extent, Fraction))
+
+    @property
+    def sample(self) -> Point:
+        """The simplest point of the box. It need not have the assumed signs."""
+        return {name: self.free[name].sample if name in self.free else at for name, at in self.extents.items()}  # type: ignore[misc]
+
+    def bisect(self) -> list["Piece"]:
+        name = min(self.free, key=lambda name: self.cuts.get(name, 0))
+        cuts = {**self.cuts, name: self.cuts.get(name, 0) + 1}
+        parts = self.free[name].cut([self.free[name].middle])
+        return [Piece({**self.extents, name: part}, cuts=cuts) for part in parts]
+
+    def sign(self, polynomial: fmpq_mpoly) -> int:
+        if polynomial.is_constant():
+            return 0 if polynomial.is_zero() else _sign_of(polynomial.leading_coefficient())
+        if (key := str(polynomial)) not in self._signs:
+            decide = self._sign_in_one_symbol if len(self.variables) == 1 else self._sign_in_several
+            self._signs[key] = decide(polynomial)
+        return self._signs[key]
+
+    def _sign_in_one_symbol(self, polynomial: fmpq_mpoly) -> int:
+        (name,) = self.variables
+        extent, curve = self.extents[name], _univariate(polynomial, 0)
+        if isinstance(extent, Root):
+            return 0 if extent.is_root_of(curve) else self.enclose(polynomial).sign()
+        if roots := self._roots_inside(name, curve):
+            raise self._split(name, roots)
+        return sign(value_at(curve, self.free[name].sample))
+
+    def _sign_in_several(self, polynomial: fmpq_mpoly) -> int:
+        if known := self._sign_on_box(polynomial):
+            return known
+        constant, factors = polynomial.factor()
+        return _sign_of(constant) * math.prod(self._sign_of_factor(factor) ** int(power) for factor, power in factors)
+
+    def _sign_of_factor(self, factor: fmpq_mpoly) -> int:
+        if (key := str(factor)) in self.assumed:
+            return self.assumed[key][1]
+        if known := self._sign_on_box(factor):
+            return known
+        position, *others = (i for i, degree in enumerate(factor.degrees()) if degree > 0)
+        if not others:
+            name, curve = self.variables[position], _univariate(factor, position)
+            if not (roots := self._roots_inside(name, curve)):
+                return sign(value_at(curve, self.free[name].sample))
+            if isinstance(roots[0], Fraction):
+                raise self._split(name, roots)
+        raise Split([replace(self, assumed={**self.assumed, key: (factor, case)}) for case in (1, -1, 0)])
+
+    def _sign_on_box(self, polynomial: fmpq_mpoly) -> int:
+        """The sign that the Bernstein coefficients share, or 0. A multilinear polynomial's are its vertex values."""
+        limits.TERMS.check(math.prod(int(degree) + 1 for degree in polynomial.degrees()))
+        for position, name in enumerate(self.variables):
+            low, high = self.free[name].low, self.free[name].high
+            if isinstance(low, Infinity) and isinstance(high, Infinity):
+                if polynomial.degrees()[position] > 0:
+                    raise self._split(name, [ZERO])
+            else:
+                polynomial = _over_positive_axis(polynomial, position, low, high)
+        signs = {_sign_of(coefficient) for coefficient in polynomial.coeffs()}
+        return signs.pop() if len(signs) == 1 else 0
+
+    def _roots_inside(self, name: str, curve: fmpq_poly) -> list[Fraction]:
+        return [root for root in real_roots(curve) if self.free[name].low < root < self.free[name].high]
+
+    def _split(self, name: str, points: list[Fraction]) -> Split:
+        return Split([Piece({**self.extents, name: part}, cuts=self.cuts) for part in self.free[name].cut(points)])
+
+    def enclose(self, polynomial: fmpq_mpoly) -> Real:
+        """The polynomial's values all over the piece."""
+        extents = [self.extents[name] for name in self.variables]
+
+        def ball() -> arb:
+            balls = [at.ball() if isinstance(at, Between) else real(at).ball(ctx.prec) for at in extents]
+            terms = polynomial.to_dict().items()
+            return sum((math.prod(map(_power, balls, powers), start=arb(size)) for powers, size in terms), arb(0))
+
+        if self.free:
+            return Real(ball, varies=True)
+        return Real(ball, height=lambda: real(evaluate(polynomial, extents)).height)
+
+
+def evaluate(polynomial: fmpq_mpoly, values: list[Any]) -> Any:
+    terms = polynomial.to_dict().items()
+    return sum(math.prod(map(_power, values, powers), start=from_flint(size)) for powers, size in terms) + ZERO
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    return base ** int(exponent) if exponent else 1
+
+
+def _over_positive_axis(polynomial: fmpq_mpoly, position: int, low: Fraction, high: Fraction) -> fmpq_mpoly:
+    """Change one variable so that its interval becomes (0, ∞), keeping the polynomial's signs."""
+    ring, degree = polynomial.context(), int(polynomial.degrees()[position])
+    t, one = ring.gens()[position], ring.constant(1)
+    if isinstance(high, Infinity):
+        top, bottom = t + to_flint(low), one
+    elif isinstance(low, Infinity):
+        top, bottom = -t + to_flint(high), one
+    else:
+        top, bottom = t * to_flint(high) + to_flint(low), t + 1
+    layers: dict[int, dict[tuple[int, ...], Any]] = {}
+    for powers, size in polynomial.to_dict().items():
+        layers.setdefault(int(powers[position]), {})[(*powers[:position], 0, *powers[position + 1 :])] = size
+    return sum((ring.from_dict(layer) * top**k * bottom ** (degree - k) for k, layer in layers.items()), one * 0)
+
+
+def _univariate(polynomial: fmpq_mpoly, position: int) -> fmpq_poly:
+    sizes = {int(powers[position]): size for powers, size in polynomial.to_dict().items()}
+    return fmpq_poly([sizes.get(power, 0) for power in range(max(sizes) + 1)])
+
+
+def _sign_of(coefficient: Any) -> int:
+    return sign(int(coefficient.numerator))

@@ -1,0 +1,95 @@
+"""The one door through which outside numbers become fractions, and the one rounding function."""
+
+import math
+import numbers
+import re
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, NamedTuple, SupportsFloat
+
+from verifier.exact import limits
+
+ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
+
+_DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?\s*(%?)", re.ASCII)
+_RATIO = re.compile(r"([+-]?\d+)\s*/\s*(\d+)", re.ASCII)
+
+
+class Digits(NamedTuple):
+    """A decimal as it was typed: its value, and the worth of its last place."""
+
+    value: Fraction
+    unit: Fraction
+
+
+def read_digits(text: str) -> Digits | None:
+    """Read `0.10`, `1e-7` or `24%`. None if the text is anything else."""
+    if not (match := _DECIMAL.fullmatch(text)):
+        return None
+    sign, whole, places, exponent, percent = match.groups("")
+    power = _integer(exponent or "0")
+    limits.EXPONENT.check(abs(power))
+    unit = Fraction(10) ** (power - len(places) - 2 * len(percent))
+    return Digits(_integer(sign + whole + places) * unit, unit)
+
+
+def read_literal(text: str) -> Fraction | None:
+    """Read a decimal, a percentage or a ratio of integers. None if the text is anything else."""
+    if digits := read_digits(text):
+        return digits.value
+    if (ratio := _RATIO.fullmatch(text)) and (denominator := _integer(ratio[2])):
+        return Fraction(_integer(ratio[1]), denominator)
+    return None
+
+
+def _integer(text: str) -> int:
+    limits.DIGITS.check(len(text))
+    return int(Decimal(text))  # int(text) stops at 4,300 digits
+
+
+def rational(value: object) -> Fraction:
+    """The exact value of an int, Fraction, Decimal, string, or numpy or sympy number.
+
+    A float is read as the decimal it prints as, so 0.1 is 1/10. See `binary_value` for the other reading.
+    """
+    if isinstance(value, numbers.Rational):
+        return Fraction(int(value.numerator), int(value.denominator))  # numpy's integers overflow
+    if isinstance(value, str | Decimal | numbers.Real) and (read := read_literal(str(value).strip())) is not None:
+        return read
+    raise ValueError(f"{value!r} is not a finite number")
+
+
+def binary_value(value: SupportsFloat) -> Fraction:
+    """What a float really holds: for 0.1, that is 3602879701896397/36028797018963968."""
+    return Fraction(float(value))
+
+
+def from_flint(value: Any) -> Fraction:
+    """A python-flint or sympy ground-type rational, which neither compares nor hashes like a Fraction."""
+    return Fraction(int(value.numerator), int(value.denominator))
+
+
+def rounded(value: Fraction, unit: Fraction) -> Fraction:
+    """The nearest multiple of `unit`, with a tie going away from zero."""
+    magnitude = math.floor(abs(value) / unit + HALF) * unit
+    return -magnitude if value < 0 else magnitude
+
+
+def simplest_between(low: Fraction, high: Fraction | None) -> Fraction:
+    """The fraction of least denominator strictly between `low` and `high` (None: no upper end)."""
+    if high is not None and high <= 0:
+        return -simplest_between(-high, -low)
+    if low < 0:
+        return ZERO
+    wholes = []
+    while high is not None and (whole := math.floor(low)) + 1 >= high:
+        wholes.append(whole)
+        low, high = 1 / (high - whole), (None if low == whole else 1 / (low - whole))
+    simplest = Fraction(math.floor(low) + 1)
+    for whole in reversed(wholes):
+        simplest = whole + 1 / simplest
+    return simplest
+
+
+def bit_size(value: Fraction) -> int:
+    return value.numerator.bit_length() + value.denominator.bit_length()
