@@ -1,0 +1,20 @@
+"""The one mechanism: a problem is a class whose quantities are lazy, cached, overridable steps."""
+
+from verifier.worksheet.errors import InputError, MissingInput
+from verifier.worksheet.inputs import Input, Inputs, TableInput
+from verifier.worksheet.sheet import Overrides, Part, Problem, Worksheet, helper, mistake, step
+
+__all__ = [
+    "Input",
+    "InputError",
+    "Inputs",
+    "MissingInput",
+    "Overrides",
+    "Part",
+    "Problem",
+    "TableInput",
+    "Worksheet",
+    "helper",
+    "mistake",
+    "step",
+]

@@ -1,0 +1,147 @@
+"""What a problem is given: named fields, each read by its kind and then checked against the others."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from copy import copy
+from difflib import get_close_matches
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
+
+from verifier.worksheet import kinds
+from verifier.worksheet.errors import InputError, MissingInput, at
+from verifier.worksheet.tables import Table, open_table
+
+T = TypeVar("T")
+
+Axes = str | tuple[str, ...]
+"""For each axis of a vector or matrix, the attribute of the worksheet that holds its labels."""
+
+
+def as_axes(by: Axes) -> tuple[str, ...]:
+    return (by,) if isinstance(by, str) else by
+
+
+class Input(Generic[T]):
+    """One field. Reading it when it was not given, and has no default, raises `MissingInput`."""
+
+    def __init__(
+        self, kind: kinds.Reader[T], doc: str, *, default: object = None, required: bool = False, by: Axes = ()
+    ) -> None:
+        self.kind, self.doc, self.default, self.required, self.by = kind, doc, default, required, as_axes(by)
+        self._default_value = None if default is None else kind(default)
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def read(self, raw: object, earlier: Any) -> T:
+        return self.kind(raw)
+
+    @overload
+    def __get__(self, given: None, owner: type) -> Self: ...
+
+    @overload
+    def __get__(self, given: "Inputs", owner: type) -> T: ...
+
+    def __get__(self, given: "Inputs | None", owner: type) -> Self | T:
+        if given is None:
+            return self
+        if (value := given.known.get(self.name, self._default_value)) is None:
+            raise MissingInput(self.name)
+        if value is self._default_value:
+            given.defaults_used.add(self.name)
+        return cast(T, value)
+
+
+class TableInput(Input[Table]):
+    """A table whose columns play the given roles. `features` names further columns, from the earlier inputs."""
+
+    def __init__(
+        self, doc: str, *roles: str, required: bool = False, features: Callable[[Any], Iterable[str]] | None = None
+    ) -> None:
+        super().__init__(lambda raw: open_table(raw, roles), doc, required=required)
+        self.roles, self.features = (*roles, "count"), features
+
+    def read(self, raw: object, earlier: Any) -> Table:
+        features = list(self.features(earlier)) if self.features else []
+        table = open_table(raw, [*self.roles, *features])
+        absent = [role for role in self.roles if not table.has(role)]
+        is_typed = isinstance(raw, Mapping) and not table.is_file
+        for name in table.columns:
+            if name in self.roles or name in features:
+                continue
+            # A misspelt optional column, silently ignored, would change the answer.
+            if close := get_close_matches(name, absent, n=1, cutoff=0.8):
+                advice = "rename it, or say which column plays which role with `columns`"
+                raise table.fault(f"this column is not used; did you mean {close[0]}? If not, {advice}", name)
+            if is_typed and not self.features:
+                raise table.fault(f"unknown column; choose from {', '.join(self.roles)}", name)
+        table = table.without_empty_rows()
+        table.field = (self.name,)
+        return table
+
+
+class Inputs:
+    """The inputs of one problem. Subclasses declare `Input` fields and may define `check`."""
+
+    fields: ClassVar[dict[str, Input[Any]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        cls.fields = cls.fields | {name: field for name, field in vars(cls).items() if isinstance(field, Input)}
+
+    def __init__(self, raw: Mapping[str, object]) -> None:
+        self.raw = {
+            name: value for name, value in kinds.settings(raw, self.fields, "input").items() if value is not None
+        }
+        self.known: dict[str, Any] = {}
+        self.defaults_used: set[str] = set()
+        for name, field in self.fields.items():
+            if name in self.raw:
+                with at(name):
+                    self.known[name] = field.read(self.raw[name], self)
+            elif field.required:
+                raise InputError(f"{name} is missing. {field.doc}")
+        self.check()
+
+    def check(self) -> None:
+        """Refuse inputs that contradict each other, and read the table columns that will be needed."""
+
+    def has(self, *names: str) -> bool:
+        return all(name in self.known for name in names)
+
+    def one_of(self, *names: str, required: bool = True) -> str | None:
+        """Which of some alternative inputs is given."""
+        present = [name for name in names if self.has(name)]
+        if len(present) > 1:
+            raise InputError(f"{present[0]} is also given; keep one of the two", present[1])
+        if required and not present:
+            raise InputError(f"needs {' or '.join(names)}")
+        return present[0] if present else None
+
+    def require(self, needed: str, because: str) -> None:
+        if not self.has(needed):
+            raise InputError(f"{needed} is missing, and is required with {because}")
+
+    def require_length(self, length: int, each: str, *names: str) -> None:
+        for name in filter(self.has, names):
+            value: Sized = self.known[name]
+            if len(value) != length:
+                raise InputError(f"found {len(value)} entries, but needs {length}, one per {each}", name)
+
+    def replaced(self, values: Mapping[str, Any]) -> Self:
+        """A copy with some values put in unchecked, as a mistake or a slip would."""
+        other = copy(self)
+        other.known = self.known | dict(values)
+        return other
+
+    def labels(self) -> Iterator[str]:
+        """Every label that the inputs mention."""
+        return _labels_in(list(self.known.values()))
+
+
+def _labels_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Table):
+        for name in value.label_columns:
+            yield from _labels_in(list(set(value.used[name])))
+    elif isinstance(value, dict | tuple | list):
+        for entry in value:
+            yield from _labels_in(entry)

@@ -1,0 +1,216 @@
+"""Readers for the kinds of input. Each takes a raw value and gives an exact one, or says what it needed."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from verifier.exact.extended import INF, Infinity, Signed
+from verifier.exact.limits import OverLimit
+from verifier.exact.matrices import Matrix
+from verifier.exact.rationals import ONE, ZERO, rational
+from verifier.exact.vectors import Vector, total
+from verifier.worksheet.errors import InputError, at, nearest, refusal, shown
+from verifier.worksheet.labels import Labels, identity, is_truth_value, label
+
+if TYPE_CHECKING:
+    from verifier.worksheet.tables import Table
+
+T = TypeVar("T")
+Reader = Callable[[Any], T]
+
+
+class Written(str, ABC):
+    """Text from a case file, which knows how to read itself as arithmetic or as the path of a table."""
+
+    @abstractmethod
+    def number(self) -> Fraction: ...
+
+    @abstractmethod
+    def table(self, headers: Collection[str], encoding: str | None) -> "Table": ...
+
+
+@dataclass(frozen=True)
+class Number:
+    """A finite number within a range."""
+
+    needed: str
+    low: Fraction = -INF
+    high: Fraction = INF
+    open_low: bool = False
+    open_high: bool = False
+    whole: bool = False
+
+    def admits(self, value: Fraction) -> bool:
+        if isinstance(value, Infinity) or (self.whole and not (isinstance(value, Fraction) and value.denominator == 1)):
+            return False
+        return (self.low is _LOWEST or (value > self.low if self.open_low else value >= self.low)) and (
+            self.high is INF or (value < self.high if self.open_high else value <= self.high)
+        )
+
+    def __call__(self, raw: object) -> Fraction:
+        if isinstance(raw, Written):
+            value: Any = raw.number()
+        elif isinstance(raw, Signed) or type(raw) is Fraction:
+            value = raw
+        else:
+            try:
+                value = Fraction(bool(raw)) if is_truth_value(raw) else rational(raw)
+            except ValueError:
+                raise refusal(raw, self.needed) from None
+        if not self.admits(value):
+            raise refusal(raw, self.needed)
+        return value  # type: ignore[no-any-return]
+
+
+_LOWEST = Number.low
+
+number = Number("a finite number")
+nonnegative = Number("a number that is 0 or more", ZERO)
+positive = Number("a number above 0", ZERO, open_low=True)
+probability = Number("a probability from 0 to 1 (write 70% or 0.7)", ZERO, ONE)
+below_one = Number("a probability from 0 up to, but not including, 1", ZERO, ONE, open_high=True)
+proper = Number("a probability strictly between 0 and 1 (write 70% or 0.7)", ZERO, ONE, True, True)
+level = Number("a level above 0 and at most 1 (write 70% or 0.7)", ZERO, ONE, open_low=True)
+binary = Number("0 or 1", ZERO, ONE, whole=True)
+count = Number("a whole number that is 0 or more", ZERO, whole=True)
+
+
+def integer(least: int | None = None) -> Reader[int]:
+    kind = Number("a whole number", whole=True)
+    if least is not None:
+        kind = Number(f"a whole number that is {least} or more", Fraction(least), whole=True)
+    return lambda raw: int(kind(raw))
+
+
+def or_unknown(kind: Reader[T]) -> Reader[T | None]:
+    return lambda raw: None if raw is None or (isinstance(raw, str) and raw.casefold() == "unknown") else kind(raw)
+
+
+@dataclass(frozen=True, init=False)
+class Choice:
+    """One of a few words, in any letter case."""
+
+    words: tuple[str, ...]
+
+    def __init__(self, *words: str) -> None:
+        object.__setattr__(self, "words", words)
+
+    def __call__(self, raw: object) -> str:
+        word = raw.strip().casefold() if isinstance(raw, str) else ""
+        if word not in self.words:
+            hint = nearest(word, self.words)
+            raise refusal(raw, " or ".join(self.words) + (f"; {hint}" if hint.endswith("?") else ""))
+        return word
+
+
+def is_list(raw: object) -> bool:
+    listlike = isinstance(raw, Sequence) or getattr(raw, "shape", ()) != ()
+    return listlike and not isinstance(raw, str | bytes)
+
+
+def entries(raw: Any) -> Sequence[Any]:
+    """The entries of a list, tuple, numpy array, pandas series or frame, or the rows of a sympy matrix."""
+    if not is_list(raw):
+        raise refusal(raw, "a list, such as [1, 2]")
+    if hasattr(raw, "is_Matrix"):
+        return list(raw) if raw.cols == 1 else raw.tolist()
+    # Iterating over the array keeps a float32 printing as itself; tolist() would widen it.
+    return raw if isinstance(raw, Sequence) else list(raw.to_numpy() if hasattr(raw, "to_numpy") else raw)
+
+
+def list_of(kind: Reader[T], *, may_be_empty: bool = False) -> Reader[tuple[T, ...]]:
+    def read(raw: object) -> tuple[T, ...]:
+        values: list[T] = []
+        listed = entries(raw)
+        try:
+            for entry in listed:
+                values.append(kind(entry))
+        except (InputError, OverLimit):
+            with at(len(values)):
+                raise
+        if not values and not may_be_empty:
+            raise refusal(raw, "at least one entry")
+        return tuple(values)
+
+    return read
+
+
+def mapping_of(kind: Reader[T]) -> Reader[dict[str, T]]:
+    def read(raw: object) -> dict[str, T]:
+        if not isinstance(raw, Mapping) or not raw:
+            raise refusal(raw, "names with a value each, such as {a: ..., b: ...}")
+        values = {}
+        for name, entry in zip(distinct_labels(list(raw)), raw.values(), strict=True):
+            with at(name):
+                values[name] = kind(entry)
+        return values
+
+    return read
+
+
+def distinct_labels(raw: object) -> Labels:
+    labels = list_of(label, may_be_empty=True)(raw)
+    seen = set()
+    for text in labels:
+        if identity(text) in seen:
+            raise InputError(f"found {text} twice, but needs each name once")
+        seen.add(identity(text))
+    return labels
+
+
+def column_names(raw: object) -> Labels:
+    """One column's name or a list of them. Headers match in any letter case."""
+    return tuple(name.casefold() for name in distinct_labels([raw] if isinstance(raw, str) else raw))
+
+
+def require_distribution(values: Iterable[Fraction], what: str = "its entries") -> None:
+    if (whole := total(values)) != 1:
+        raise InputError(f"{what} sum to {shown(whole)}, but a distribution must sum to exactly 1")
+
+
+def distribution(raw: object) -> Vector:
+    values = list_of(probability)(raw)
+    require_distribution(values)
+    return values
+
+
+def counts(raw: object) -> Vector:
+    values = list_of(count)(raw)
+    if not any(values):
+        raise refusal(raw, "at least one count above 0")
+    return values
+
+
+def interval(raw: object) -> tuple[Fraction, Fraction]:
+    ends = list_of(number)(raw)
+    if len(ends) != 2 or ends[0] > ends[1]:
+        raise refusal(raw, "a low end and a high end, such as [0, 1]")
+    return ends[0], ends[1]
+
+
+def matrix_of(kind: Reader[Fraction]) -> Reader[Matrix]:
+    def read(raw: object) -> Matrix:
+        rows = list_of(list_of(kind))(raw)
+        for i, row in enumerate(rows):
+            if len(row) != len(rows[0]):
+                raise refusal(row, f"{len(rows[0])} entries, as in the first row", i)
+        return Matrix(rows)
+
+    return read
+
+
+def settings(raw: object, known: Collection[str], what: str = "key") -> dict[str, Any]:
+    """A mapping whose keys, in any letter case, are all among the known ones."""
+    if not isinstance(raw, Mapping):
+        raise refusal(raw, f"a mapping with keys from {', '.join(known)}")
+    found: dict[str, Any] = {}
+    for key, value in raw.items():
+        name = str(key).casefold()
+        if name not in known:
+            raise InputError(f"unknown {what} {shown(key)}; {nearest(name, known)}", str(key))
+        if name in found:
+            raise InputError(f"{name} is given twice", str(key))
+        found[name] = value
+    return found

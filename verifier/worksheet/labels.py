@@ -1,0 +1,85 @@
+"""Labels of classes, entities and strata: when two spellings are one label, and how labels sort."""
+
+import numbers
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Self
+
+from verifier.exact.limits import OverLimit
+from verifier.exact.rationals import rational, read_literal
+from verifier.exact.text import label_text
+from verifier.worksheet.errors import InputError, refusal
+
+Labels = tuple[str, ...]
+
+
+class Phrase(str):
+    """A finding in words. It keeps its template, so that it can be put into another language."""
+
+    template: str
+    details: tuple[object, ...]
+
+    def __new__(cls, template: str, *details: object) -> Self:
+        phrase = super().__new__(cls, template.format(*details))
+        phrase.template, phrase.details = template, details
+        return phrase
+
+
+def label(raw: object) -> str:
+    if isinstance(raw, str) and raw.strip():
+        return str(raw).strip()
+    if is_truth_value(raw):
+        return str(raw).lower()
+    if isinstance(raw, numbers.Real | Decimal) and raw == raw and abs(raw) != float("inf"):
+        return label_text(rational(raw))
+    raise refusal(raw, "a label")
+
+
+def is_truth_value(raw: object) -> bool:
+    return type(raw).__name__ == "bool"  # numpy's is no subclass of Python's
+
+
+def identity(text: str) -> Fraction | str:
+    """What spellings of one label share: `1` and `1.0` their value, `Flu` and `flu` their letters."""
+    try:
+        number = read_literal(text) if text[:1] in "0123456789+-." else None
+    except OverLimit:
+        number = None
+    return text.casefold() if number is None else number
+
+
+def in_order(labels: Iterable[str]) -> Labels:
+    """The distinct labels: sorted as numbers if all are numbers, and else as text."""
+    spellings: dict[Fraction | str, str] = {}
+    for text in dict.fromkeys(labels):
+        spellings.setdefault(identity(text), text)
+    if all(isinstance(key, Fraction) for key in spellings):
+        return tuple(label_text(key) for key in sorted(spellings))
+    return tuple(sorted(spellings.values()))
+
+
+def position_of(text: str, labels: Sequence[str]) -> int | None:
+    wanted = identity(text)
+    if text in labels:
+        return labels.index(text)
+    return next((i for i, candidate in enumerate(labels) if identity(candidate) == wanted), None)
+
+
+def positions(cells: Iterable[str], labels: Sequence[str]) -> dict[str, int | None]:
+    """Where each distinct spelling stands among the labels."""
+    known = {identity(text): i for i, text in enumerate(labels)}
+    return {text: known.get(identity(text)) for text in dict.fromkeys(cells)}
+
+
+def require_one_spelling(labels: Iterable[str]) -> None:
+    """Entities `7` and `07`, or `a` and `A`, may be one or two. Either guess could hide a leak."""
+    seen: dict[Fraction | int | str, str] = {}
+    for text in dict.fromkeys(labels):
+        key = int(text) if text.isdecimal() and len(text) < 100 else identity(text)
+        if (first := seen.setdefault(key, text)) != text:
+            raise InputError(f"found both {first} and {text}; spell them alike if they are one, or rename one of them")
+
+
+def numbered(count: int, first: int = 1) -> Labels:
+    return tuple(map(str, range(first, first + count)))

@@ -1,0 +1,180 @@
+"""Names such as `fold[1].inner_loss[binned]`: finding what one stands for, and listing them all."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from operator import attrgetter
+from typing import Any
+
+from verifier.exact.extended import Undefined
+from verifier.exact.text import is_vector, label_text
+from verifier.exact.views import View
+from verifier.worksheet.errors import MissingInput, Path, UnknownName, nearest
+from verifier.worksheet.inputs import Inputs
+from verifier.worksheet.labels import position_of
+from verifier.worksheet.sheet import Problem, Worksheet, as_step
+from verifier.worksheet.tables import Table
+
+_PART = re.compile(r"\s*(?:(?:^|\.)(\w+)|\[([^\[\]]*)\])\s*")
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """What a name stands for: a step or an input of `sheet`, or an entry of one."""
+
+    name: str
+    value: Any
+    path: Path
+    sheet: Worksheet
+    is_step: bool = False
+    axes: tuple[str, ...] = ()
+
+    @property
+    def step_path(self) -> Path:
+        """The path without the positions of an entry."""
+        return tuple(part for part in self.path if isinstance(part, str))
+
+    @property
+    def is_mistaken(self) -> bool:
+        """Whether it belongs to a named mistake, rather than to the problem itself."""
+        return self.sheet.run.mistake is not None
+
+    @property
+    def labels(self) -> Sequence[str]:
+        """The labels of a vector's entries, or of a matrix's rows."""
+        if not self.axes:
+            return View(len(self.value), lambda i: str(i + 1))
+        keys = as_step(attrgetter(self.axes[0]), self.sheet)
+        return View(len(keys), lambda i: label_text(keys[i]))
+
+    def entry(self, position: int) -> "Quantity":
+        label, in_brackets = self.labels[position], isinstance(self.path[-1], int)
+        name = f"{self.name[:-1]}, {label}]" if in_brackets else f"{self.name}[{label}]"
+        value = self.value if isinstance(self.value, Undefined) else self.value[position]
+        return replace(self, name=name, value=value, path=(*self.path, position), axes=self.axes[1:])
+
+
+def look_up(sheet: Worksheet, name: str) -> Quantity:
+    """The value that a name stands for, computing only what it needs."""
+    found = Quantity("", sheet, (), sheet)
+    end = 0
+    while match := _PART.match(name, end):
+        end = match.end()
+        found = _member(found, match[1]) if match[1] else _indexed(found, match[2].strip())
+    if end < len(name) or not end:
+        raise UnknownName(f"{name!r} is not a name like risk, weights[1] or fold[1].risk")
+    if isinstance(found.value, Worksheet | Mapping | Inputs | Table):
+        raise UnknownName(f"{found.name} is a group of quantities; {nearest('', _members(found.value))}")
+    return found
+
+
+def first_word(name: str) -> str:
+    return re.split(r"[.\[]", name)[0].casefold()
+
+
+def declared_order(kind: type[Worksheet] | None, name: str) -> list[tuple[int, str]]:
+    """A sort key that follows the order in which steps are declared, found without computing any."""
+    key = []
+    for word, index in _PART.findall(name.casefold()):
+        if kind and word in kind.steps:
+            key.append((list(kind.steps).index(word), ""))
+            kind = kind.steps[word].child_type
+        else:
+            key.append((len(index), index))
+    return key
+
+
+def names_of(sheet: Worksheet) -> list[str]:
+    """The names that may start a path in this worksheet."""
+    steps = [name for name, step in sheet.steps.items() if not step.hidden]
+    return [*steps, *sheet.inputs.fields, "given", "mistake"] if isinstance(sheet, Problem) else steps
+
+
+def _members(group: object) -> list[str]:
+    if isinstance(group, Worksheet):
+        return list(dict.fromkeys(names_of(group)))
+    if isinstance(group, Inputs):
+        return list(group.fields)
+    if isinstance(group, Table):
+        return list(group.used)
+    return [str(key) for key in group] if isinstance(group, Mapping) else []
+
+
+def _member(owner: Quantity, key: str) -> Quantity:
+    group, members = owner.value, _members(owner.value)
+    if (position := position_of(key, members)) is None:
+        where = f" in {owner.name}" if owner.name else ""
+        raise UnknownName(f"unknown name {key}{where}; {nearest(key, members)}")
+    key = members[position]
+    name, path = _joined(owner.name, group, key), (*owner.path, key)
+    if isinstance(group, Worksheet) and key in group.steps and not group.steps[key].hidden:
+        step = group.steps[key]
+        return Quantity(name, group.evaluate(key), path, group, True, () if step.child_type else step.by)
+    if isinstance(group, Problem):
+        if key in group.inputs.fields:
+            return _member(Quantity(owner.name, group.given, (*owner.path, "given"), group), key)
+        return Quantity(name, getattr(group, key), path, group)
+    if isinstance(group, Inputs):
+        return Quantity(name, _known(getattr(group, key)), path, owner.sheet, False, group.fields[key].by)
+    if isinstance(group, Table):
+        return Quantity(name, group.used[key], path, owner.sheet)
+    return replace(owner, name=name, value=group[list(group)[position]], path=path)
+
+
+def _known(value: Any) -> Any:
+    if type(value) is tuple and any(entry is None for entry in value):
+        return tuple(Undefined("it is given as unknown") if entry is None else entry for entry in value)
+    return value
+
+
+def _joined(name: str, group: object, key: str) -> str:
+    if isinstance(group, Mapping) or (isinstance(group, Worksheet) and group.is_family):
+        return f"{name[:-1]}, {key}]" if name.endswith("]") else f"{name}[{key}]"
+    return f"{name}.{key}" if name else key
+
+
+def _indexed(owner: Quantity, index: str) -> Quantity:
+    is_group = isinstance(owner.value, Worksheet | Mapping)
+    if not (is_group or is_vector(owner.value) or isinstance(owner.value, Undefined)):
+        raise UnknownName(f"{owner.name} is a single value, so it takes no [{index}]")
+    if isinstance(owner.value, Undefined) and not owner.axes:
+        raise UnknownName(f"{owner.name} is undefined ({owner.value}), so it takes no [{index}]")
+    labels = _members(owner.value) if is_group else owner.labels
+    first, comma, rest = index.partition(",")
+    # A label may itself hold commas, as a cell of several features does.
+    for label in (index, ", ".join(part.strip() for part in index.split(","))):
+        if (position := position_of(label, labels)) is not None:
+            return _member(owner, label) if is_group else owner.entry(position)
+    if comma:
+        return _indexed(_indexed(owner, first.strip()), rest.strip())
+    raise UnknownName(f"{owner.name} has no entry [{index}]; {nearest(index, labels)}")
+
+
+def children(sheet: Worksheet, prefix: str, name: str) -> Iterator[tuple[str, Worksheet]]:
+    """The worksheets that a step holds, each with its name. There are none if its input is missing."""
+
+    def under(owner: Quantity) -> Iterator[tuple[str, Worksheet]]:
+        if isinstance(owner.value, Worksheet):
+            yield owner.name, owner.value
+        elif isinstance(owner.value, Mapping):
+            for key, child in owner.value.items():
+                yield from under(replace(owner, name=_joined(owner.name, owner.value, str(key)), value=child))
+
+    with suppress(MissingInput):
+        yield from under(Quantity(step_name(sheet, prefix, name), sheet.evaluate(name), (), sheet))
+
+
+def step_name(sheet: Worksheet, prefix: str, name: str) -> str:
+    """The full name of a step of the worksheet that is called `prefix`."""
+    return _joined(prefix, sheet, name)
+
+
+def quantity_names(sheet: Worksheet, prefix: str = "") -> Iterator[str]:
+    """The name of every step, those of child worksheets included, in the order they are declared."""
+    for name, step in sheet.steps.items():
+        if step.child_type:
+            for child_name, child in children(sheet, prefix, name):
+                yield from quantity_names(child, child_name)
+        elif not step.hidden:
+            yield step_name(sheet, prefix, name)
