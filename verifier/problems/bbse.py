@@ -1,0 +1,191 @@
+"""Black box shift estimation (Lipton, Wang and Smola, 2018), composed from the problems that it uses."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from verifier.exact import limits
+from verifier.exact.matrices import Matrix
+from verifier.exact.rationals import ONE, ZERO
+from verifier.exact.vectors import Vector, total
+from verifier.problems.common.features import cell_labels, feature_columns, other_columns, rows_of
+from verifier.problems.common.learners import Constant, Example, Frequency, Learner, features_of, learner, predict_cells
+from verifier.problems.common.losses import least, squared
+from verifier.problems.label_shift import LabelShift
+from verifier.problems.mmd import KERNELS, MMD, KernelInputs
+from verifier.problems.shift_test import ShiftTest
+from verifier.worksheet import Input, InputError, Problem, TableInput, helper, kinds, step
+from verifier.worksheet.errors import at
+from verifier.worksheet.labels import Labels, in_order
+
+Probabilities = Sequence[Vector]
+"""At each cell of the features, the probability of each class."""
+
+
+def _features(given: "BBSEInputs") -> Labels:
+    return features_of(given.learners().values())
+
+
+class BBSEInputs(KernelInputs):
+    model = Input(learner, "The learner.")
+    candidates = Input(kinds.mapping_of(learner), "In place of one model: several, by name.")
+    train = TableInput("The class `y` and the features, for fitting.", "y", required=True, features=_features)
+    validation = TableInput("The same, for the confusion matrix.", "y", required=True, features=_features)
+    target = TableInput("The features of the target's examples.", required=True, features=_features)
+    delta = Input(kinds.nonnegative, "At or below this smallest singular value, nothing is reweighted.", required=True)
+    kernel = Input(KERNELS, "The kernel for checking the assumption.", default="delta")
+
+    def learners(self) -> dict[str, Learner]:
+        return {"model": self.model} if self.one_of("model", "candidates") == "model" else self.candidates
+
+    def check(self) -> None:
+        self.check_bandwidth(self.kernel)
+        tables, learners = (self.train, self.validation, self.target), self.learners().values()
+        self.features = features_of(learners) or other_columns(self.validation, "y")
+        if "y" in self.features or not self.features:
+            raise InputError("needs at least one feature, and the class y cannot be one")
+        numeric = features_of(learners, numeric=True) if self.kernel == "delta" else self.features
+        rows = [rows_of(columns, 0) for columns in feature_columns(tables, self.features, numeric)]
+        self.cells = sorted({cell for own in rows for cell in own})
+        self.cell_names = cell_labels(self.cells)
+        self.classes = in_order([*self.train.classes("y"), *self.validation.classes("y")])
+        with at("train"):
+            limits.CLASSES.check(len(self.classes))
+        if len(self.classes) < 2:
+            raise InputError("needs at least two classes", "train")
+        if len(self.classes) > 2 and any(isinstance(learner, Constant) for learner in learners):
+            raise InputError("the constant learner gives one probability, so it needs exactly two classes")
+        place = {cell: i for i, cell in enumerate(self.cells)}
+        self.train_counts, self.validation_counts = (
+            table.tally(zip(map(place.__getitem__, own), table.coded("y", self.classes, "the classes"), strict=True))
+            for table, own in zip(tables[:2], rows, strict=False)
+        )
+        self.target_counts = self.target.tally(map(place.__getitem__, rows[2]))
+        if absent := set(range(len(self.classes))) - {y for _, y in self.validation_counts}:
+            raise InputError(f"class {self.classes[min(absent)]} has no examples, but needs at least one", "validation")
+
+
+class BBSE(Problem[BBSEInputs]):
+    """Detect label shift, estimate class weights, and refit with them."""
+
+    inputs = BBSEInputs
+    assumptions = LabelShift.assumptions
+    example = {
+        "model": {"learner": "frequency", "features": ["x"]},
+        "train": {"x": [0, 1, 0, 1], "y": [0, 0, 1, 1], "count": [8, 2, 3, 7]},
+        "validation": {"x": [0, 1, 0, 1], "y": [0, 0, 1, 1], "count": [9, 1, 2, 8]},
+        "target": {"x": [0, 1], "count": [17, 33]},
+        "delta": "0.01",
+    }
+    headline = ("before", "gated", "weights", "after")
+
+    def _fit(self, name: str, weights: Vector) -> Probabilities:
+        """Each class against the rest. With two classes, one fit gives both."""
+        given, model = self.given, self.given.learners()[name]
+        count = len(given.classes)
+        model = replace(model, classes=count) if isinstance(model, Frequency) else model
+
+        def probability_of(one: int) -> Vector:
+            examples = [
+                Example(given.cells[cell], Fraction(y == one), rows * weights[y], rows)
+                for (cell, y), rows in given.train_counts.items()
+            ]
+            return predict_cells(model, given.features, examples, given.cells)
+
+        if count == 2:
+            return tuple((1 - p, p) for p in probability_of(1))
+        return Matrix(map(probability_of, range(count))).columns
+
+    def _shown(self, probabilities: Probabilities) -> Vector | Probabilities:
+        return tuple(row[1] for row in probabilities) if len(self.given.classes) == 2 else probabilities
+
+    def _in_full(self, shown: Sequence[Any]) -> Probabilities:
+        return tuple((1 - p, p) for p in shown) if len(self.given.classes) == 2 else shown
+
+    def _unweighted(self, name: str) -> Probabilities:
+        return self._fit(name, [ONE] * len(self.given.classes))
+
+    def _shift_under(self, probabilities: Probabilities) -> LabelShift:
+        given, size = self.given, len(self.given.classes)
+        predicted = [max(range(size), key=row.__getitem__) for row in probabilities]
+        confusion, target = [[0] * size for _ in range(size)], [0] * size
+        for (cell, y), rows in given.validation_counts.items():
+            confusion[predicted[cell]][y] += rows
+        for cell, rows in given.target_counts.items():
+            target[predicted[cell]] += rows
+        return LabelShift(rows="predicted", classes=given.classes, confusion_counts=confusion, target_counts=target)
+
+    @helper
+    def names(self) -> Labels:
+        return tuple(self.given.candidates)
+
+    @step(r"\sigma_c", by="names")
+    def candidate_sigma_min(self) -> Vector:
+        """Smallest singular value of each candidate's joint matrix."""
+        return tuple(self._shift_under(self._unweighted(name)).sigma_min for name in self.names)
+
+    @step()
+    def selected(self) -> str:
+        """The candidate with the largest one. A tie goes to the first."""
+        return least(self.names, [-sigma for sigma in self.candidate_sigma_min])[0]
+
+    @helper
+    def chosen(self) -> str:
+        return self.selected if self.given.has("candidates") else "model"
+
+    @step("f(x)", by=("given.cell_names", "given.classes"))
+    def before(self) -> Vector | Probabilities:
+        """The fitted probability at each feature value: of the second class, or of each class beyond two."""
+        return self._shown(self._unweighted(self.chosen))
+
+    @step()
+    def shift(self) -> LabelShift:
+        """Label shift, from the likeliest class of each example."""
+        return self._shift_under(self._in_full(self.before))
+
+    @step()
+    def test(self) -> ShiftTest:
+        """Whether the predictions have shifted."""
+        counts = self.shift.given
+        return ShiftTest(source_counts=list(map(total, counts.confusion_counts)), target_counts=counts.target_counts)
+
+    @step(r"\sigma \le \delta")
+    def gated(self) -> bool:
+        """Whether the joint matrix is too near to singular to be used."""
+        return self.shift.sigma_min <= self.given.delta
+
+    @step(r"w_y = \max(\hat{\pi}_y / \pi_S(y), 0)", by="given.classes")
+    def weights(self) -> Vector:
+        """Class weights, with negatives set to 0 and no rescaling. All are 1 if gated."""
+        if self.gated:
+            return (ONE,) * len(self.given.classes)
+        return tuple(max(t / s, ZERO) for t, s in zip(self.shift.raw_prior, self.shift.source_prior, strict=True))
+
+    @step()
+    def assumption(self) -> MMD:
+        """How far the reweighted validation set is from the target."""
+        given = self.given
+        return MMD(
+            source=given.validation,
+            target=given.target,
+            features=given.features,
+            weights=dict(zip(given.classes, self.weights, strict=True)),
+            kernel=given.kernel,
+            bandwidth=given.known.get("bandwidth"),
+        )
+
+    @step(r"\tilde{f}(x)", by=("given.cell_names", "given.classes"))
+    def after(self) -> Vector | Probabilities:
+        """The same probabilities after refitting with the weights."""
+        return self._shown(self._fit(self.chosen, self.weights))
+
+    @step(r"L = \sum_i w(y_i) \, \ell(\tilde{f}(x_i), y_i)")
+    def weighted_loss(self) -> Fraction:
+        """Weighted squared loss of the refit, on the training set."""
+        size, probabilities = len(self.given.classes), self._in_full(self.after)
+        scored = [1] if size == 2 else range(size)
+        return total(
+            rows * self.weights[y] * total(squared(probabilities[cell][one], Fraction(y == one)) for one in scored)
+            for (cell, y), rows in self.given.train_counts.items()
+        )

@@ -1,0 +1,151 @@
+"""Calibration of probability forecasts: the reliability diagram and the decomposition of the Brier score."""
+
+from bisect import bisect_left, bisect_right
+from fractions import Fraction
+from itertools import pairwise
+
+from verifier.exact import limits
+from verifier.exact.rationals import ZERO
+from verifier.exact.vectors import Ranking, Vector, each, extremes, mean
+from verifier.problems.common import calibrators
+from verifier.problems.common.losses import absolute, squared
+from verifier.worksheet import Input, Inputs, Problem, TableInput, helper, kinds, step
+from verifier.worksheet.errors import at
+
+
+class CalibrationInputs(Inputs):
+    records = TableInput("The forecast `probability` and the outcome `y`, 0 or 1.", "probability", "y", required=True)
+    bins = Input(kinds.integer(1), "The number of bins. Without it, each distinct probability is a bin.")
+    closed = Input(kinds.Choice("right", "left"), "Which end of a bin belongs to it.", default="right")
+    strategy = Input(
+        kinds.Choice("uniform", "quantile"), "Whether bins have equal widths or equal counts.", default="uniform"
+    )
+
+    def check(self) -> None:
+        self.probabilities = self.records.numbers("probability", kinds.probability)
+        self.outcomes = self.records.numbers("y", kinds.binary)
+        self.counts: Vector = self.records.counts  # type: ignore[assignment]
+        if self.strategy == "quantile":
+            self.require("bins", "strategy: quantile")
+        if self.has("bins"):
+            with at("bins"):
+                limits.BINS.check(self.bins)
+
+
+class Calibration(Problem[CalibrationInputs]):
+    """How well forecast probabilities match the frequencies that follow them."""
+
+    inputs = CalibrationInputs
+    notation = r"Record $i$ of $n$ has forecast $p_i$ and outcome $y_i$, and $b$ is a bin."
+    assumptions = ("The records were not used to fit the forecasts. The binned errors depend on the choice of bins.",)
+    example = {"records": {"probability": ["0.1", "0.3", "0.6", "0.8", "0.9"], "y": [0, 1, 0, 1, 1]}, "bins": 2}
+    headline = ("brier", "bin_probability", "bin_frequency", "ece")
+
+    @helper
+    def ranking(self) -> Ranking:
+        return Ranking(self.given.probabilities)
+
+    @helper
+    def running_counts(self) -> Vector:
+        return self.ranking.running_totals(self.given.counts)
+
+    def _mean(self, values: Vector) -> Fraction:
+        return mean(values, self.given.counts if self.given.records.has("count") else None)
+
+    @step(r"\mathrm{BS} = \frac{1}{n} \sum_i (p_i - y_i)^2")
+    def brier(self) -> Fraction:
+        """Brier score."""
+        return self._mean(each(squared, self.given.probabilities, self.given.outcomes))
+
+    @step()
+    def edges(self) -> Vector:
+        """Edges between the bins."""
+        levels = tuple(Fraction(i, self.given.bins) for i in range(1, self.given.bins))
+        return levels if self.given.strategy == "uniform" else tuple(map(self._quantile, levels))
+
+    def _quantile(self, level: Fraction) -> Fraction:
+        """Interpolated between the sorted probabilities, as numpy's default does."""
+        rank, part = divmod(level * (self.running_counts[-1] - 1), 1)
+        below, above = (self.ranking.values[bisect_right(self.running_counts, r)] for r in (rank, rank + (part > 0)))
+        return below + part * (above - below)
+
+    @helper
+    def ends(self) -> list[int]:
+        """For each bin that is not empty, how many distinct probabilities lie in it or below."""
+        values = self.ranking.values
+        if not self.given.has("bins"):
+            return list(range(1, len(values) + 1))
+        below = bisect_right if self.given.closed == "right" else bisect_left
+        return sorted({*(below(values, edge) for edge in self.edges), len(values)} - {0})
+
+    def _by_bin(self, running: Vector) -> Vector:
+        return tuple(high - low for low, high in pairwise([ZERO, *(running[end - 1] for end in self.ends)]))
+
+    def _bin_means(self, values: Vector) -> Vector:
+        sums = self._by_bin(self.ranking.running_totals(self.given.records.repeated(values)))
+        return each(lambda amount, size: amount / size, sums, self.bin_size)
+
+    @step("n_b")
+    def bin_size(self) -> Vector:
+        """Records in each bin. Empty bins are dropped."""
+        return self._by_bin(self.running_counts)
+
+    @step(r"\bar{p}_b = \frac{1}{n_b} \sum_{i \in b} p_i")
+    def bin_probability(self) -> Vector:
+        """Mean forecast in each bin."""
+        return self._bin_means(self.given.probabilities)
+
+    @step(r"\bar{y}_b = \frac{1}{n_b} \sum_{i \in b} y_i")
+    def bin_frequency(self) -> Vector:
+        """Share of ones in each bin."""
+        return self._bin_means(self.given.outcomes)
+
+    @step(r"\mathrm{ECE} = \frac{1}{n} \sum_b n_b |\bar{p}_b - \bar{y}_b|")
+    def ece(self) -> Fraction:
+        """Expected calibration error."""
+        return mean(each(absolute, self.bin_probability, self.bin_frequency), self.bin_size)
+
+    @step(r"\mathrm{MCE} = \max_b |\bar{p}_b - \bar{y}_b|")
+    def mce(self) -> Fraction:
+        """Largest calibration error of a bin."""
+        return extremes(each(absolute, self.bin_probability, self.bin_frequency))[1]
+
+    @step(r"\bar{y} = \frac{1}{n} \sum_i y_i")
+    def base_rate(self) -> Fraction:
+        """Share of ones."""
+        return self._mean(self.given.outcomes)
+
+    @step(r"\mathrm{REL} = \frac{1}{n} \sum_b n_b (\bar{p}_b - \bar{y}_b)^2")
+    def reliability(self) -> Fraction:
+        """Reliability term."""
+        return mean(each(squared, self.bin_probability, self.bin_frequency), self.bin_size)
+
+    @step(r"\mathrm{RES} = \frac{1}{n} \sum_b n_b (\bar{y}_b - \bar{y})^2")
+    def resolution(self) -> Fraction:
+        """Resolution term."""
+        return mean(each(squared, self.bin_frequency, y=self.base_rate), self.bin_size)
+
+    @step(r"\mathrm{UNC} = \bar{y} (1 - \bar{y})")
+    def uncertainty(self) -> Fraction:
+        """Uncertainty term."""
+        return self.base_rate * (1 - self.base_rate)
+
+    @step(r"\mathrm{WB} = \mathrm{BS} - (\mathrm{REL} - \mathrm{RES} + \mathrm{UNC})")
+    def within_bin(self) -> Fraction:
+        """What the forecasts' spread within the bins adds to the Brier score."""
+        return self.brier - (self.reliability - self.resolution + self.uncertainty)
+
+    @step("m(p)", by="ranking.values")
+    def isotonic(self) -> Vector:
+        """Isotonic calibration at each distinct probability."""
+        return calibrators.isotonic(self.ranking, self.given.outcomes, self.given.counts)
+
+    @step(r"\tilde{a} = \frac{\sum (p - 1/2)(y - 1/2)}{\sum (p - 1/2)^2}")
+    def slope(self) -> Fraction:
+        """The a of least squared loss in the calibration 1/2 + a(p − 1/2)."""
+        return calibrators.slope(self.given.probabilities, self.given.outcomes, self.given.counts)
+
+    @step(r"a = \min(\max(\tilde{a}, 0), 1)")
+    def shrinkage(self) -> Fraction:
+        """Calibration coefficient: the same, kept from 0 to 1, and 0 where it is undefined."""
+        return calibrators.clipped(self.slope) if self.is_defined("slope") else ZERO

@@ -1,0 +1,37 @@
+"""Feature columns, read alike across the tables that share them."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+from verifier.exact.text import label_text
+from verifier.problems.common.learners import Cell
+from verifier.worksheet.labels import Labels
+from verifier.worksheet.tables import Table
+
+
+def feature_columns(tables: Sequence[Table], features: Labels, numeric: Collection[str]) -> list[list[Sequence[Any]]]:
+    """For each table, its features. One that is numeric in any table must be so in all."""
+    read: list[list[Sequence[Any]]] = [[] for _ in tables]
+    for name in features:
+        columns = [table.numbers(name) if name in numeric else table.values(name) for table in tables]
+        is_text = [isinstance(column[0], str) for column in columns]
+        if all(is_text):
+            spellings: dict[str, str] = {}
+            columns = [[spellings.setdefault(str(cell).casefold(), str(cell)) for cell in column] for column in columns]
+        elif any(is_text):
+            columns = [table.numbers(name) for table in tables]
+        for own, column in zip(read, columns, strict=True):
+            own.append(column)
+    return read
+
+
+def rows_of(columns: Sequence[Sequence[Any]], length: int) -> list[Cell]:
+    return list(zip(*columns, strict=True)) if columns else [()] * length
+
+
+def other_columns(table: Table, *roles: str) -> Labels:
+    return tuple(name for name in table.columns if name not in (*roles, "count"))
+
+
+def cell_labels(cells: Iterable[Cell]) -> Labels:
+    return tuple(", ".join(map(label_text, cell)) or "all" for cell in cells)

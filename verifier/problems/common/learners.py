@@ -1,0 +1,160 @@
+"""Learners that fit exactly. In Python, any object with `features` and `fit` can join them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import MISSING, dataclass, fields
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any, NamedTuple, Protocol, runtime_checkable
+
+from verifier.exact import limits
+from verifier.exact.extended import Undefined
+from verifier.exact.matrices import Matrix, solve
+from verifier.exact.rationals import ZERO
+from verifier.exact.vectors import Vector, dot, each, mean, total
+from verifier.worksheet import InputError, kinds
+from verifier.worksheet.errors import at, refusal
+from verifier.worksheet.labels import Labels
+
+Cell = tuple[Any, ...]
+"""The values of some features: fractions, or labels."""
+
+Predictor = Callable[[Cell], Fraction]
+
+
+class Example(NamedTuple):
+    """Some identical rows: their features and outcome, their total weight, and how many they are."""
+
+    x: Cell
+    y: Fraction
+    weight: Fraction
+    rows: int = 1
+
+
+@runtime_checkable
+class Learner(Protocol):
+    @property
+    def features(self) -> Sequence[str]:
+        """The columns that make up each `x`, in order."""
+
+    def fit(self, examples: Sequence[Example]) -> Predictor: ...
+
+
+@dataclass(frozen=True)
+class Constant:
+    value: Fraction
+    features: Labels = ()
+
+    def fit(self, examples: Sequence[Example]) -> Predictor:
+        return lambda x: self.value
+
+
+@dataclass(frozen=True)
+class Frequency:
+    """The smoothed share of outcomes that are 1, in each cell of the features."""
+
+    smoothing: Fraction = ZERO
+    features: Labels = ()
+    classes: int = 2
+
+    def fit(self, examples: Sequence[Example]) -> Predictor:
+        cells: dict[Cell, list[Example]] = defaultdict(list)
+        for example in examples:
+            cells[example.x].append(example)
+        shares = {x: self._share(members) for x, members in cells.items()}
+        return lambda x: shares.get(x, Fraction(1, self.classes))
+
+    def _share(self, examples: Sequence[Example]) -> Fraction:
+        weights = [example.weight for example in examples]
+        if (denominator := total(weights) + self.classes * self.smoothing) == 0:
+            return Fraction(1, self.classes)
+        return (dot(weights, [example.y for example in examples]) + self.smoothing) / denominator
+
+
+@dataclass(frozen=True)
+class Ridge:
+    """Least Σ w(y − b − x·β)² + penalty × ‖β‖². The intercept b is free."""
+
+    features: Labels
+    penalty: Fraction
+
+    def fit(self, examples: Sequence[Example]) -> Predictor:
+        weights = [example.weight for example in examples]
+        design = [[Fraction(1)] * len(examples), *zip(*(example.x for example in examples), strict=True)]
+        weighted = [each(lambda w, x: w * x, weights, column) for column in design]
+        normal = Matrix(
+            [dot(left, right) + (self.penalty if i == j > 0 else 0) for j, right in enumerate(design)]
+            for i, left in enumerate(weighted)
+        )
+        ys = [example.y for example in examples]
+        if (coefficients := solve(normal, [dot(column, ys) for column in weighted])) is None:
+            raise Undefined("the ridge fit has more than one solution")
+        intercept, *slopes = coefficients
+        return lambda x: intercept + dot(slopes, x)
+
+
+@dataclass(frozen=True)
+class Neighbors:
+    """The weighted mean outcome of the k nearest rows, and of any further rows that are just as near."""
+
+    features: Labels
+    k: int
+
+    def fit(self, examples: Sequence[Example]) -> Predictor:
+        if sum(example.rows for example in examples) < self.k:
+            raise Undefined("there are fewer than {0} rows to take neighbours from", self.k)
+
+        def predict(x: Cell) -> Fraction:
+            distances: Vector = [total((a - b) ** 2 for a, b in zip(x, e.x, strict=True)) for e in examples]
+            order = sorted(range(len(examples)), key=distances.__getitem__)
+            reached = accumulate(examples[i].rows for i in order)
+            radius = next(distances[i] for i, rows in zip(order, reached, strict=True) if rows >= self.k)
+            near = [example for example, distance in zip(examples, distances, strict=True) if distance <= radius]
+            if total(weights := [example.weight for example in near]) == 0:
+                raise Undefined("every neighbour has weight zero")
+            return mean([example.y for example in near], weights)
+
+        return predict
+
+
+_LEARNERS: dict[str, Any] = {"frequency": Frequency, "constant": Constant, "ridge": Ridge, "neighbors": Neighbors}
+_SETTINGS: dict[str, kinds.Reader[Any]] = {
+    "features": kinds.column_names,
+    "smoothing": kinds.nonnegative,
+    "value": kinds.number,
+    "penalty": kinds.nonnegative,
+    "k": kinds.integer(1),
+}
+
+
+def learner(raw: object) -> Learner:
+    """Read `{learner: frequency, smoothing: 1}`."""
+    if isinstance(raw, Learner):
+        return raw
+    if not isinstance(raw, Mapping) or "learner" not in (chosen := kinds.settings(raw, ["learner", *_SETTINGS])):
+        raise refusal(raw, "a learner, such as {learner: frequency, smoothing: 1}")
+    with at("learner"):
+        kind = _LEARNERS[name := kinds.Choice(*_LEARNERS)(chosen.pop("learner"))]
+    accepted = {field.name: field for field in fields(kind) if field.name in _SETTINGS}
+    settings = {}
+    for key, value in kinds.settings(chosen, accepted, f"setting of {name}").items():
+        with at(key):
+            settings[key] = _SETTINGS[key](value)
+    if missing := [key for key, field in accepted.items() if key not in settings and field.default is MISSING]:
+        raise InputError(f"{missing[0]} is missing, and the {name} learner requires it")
+    return kind(**settings)  # type: ignore[no-any-return]
+
+
+def features_of(learners: Iterable[Learner], *, numeric: bool = False) -> Labels:
+    """The features that the learners use, or only those that they do arithmetic on."""
+    chosen = (learner for learner in learners if not numeric or isinstance(learner, Ridge | Neighbors))
+    return tuple(dict.fromkeys(name.casefold() for learner in chosen for name in learner.features))
+
+
+def predict_cells(learner: Learner, features: Labels, examples: Sequence[Example], cells: Sequence[Cell]) -> Vector:
+    """Fit on examples that hold all the `features`, and predict at each cell. The learner sees only its own."""
+    if isinstance(learner, Neighbors):
+        limits.PAIRS.check(len(examples) * len(cells))
+    own = [features.index(name.casefold()) for name in learner.features]
+    predict = learner.fit([example._replace(x=tuple(example.x[i] for i in own)) for example in examples])
+    return tuple(predict(tuple(cell[i] for i in own)) for cell in cells)

@@ -1,0 +1,71 @@
+"""Losses of a prediction, the choice of the least, and the range of losses that cannot be observed."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+from verifier.exact.extended import undefined_entry
+from verifier.exact.rationals import HALF
+from verifier.exact.vectors import Vector, dot, extremes
+from verifier.worksheet import Input, InputError, Inputs, MissingInput, kinds
+from verifier.worksheet.errors import shown
+from verifier.worksheet.labels import Labels
+
+
+def squared(prediction: Fraction, y: Fraction) -> Fraction:
+    return (prediction - y) ** 2
+
+
+def absolute(prediction: Fraction, y: Fraction) -> Fraction:
+    return abs(prediction - y)
+
+
+def zero_one(prediction: Fraction, y: Fraction) -> Fraction:
+    """Class 1 is predicted above one half, so a tie goes to class 0."""
+    return Fraction((prediction > HALF) != (y == 1))
+
+
+LOSSES: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
+    "squared": squared,
+    "absolute": absolute,
+    "zero-one": zero_one,
+}
+
+
+def least(names: Sequence[str], scores: Vector) -> Labels:
+    """Every name with the least score, in order."""
+    best = min(scores)
+    return tuple(name for name, score in zip(names, scores, strict=True) if score == best)
+
+
+def observed(losses: Sequence[Fraction | None]) -> Vector:
+    unknown = undefined_entry("a loss that it needs is unknown")
+    return tuple(unknown if loss is None else loss for loss in losses)
+
+
+class BoundedLosses(Inputs):
+    """Inputs in which some losses may be `unknown`."""
+
+    loss_range = Input(kinds.interval, "The least and greatest possible loss.", default=(0, 1))
+
+    def range_holding(self, losses: Sequence[Fraction | None]) -> tuple[Fraction, Fraction]:
+        """The loss range, which is of no use unless the known losses lie in it."""
+        low, high = self.loss_range
+        if known := [loss for loss in losses if loss is not None]:
+            for loss in extremes(known):
+                if not low <= loss <= high and self.has("loss_range"):
+                    raise InputError(
+                        f"found {shown(self.loss_range)}, but the loss {shown(loss)} is outside it", "loss_range"
+                    )
+                if not low <= loss <= high:
+                    raise MissingInput(f"loss_range (the loss {shown(loss)} is outside the default of 0 to 1)")
+        return low, high
+
+    def mean_range(
+        self, masses: Vector, losses: Sequence[Fraction | None], seen: Sequence[bool]
+    ) -> tuple[Fraction, Fraction]:
+        """The least and greatest Σ mass × loss, when each loss that is unseen or unknown may be any in the range."""
+        known = [loss if visible else None for loss, visible in zip(losses, seen, strict=True)]
+        has_gap = any(loss is None and mass != 0 for mass, loss in zip(masses, known, strict=True))
+        ends = self.range_holding(losses) if has_gap else self.loss_range
+        low, high = (dot(masses, [end if loss is None else loss for loss in known]) for end in ends)
+        return low, high

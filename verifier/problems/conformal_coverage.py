@@ -1,0 +1,160 @@
+"""The exact marginal coverage of weighted conformal prediction in a finite world."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations, pairwise
+
+from verifier.exact import limits
+from verifier.exact.extended import INF, Undefined
+from verifier.exact.rationals import ONE, ZERO
+from verifier.exact.vectors import Ranking, Vector, total
+from verifier.problems.common import ratios
+from verifier.problems.conformal import Conformal
+from verifier.worksheet import Input, Inputs, Problem, helper, kinds, step
+from verifier.worksheet.errors import refusal
+from verifier.worksheet.sheet import Mistake
+
+Counts = tuple[int, ...]
+
+
+class ConformalCoverageInputs(Inputs):
+    source = Input(kinds.distribution, "The share of each stratum in the source.", required=True)
+    target = Input(kinds.distribution, "The share of each stratum in the target.", required=True)
+    scores = Input(kinds.list_of(kinds.number), "The values that a score can take.", required=True)
+    score_rates = Input(kinds.list_of(kinds.distribution), "For each stratum, the chance of each score.", required=True)
+    size = Input(kinds.integer(1), "The number of calibration points.", required=True)
+    coverage = Input(kinds.level, "The coverage asked for.", required=True)
+    weights = Input(kinds.list_of(kinds.nonnegative), "The weight used for each stratum, if not the true ratio.")
+
+    def check(self) -> None:
+        self.require_length(len(self.source), "stratum", "target", "score_rates", "weights")
+        for i, rates in enumerate(self.score_rates):
+            if len(rates) != len(self.scores):
+                raise refusal(rates, f"{len(self.scores)} entries, one per score", "score_rates", i)
+
+
+def _under(name: str) -> Mistake:
+    return Mistake(name, Conformal.mistakes[name].lesson, lambda _: {"procedure": name})
+
+
+class ConformalCoverage(Problem[ConformalCoverageInputs]):
+    """The chance that a conformal set covers, summed over every calibration sample and test point."""
+
+    inputs = ConformalCoverageInputs
+    mistakes = {name: _under(name) for name in Conformal.mistakes}
+    notation = r"Stratum $x$ has share $s_x$ in the source and $t_x$ in the target, and the coverage is $1 - \alpha$."
+    assumptions = ("Points are independent, and the scores within a stratum are alike in the source and the target.",)
+    example = {
+        "source": ["3/4", "1/4"],
+        "target": ["1/2", "1/2"],
+        "scores": [0, 1],
+        "score_rates": [["3/4", "1/4"], ["1/4", "3/4"]],
+        "size": 3,
+        "coverage": "1/2",
+    }
+    headline = ("achieved", "infinite_probability", "guarantee")
+
+    @step("w")
+    def weights(self) -> Vector:
+        """Weight used for each stratum."""
+        if self.given.has("weights"):
+            return self.given.weights
+        return ratios.density_ratio(self.given.target, self.given.source)
+
+    @helper
+    def procedure(self) -> str:
+        """The mistake with which each threshold is found, if any."""
+        return ""
+
+    @helper
+    def sampled(self) -> Sequence[int]:
+        return [stratum for stratum, share in enumerate(self.given.source) if share != 0]
+
+    @helper
+    def thresholds(self) -> list[tuple[int, Counts, Fraction]]:
+        """For each test stratum and each sample, the threshold when scores are only 0 (below the test score) or 1.
+
+        Whether a test score is covered depends on no more than that, so a sample is two counts per stratum.
+        """
+        given, kinds_of_point = self.given, 2 * len(self.sampled)
+        limits.EXPONENT.check(given.size)
+        limits.SAMPLES.check(math.comb(given.size + kinds_of_point - 1, given.size))
+        tested = [stratum for stratum, share in enumerate(given.target) if share != 0]
+        if any(self.weights[stratum] == INF for stratum in tested):
+            raise Undefined("the target has mass in a stratum that the source never shows")
+        weights = [self.weights[stratum] for stratum in self.sampled for _ in range(2)]
+        found = []
+        for counts in _compositions(given.size, kinds_of_point):
+            present = [i for i, count in enumerate(counts) if count]
+            sample = Conformal.inputs(
+                {
+                    "calibration": {
+                        "score": [(ZERO, ONE)[i % 2] for i in present],
+                        "weight": [weights[i] for i in present],
+                        "count": [counts[i] for i in present],
+                    },
+                    "coverage": given.coverage,
+                    "test_weight": ONE,
+                }
+            )
+            for stratum in tested:
+                sheet = Conformal(sample.replaced({"test_weight": self.weights[stratum]}))
+                found.append((stratum, counts, (sheet.mistake[self.procedure] if self.procedure else sheet).threshold))
+        return found
+
+    def _chance(self, samples: Sequence[Counts], below: Vector) -> Fraction:
+        """The chance of drawing one of these samples, when so much of each stratum is below the test score."""
+        shares = [self.given.source[s] * part for s in self.sampled for part in (below[s], 1 - below[s])]
+        powers = [[share**count for count in range(self.given.size + 1)] for share in shares]
+        return total(
+            math.prod((row[count] for row, count in zip(powers, counts, strict=True)), start=_multinomial(counts) * ONE)
+            for counts in samples
+        )
+
+    def _samples_where(self, least: Fraction) -> dict[int, list[Counts]]:
+        """By test stratum, the samples whose threshold is at least this."""
+        samples = defaultdict(list)
+        for stratum, counts, threshold in self.thresholds:
+            if threshold >= least:
+                samples[stratum].append(counts)
+        return samples
+
+    @step(r"P(s_{n+1} \le \hat{q})")
+    def achieved(self) -> Fraction:
+        """Chance that the test point is covered."""
+        given, ranking = self.given, Ranking(self.given.scores)
+        cumulative = [(ZERO, *ranking.running_totals(rates)) for rates in given.score_rates]
+        return total(
+            given.target[stratum] * (above - under) * self._chance(samples, [row[score] for row in cumulative])
+            for stratum, samples in self._samples_where(ONE).items()
+            for score, (under, above) in enumerate(pairwise(cumulative[stratum]))
+        )
+
+    @step(r"P(\hat{q} = \infty)")
+    def infinite_probability(self) -> Fraction:
+        """Chance that the threshold is infinite."""
+        none_below = [ZERO] * len(self.given.source)
+        by_stratum = self._samples_where(INF).items()
+        return total(self.given.target[stratum] * self._chance(samples, none_below) for stratum, samples in by_stratum)
+
+    @step(r"d_{TV} = \frac{1}{2} \sum_x \left| t_x - \frac{s_x w_x}{\sum_z s_z w_z} \right|")
+    def total_variation(self) -> Fraction:
+        """Total variation between the target and the reweighted source."""
+        return ratios.total_variation(self.given.target, ratios.reweighted(self.given.source, self.weights))
+
+    @step(r"g = 1 - \alpha - d_{TV}")
+    def guarantee(self) -> Fraction:
+        """Coverage that is guaranteed with these weights."""
+        return self.given.coverage - self.total_variation
+
+
+def _compositions(size: int, parts: int) -> Iterator[Counts]:
+    """Every way to write `size` as an ordered sum of so many counts."""
+    for bars in combinations(range(size + parts - 1), parts - 1):
+        yield tuple(right - left - 1 for left, right in pairwise((-1, *bars, size + parts - 1)))
+
+
+def _multinomial(counts: Counts) -> int:
+    return math.factorial(sum(counts)) // math.prod(map(math.factorial, counts))

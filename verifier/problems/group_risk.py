@@ -1,0 +1,134 @@
+"""Risk per entity against risk per row, and the standard error that each view suggests."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+
+from verifier.exact.reals import sqrt
+from verifier.exact.vectors import Vector, dot, mean, total
+from verifier.problems.common.features import other_columns
+from verifier.problems.common.losses import least
+from verifier.problems.common.spread import sample_variance
+from verifier.worksheet import Input, InputError, Inputs, MissingInput, Part, Problem, TableInput, helper, kinds, step
+from verifier.worksheet.errors import at, refusal
+from verifier.worksheet.labels import Labels, numbered, require_one_spelling
+
+
+class GroupRiskInputs(Inputs):
+    sizes = Input(kinds.list_of(kinds.integer(1)), "The number of rows of each entity.")
+    losses = Input(kinds.mapping_of(kinds.list_of(kinds.number)), "For each candidate, the mean loss of each entity.")
+    candidates = Input(kinds.distinct_labels, "The columns of `records` that hold losses, if not all of them do.")
+    records = TableInput(
+        "In place of sizes and losses: `entity`, and a column of losses for each candidate.",
+        "entity",
+        features=lambda given: kinds.column_names(given.candidates) if given.has("candidates") else (),
+    )
+
+    def check(self) -> None:
+        self.one_of("sizes", "records")
+        if self.one_of("losses", "records") == "records":
+            self._summarise_records()
+            return
+        self.one_of("losses", "candidates")
+        self.names, self.entities = tuple(self.losses), numbered(len(self.sizes))
+        for name, losses in self.losses.items():
+            if len(losses) != len(self.sizes):
+                raise refusal(losses, f"{len(self.sizes)} entries, one per entity", "losses", name)
+
+    def _summarise_records(self) -> None:
+        self.names = self.candidates if self.has("candidates") else other_columns(self.records, "entity")
+        if not self.names:
+            raise InputError("needs a column of losses for each candidate", "records")
+        rows: dict[str, list[int]] = defaultdict(list)
+        for row, entity in enumerate(self.records.labels("entity")):
+            rows[entity].append(row)
+        with at("records", "entity"):
+            require_one_spelling(rows)
+        self.entities, counts = tuple(rows), self.records.counts
+        self.row_losses = [self.records.numbers(name.casefold()) for name in self.names]
+        self.known["sizes"] = tuple(sum(counts[row] for row in own) for own in rows.values())
+        self.known["losses"] = {
+            name: tuple(mean([losses[row] for row in own], [counts[row] for row in own]) for own in rows.values())
+            for name, losses in zip(self.names, self.row_losses, strict=True)
+        }
+
+
+class Standings(Part["GroupRisk"]):
+    """The candidates as they rank with each entity counted once."""
+
+    @helper
+    def units(self) -> tuple[Sequence[Vector], Sequence[int]]:
+        """The losses that are taken to be independent, for each candidate, and how often each occurs."""
+        return tuple(self.parent.given.losses.values()), (1,) * self.parent.entities
+
+    @step(r"R = \frac{1}{G} \sum_g L_g", by="parent.given.names")
+    def risk(self) -> Vector:
+        """Mean loss, with each entity counted once."""
+        return tuple(mean(losses) for losses in self.parent.given.losses.values())
+
+    @step()
+    def tied(self) -> Labels:
+        """Candidates with the least loss."""
+        return least(self.parent.given.names, self.risk)
+
+    @step()
+    def selected(self) -> str:
+        """The winner. A tie goes to the first candidate."""
+        return self.tied[0]
+
+    @step(r"\mathrm{SE}^2 = \frac{s^2}{n}", by="parent.given.names")
+    def squared_standard_error(self) -> Vector:
+        """Squared standard error of the mean loss, if these units are independent."""
+        columns, counts = self.units
+        return tuple(sample_variance(losses, counts) / sum(counts) for losses in columns)
+
+    @step(r"\mathrm{SE} = \sqrt{\mathrm{SE}^2}", by="parent.given.names")
+    def standard_error(self) -> Vector:
+        """Standard error of the mean loss, if these units are independent."""
+        return tuple(map(sqrt, self.squared_standard_error))
+
+
+class RowStandings(Standings):
+    """The same with each row counted once."""
+
+    @helper
+    def units(self) -> tuple[Sequence[Vector], Sequence[int]]:
+        if not self.parent.given.has("records"):
+            raise MissingInput("records, for the spread of the losses within an entity")
+        return self.parent.given.row_losses, self.parent.given.records.counts
+
+    @step(r"R = \frac{\sum_g n_g L_g}{\sum_g n_g}", by="parent.given.names")
+    def risk(self) -> Vector:
+        """Mean loss, with each row counted once."""
+        given = self.parent.given
+        return tuple(dot(given.sizes, losses) / self.parent.rows for losses in given.losses.values())
+
+
+class GroupRisk(Problem[GroupRiskInputs]):
+    """Which candidate wins when entities count alike, and when rows do."""
+
+    inputs = GroupRiskInputs
+    notation = r"Entity $g$ has $n_g$ rows and mean loss $L_g$, and $s^2$ is the sample variance of $n$ units."
+    assumptions = ("Entities are independent. The rows of one entity need not be.",)
+    example = {"sizes": [1, 2, 7], "losses": {"first": [0, 0, 1], "second": ["1/2", "1/2", "1/4"]}}
+    headline = ("by_entity.risk", "by_entity.selected", "by_row.risk", "by_row.selected")
+
+    @step("G")
+    def entities(self) -> int:
+        """Independent entities."""
+        return len(self.given.sizes)
+
+    @step(r"N = \sum_g n_g")
+    def rows(self) -> Fraction:
+        """Rows."""
+        return total(self.given.sizes)
+
+    @step()
+    def by_entity(self) -> Standings:
+        """Each entity counted once."""
+        return Standings(self)
+
+    @step()
+    def by_row(self) -> RowStandings:
+        """Each row counted once."""
+        return RowStandings(self)

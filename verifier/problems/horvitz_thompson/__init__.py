@@ -1,0 +1,3 @@
+from verifier.problems.horvitz_thompson.estimator import HorvitzThompson
+
+__all__ = ["HorvitzThompson"]

@@ -1,0 +1,108 @@
+"""The Horvitz-Thompson estimator: a pool's total, from units labelled with known probabilities."""
+
+from fractions import Fraction
+
+from verifier.exact.extended import Undefined
+from verifier.exact.vectors import Vector, mean, total
+from verifier.problems.common.losses import observed
+from verifier.problems.horvitz_thompson.designs import Units, estimate
+from verifier.problems.horvitz_thompson.inputs import HorvitzThompsonInputs
+from verifier.worksheet import Overrides, Problem, helper, mistake, step
+
+
+class HorvitzThompson(Problem[HorvitzThompsonInputs]):
+    """A pool's mean loss, from a selective but random choice of what to label."""
+
+    inputs = HorvitzThompsonInputs
+    notation = (
+        r"Unit $i$ of $N$ has value $y_i$, $S$ is the sample, and $\pi_{ij}$ is the chance that two units are both "
+        r"drawn."
+    )
+    assumptions = ("The units were drawn by the stated design. The pool is fixed, and nothing is said beyond it.",)
+    example = {
+        "values": [0, 1, 0, 1, 1, 0],
+        "strata": ["low", "low", "low", "high", "high", "high"],
+        "sample_sizes": {"low": 2, "high": 3},
+        "sample": [1, 2, 4, 5, 6],
+    }
+    headline = ("inclusion", "estimated_total", "estimated_mean", "variance_estimate")
+
+    @helper
+    def pool(self) -> Vector:
+        return observed(self.given.values)
+
+    @helper
+    def drawn(self) -> Units:
+        return self.needing("sample").given.drawn
+
+    @step(r"\pi_i")
+    def inclusion(self) -> Vector:
+        """Chance that each unit is drawn."""
+        return self.given.plan.inclusion
+
+    @step()
+    def covered(self) -> bool:
+        """Whether every unit can be drawn."""
+        return all(chance != 0 for chance in self.inclusion)
+
+    @step(r"T = \sum_i y_i")
+    def total(self) -> Fraction:
+        """Total of the pool."""
+        return total(self.pool)
+
+    @step(r"\bar{y} = T / N")
+    def mean(self) -> Fraction:
+        """Mean of the pool."""
+        return self.total / len(self.pool)
+
+    @step(r"E[\hat{T}] = \sum_{\pi_i > 0} y_i")
+    def expected_total(self) -> Fraction:
+        """Mean of the estimated total, over the design."""
+        return total(value for value, chance in zip(self.pool, self.inclusion, strict=True) if chance != 0)
+
+    @step(r"\operatorname{Var} \hat{T}")
+    def total_variance(self) -> Fraction:
+        """Variance of the estimated total, over the design."""
+        return self.given.plan.variance(self.pool)
+
+    @step(r"[\bar{y}_{\min}, \bar{y}_{\max}]")
+    def mean_range(self) -> Vector:
+        """Least and greatest mean, over the values that cannot be observed."""
+        shares = [Fraction(1, len(self.pool))] * len(self.pool)
+        return self.given.mean_range(shares, self.given.values, [chance != 0 for chance in self.inclusion])
+
+    @step(r"\hat{T} = \sum_{i \in S} y_i / \pi_i")
+    def estimated_total(self) -> Fraction:
+        """Estimated total of the units that can be drawn."""
+        return estimate(self.pool, self.inclusion, self.drawn)
+
+    @step(r"\hat{y} = \hat{T} / N")
+    def estimated_mean(self) -> Fraction:
+        """Estimated mean of the pool."""
+        estimated = self.estimated_total
+        if not self.covered:
+            raise Undefined("some units can never be drawn")
+        return estimated / len(self.pool)
+
+    @step(r"\hat{V} = \sum_{i,j \in S} \left( \frac{1}{\pi_i \pi_j} - \frac{1}{\pi_{ij}} \right) y_i y_j")
+    def variance_estimate(self) -> Fraction:
+        """Unbiased estimate of the variance of the total. It can be negative."""
+        return self.given.plan.variance_estimate(self.pool, self.drawn)
+
+    def _sample_mean(self, weights: Vector | None) -> Fraction:
+        if not self.drawn:
+            raise Undefined("the sample is empty")
+        return mean([self.pool[unit] for unit in self.drawn], weights)
+
+    @mistake
+    def unweighted(self) -> Overrides:
+        """The plain mean of the sample was taken, so the units that are drawn more often count too much."""
+        return {
+            "estimated_mean": lambda: self._sample_mean(None),
+            "estimated_total": lambda: self._sample_mean(None) * len(self.pool),
+        }
+
+    @mistake
+    def divided_by_weights(self) -> Overrides:
+        """The total was divided by the sum of the weights, in place of the size of the pool. That is a biased ratio."""
+        return {"estimated_mean": lambda: self._sample_mean([1 / self.inclusion[unit] for unit in self.drawn])}

@@ -1,0 +1,142 @@
+"""The inputs of label shift, brought to one orientation: predictions in rows."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from verifier.exact import limits
+from verifier.exact.matrices import Matrix
+from verifier.problems.label_shift import records
+from verifier.worksheet import Input, InputError, Inputs, TableInput, kinds
+from verifier.worksheet.errors import at, refusal
+from verifier.worksheet.labels import Labels, in_order, numbered
+
+CLASSES, OUTCOMES = "given.class_names", "given.outcome_names"
+_AS_GIVEN = ("given.row_names", "given.column_names")
+_SOURCES = ("confusion_counts", "confusion_rates", "source_records")
+_TARGETS = ("target_counts", "target_rates", "target_records")
+
+
+def _replacements(raw: object) -> Mapping[str, Any]:
+    return kinds.settings(raw, [name for name in LabelShiftInputs.fields if name != "perturbed"], "input")
+
+
+class LabelShiftInputs(Inputs):
+    rows = Input(kinds.Choice("predicted", "actual"), "What the rows of every given matrix are: predicted or actual.")
+    classes = Input(kinds.distinct_labels, "Names for the classes, in place of 0, 1, ...")
+    outcomes = Input(kinds.distinct_labels, "Names for the predictions, where they are not just the classes.")
+    confusion_counts = Input(kinds.matrix_of(kinds.count), "Source examples by prediction and class.", by=_AS_GIVEN)
+    confusion_rates = Input(
+        kinds.matrix_of(kinds.probability), "In place of the counts: P(prediction | class).", by=_AS_GIVEN
+    )
+    source_records = TableInput(
+        "In place of the counts: `actual`, and `predicted` or a column `p_CLASS` per class.",
+        "actual",
+        "predicted",
+        features=lambda given: (),
+    )
+    target_counts = Input(kinds.counts, "Target examples by prediction.", by=OUTCOMES)
+    target_rates = Input(
+        kinds.distribution, "In place of the counts: the target's share of each prediction.", by=OUTCOMES
+    )
+    target_records = TableInput(
+        "In place of the counts: `predicted`, or a column `p_CLASS` per class.",
+        "predicted",
+        features=lambda given: given.source_records.columns if given.has("source_records") else (),
+    )
+    source_prior = Input(kinds.distribution, "The source's class shares, if not those of the counts.", by=CLASSES)
+    cost = Input(kinds.matrix_of(kinds.number), "The cost of each prediction for each class.", by=_AS_GIVEN)
+    posterior = Input(kinds.distribution, "One input's class probabilities under the source.", by=CLASSES)
+    repair = Input(
+        kinds.Choice("none", "clip", "project", "least_squares"),
+        "Which repaired prior is used as the target prior.",
+        default="none",
+    )
+    soft_rows = Input(
+        kinds.Choice("exact", "complete"),
+        "Whether each row of probabilities must sum to 1, or its largest is adjusted so that it does.",
+        default="exact",
+    )
+    confidence = Input(kinds.proper, "The confidence of `confidence_range`.")
+    perturbed = Input(_replacements, "Any of these inputs, replaced, to see how far the answer moves.")
+
+    def check(self) -> None:
+        source, target = self.one_of(*_SOURCES), self.one_of(*_TARGETS)
+        for name in filter(self.has, ("confusion_counts", "confusion_rates", "cost")):
+            self.require("rows", f"{name}. Write rows: predicted or rows: actual")
+        if source == "source_records":
+            self._tabulate_source()
+        else:
+            self._name_axes(str(source))
+        if target == "target_records":
+            self._tabulate_target()
+        self.require_length(len(self.outcome_names), "prediction", "target_counts", "target_rates", "outcomes")
+        self.require_length(len(self.class_names), "class", "classes", "source_prior", "posterior")
+        axes = (self.outcome_names, self.class_names)
+        self.row_names, self.column_names = axes[::-1] if self._is_transposed else axes
+        if self.has("cost") and (len(self.cost), self.cost.width) != (
+            shape := (len(self.row_names), len(self.column_names))
+        ):
+            raise refusal(self.cost, "{} rows of {} entries, like the confusion matrix".format(*shape), "cost")
+        with at(str(source)):
+            self._check_classes()
+        if self.has("perturbed"):
+            with at("perturbed"):
+                self.perturbation = self._perturbed()
+
+    @property
+    def _is_transposed(self) -> bool:
+        return self.has("rows") and self.rows == "actual"
+
+    def oriented(self, matrix: Matrix) -> Matrix:
+        """A given matrix with predictions in its rows, or such a matrix as it would be given."""
+        return matrix.columns if self._is_transposed else matrix
+
+    def _name_axes(self, source: str) -> None:
+        matrix = self.oriented(self.known[source])
+        with at(source):
+            limits.CLASSES.check(max(len(matrix), matrix.width))
+        self.require_length(matrix.width, "class", "classes")
+        self.require_length(len(matrix), "prediction", "outcomes")
+        self.class_names: Labels = self.classes if self.has("classes") else numbered(matrix.width, 0)
+        unnamed = self.class_names if matrix.is_square else numbered(len(matrix), 0)
+        self.outcome_names: Labels = self.outcomes if self.has("outcomes") else unnamed
+        self.predicts_classes = matrix.is_square or self.has("outcomes")
+
+    def _tabulate_source(self) -> None:
+        table = self.source_records
+        self.class_names = self.classes if self.has("classes") else in_order(table.classes("actual"))
+        self.outcome_names = self.outcomes if self.has("outcomes") else records.outcomes_of(table, self.class_names)
+        self.predicts_classes = True
+        with at("source_records"):
+            limits.CLASSES.check(max(len(self.class_names), len(self.outcome_names)))
+        actual = table.coded("actual", self.class_names, "the classes")
+        counts = records.tabulate(table, self.outcome_names, actual, len(self.class_names), self.soft_rows)
+        self.known["confusion_counts"] = self.oriented(counts)
+
+    def _tabulate_target(self) -> None:
+        table = self.target_records
+        if self.has("source_records") and records.is_soft(table) != records.is_soft(self.source_records):
+            raise InputError("one table has hard predictions and the other soft, but both need the same", *table.field)
+        counts = records.tabulate(table, self.outcome_names, [0] * len(table), 1, self.soft_rows)
+        self.known["target_counts"] = counts.columns[0]
+
+    def _check_classes(self) -> None:
+        is_rates = self.has("confusion_rates")
+        columns = self.oriented(self.confusion_rates if is_rates else self.confusion_counts).columns
+        for name, column in zip(self.class_names, columns, strict=True):
+            if is_rates:
+                kinds.require_distribution(column, f"with rows: {self.rows}, the rates of class {name}")
+            elif not any(column):
+                raise InputError(f"class {name} has no source examples, but needs at least one")
+
+    def _perturbed(self) -> "LabelShiftInputs":
+        dropped = {name for group in (_SOURCES, _TARGETS) if self.perturbed.keys() & group for name in group}
+        kept = {name: raw for name, raw in self.raw.items() if name not in {*dropped, "perturbed"}}
+        if not self.perturbed.keys() & {"classes", "outcomes"}:
+            kept["classes"] = self.class_names
+            if self.predicts_classes:
+                kept["outcomes"] = self.outcome_names
+        other = LabelShiftInputs(kept | dict(self.perturbed))
+        if (other.class_names, other.outcome_names) != (self.class_names, self.outcome_names):
+            raise InputError("needs the same classes and predictions as the case itself")
+        return other

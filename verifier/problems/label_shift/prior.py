@@ -1,0 +1,294 @@
+"""Label shift: the class shares change, and the inputs within each class do not."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from operator import mul, truediv
+
+from verifier.exact import matrices
+from verifier.exact.extended import INF, Undefined, infinite
+from verifier.exact.matrices import Matrix
+from verifier.exact.rationals import ZERO
+from verifier.exact.simplex import Polytope
+from verifier.exact.spectrum import smallest_singular_value
+from verifier.exact.vectors import Vector, distance, dot, normalized, total
+from verifier.problems.common import ratios
+from verifier.problems.label_shift.inputs import CLASSES, OUTCOMES, LabelShiftInputs
+from verifier.problems.label_shift.repairs import Repairs
+from verifier.problems.label_shift.sampling import ErrorBound, confidence_range
+from verifier.worksheet import MissingInput, Overrides, Problem, helper, mistake, step
+from verifier.worksheet.labels import positions
+
+
+class LabelShift(Problem[LabelShiftInputs]):
+    """The target's class shares, weights and risk, from a frozen predictor's confusion matrix."""
+
+    inputs = LabelShiftInputs
+    notation = (
+        r"$N_{iy}$ counts the source examples of class $y$ with prediction $i$, $m_i$ counts the target examples with "
+        r"prediction $i$, and $c_{iy}$ is a cost. There are $k$ classes."
+    )
+    assumptions = (
+        "The input given the class, P(X | Y), is the same in the source and the target.",
+        "One frozen predictor made all the predictions, and it was not fitted on the source examples counted here.",
+        "A prior from counts is a plug-in estimate. The sample sizes and the sensitivity say what it can support.",
+    )
+    example = {"rows": "predicted", "confusion_counts": [[45, 10], [5, 40]], "target_counts": [34, 66]}
+    headline = ("confusion", "target_prior", "weights", "risk")
+
+    @step(r"n_y = \sum_i N_{iy}", by=CLASSES)
+    def class_sizes(self) -> Vector:
+        """Source examples of each class."""
+        return self.given.oriented(self.given.confusion_counts).column_sums()
+
+    @step("m")
+    def target_size(self) -> Fraction:
+        """Target examples."""
+        return total(self.given.target_counts)
+
+    @step(r"C_{iy} = N_{iy} / n_y", by=(OUTCOMES, CLASSES))
+    def confusion(self) -> Matrix:
+        """Chance of each prediction (rows) within each class (columns)."""
+        if self.given.has("confusion_rates"):
+            return self.given.oriented(self.given.confusion_rates)
+        return self.given.oriented(self.given.confusion_counts).by_column(truediv, self.class_sizes)
+
+    @step(r"q_i = m_i / m", by=OUTCOMES)
+    def target_rates(self) -> Vector:
+        """Share of each prediction in the target."""
+        if self.given.has("target_rates"):
+            return self.given.target_rates
+        return tuple(count / self.target_size for count in self.given.target_counts)
+
+    @step(r"\pi_S = n_y / n", by=CLASSES)
+    def source_prior(self) -> Vector:
+        """Class shares in the source."""
+        if self.given.has("source_prior") or self.given.has("confusion_rates"):
+            return self.given.source_prior
+        return normalized(self.class_sizes)
+
+    @step(r"J_{iy} = C_{iy} \, \pi_S(y)", by=(OUTCOMES, CLASSES))
+    def joint(self) -> Matrix:
+        """Joint distribution of prediction and class in the source."""
+        return self.confusion.by_column(mul, self.source_prior)
+
+    def _square_confusion(self) -> Matrix:
+        if not self.confusion.is_square:
+            raise Undefined("the confusion matrix is not square")
+        return self.confusion
+
+    @step(r"\det C")
+    def determinant(self) -> Fraction:
+        """Determinant of the confusion matrix."""
+        return matrices.determinant(self._square_confusion())
+
+    @step(r"\operatorname{rank} C")
+    def rank(self) -> int:
+        """Rank of the confusion matrix."""
+        return matrices.rank(self.confusion)
+
+    @step()
+    def identifiable(self) -> bool:
+        """Whether different priors always give different predictions: full column rank."""
+        return self.rank == self.confusion.width
+
+    @step("v", by=CLASSES)
+    def null_vector(self) -> Vector:
+        """A change of prior that no prediction rate shows."""
+        if self.identifiable:
+            raise Undefined("the confusion matrix has full column rank")
+        return matrices.null_space(self.confusion)[0]
+
+    @step("C^{-1}", by=(CLASSES, OUTCOMES))
+    def inverse(self) -> Matrix:
+        """Inverse of the confusion matrix."""
+        if (inverse := matrices.inverse(self._square_confusion())) is None:
+            raise Undefined("the confusion matrix is singular")
+        return inverse
+
+    @step(r"\hat{\pi} = C^{-1} q", by=CLASSES)
+    def raw_prior(self) -> Vector:
+        """The one solution of Cπ = q, whatever its signs."""
+        if self.works_from("inverse"):
+            return self.inverse.times(self.target_rates)
+        return self.solved_with(self.confusion)
+
+    def solved_with(self, matrix: Matrix) -> Vector:
+        if (solution := matrices.solve(matrix, self.target_rates)) is not None:
+            return solution
+        if matrices.rank(matrix.beside(self.target_rates)) > matrices.rank(matrix):
+            raise Undefined("no mixture of the classes gives the target's prediction rates")
+        raise Undefined("the columns of the confusion matrix are dependent, so many priors give the same predictions")
+
+    @helper
+    def solutions(self) -> Polytope:
+        """The distributions that solve Cπ = q. They sum to 1 because the columns of C and q do."""
+        return Polytope(self.confusion, self.target_rates)
+
+    @step()
+    def feasible(self) -> bool:
+        """Whether some distribution solves Cπ = q."""
+        if self.is_defined("raw_prior"):
+            return all(share >= 0 for share in self.raw_prior)
+        return not self.solutions.is_empty
+
+    def _require_feasible(self) -> None:
+        if not self.feasible:
+            raise Undefined("no distribution of the classes gives the target's prediction rates")
+
+    def range_of(self, values: Vector) -> tuple[Fraction, Fraction]:
+        """The least and greatest mean of a value per class, over the distributions that solve Cπ = q."""
+        self._require_feasible()
+        if self.is_defined("raw_prior"):
+            return (dot(values, self.raw_prior),) * 2
+        return self.solutions.range_of(values)
+
+    @step(r"[\pi_{\min}, \pi_{\max}]", by=CLASSES)
+    def prior_range(self) -> tuple[Vector, ...]:
+        """Least and greatest share of each class, over the distributions that solve Cπ = q."""
+        self._require_feasible()
+        if self.is_defined("raw_prior"):
+            return tuple((share, share) for share in self.raw_prior)
+        return tuple(map(self.solutions.range_of, matrices.identity(self.confusion.width)))
+
+    @step()
+    def repaired(self) -> Repairs:
+        """Distributions to use where none solves Cπ = q."""
+        return Repairs(self)
+
+    @step(r"\pi_T", by=CLASSES)
+    def target_prior(self) -> Vector:
+        """Class shares in the target."""
+        if self.given.repair != "none":
+            repaired: Vector = getattr(self.repaired, self.given.repair)
+            return repaired
+        self._require_feasible()
+        if self.is_defined("raw_prior"):
+            return self.raw_prior
+        if any(low != high for low, high in self.prior_range):
+            raise Undefined("many distributions of the classes give the target's prediction rates")
+        return tuple(low for low, _ in self.prior_range)
+
+    @step(r"w_y = \pi_T(y) / \pi_S(y)", by=CLASSES)
+    def weights(self) -> Vector:
+        """Importance weight of each class."""
+        source = self.source_prior
+        return ratios.density_ratio(self.target_prior, source)
+
+    @step(r"\varepsilon_y = 1 - C_{yy}", by=CLASSES)
+    def class_error(self) -> Vector:
+        """Error rate within each class."""
+        right = positions(self.given.class_names, self.given.outcome_names).values()
+        if not self.given.predicts_classes or all(row is None for row in right):
+            raise MissingInput("outcomes that name the classes, to tell which predictions are right")
+        return tuple(1 - (ZERO if row is None else self.confusion[row][y]) for y, row in enumerate(right))
+
+    @step(r"R = \sum_y \varepsilon_y \, \pi_T(y)")
+    def risk(self) -> Fraction:
+        """0-1 risk in the target."""
+        return dot(self.class_error, self.target_prior)
+
+    @step(r"[R_{\min}, R_{\max}]")
+    def risk_range(self) -> Vector:
+        """Least and greatest 0-1 risk, over the distributions that solve Cπ = q."""
+        return self.range_of(self.class_error)
+
+    @step(r"R_c = \sum_y \pi_T(y) \sum_i c_{iy} C_{iy}")
+    def cost_risk(self) -> Fraction:
+        """Expected cost in the target."""
+        class_cost = tuple(map(dot, self.given.oriented(self.given.cost).columns, self.confusion.columns))
+        return dot(self.target_prior, class_cost)
+
+    @step(r"p_T(y \mid x) = \frac{w_y \, p_S(y \mid x)}{\sum_z w_z \, p_S(z \mid x)}", by=CLASSES)
+    def corrected_posterior(self) -> Vector:
+        """The posterior, corrected to the target's prior."""
+        return ratios.reweighted(self.given.posterior, self.weights)
+
+    @step(r"s = \|C^{-1}\|_1")
+    def sensitivity(self) -> Fraction:
+        """The most that an error in q is magnified in the prior."""
+        return self.inverse.norm() if self.identifiable else infinite("the confusion matrix is singular")
+
+    @step(r"\sigma = \sigma_{\min}(J)")
+    def sigma_min(self) -> Fraction:
+        """Smallest singular value of the joint matrix."""
+        return smallest_singular_value(self.joint)
+
+    @step(r"[\pi_{\mathrm{low}}, \pi_{\mathrm{high}}]", by=CLASSES)
+    def confidence_range(self) -> tuple[Vector, ...]:
+        """Ranges that together hold the true prior with at least the stated confidence."""
+        given = self.given
+        return confidence_range(given.oriented(given.confusion_counts), given.target_counts, given.confidence)
+
+    @step()
+    def error_bound(self) -> ErrorBound:
+        """Theorem 3 of Lipton, Wang and Smola, with the plug-in σ."""
+        return ErrorBound(self.needing("confusion_counts"))
+
+    @step()
+    def perturbed(self) -> "Perturbed":
+        """With the perturbed inputs."""
+        return Perturbed(self.needing("perturbed"))
+
+    def is_beside_the_point(self, name: str) -> bool:
+        if name == "repaired":
+            return self.given.repair == "none" and self.feasible
+        return name in ("null_vector", "prior_range", "risk_range") and self.identifiable
+
+    @mistake
+    def transposed(self) -> Overrides:
+        """The confusion matrix was transposed. In Cπ = q each column is a class, and sums to 1."""
+        return _prior_from(lambda: self.solved_with(self._square_confusion().columns))
+
+    @mistake
+    def joint_for_conditional(self) -> Overrides:
+        """The joint matrix was used for the conditional one. Solving with it gives the weights, not the prior."""
+        return _prior_from(lambda: self.solved_with(self.joint))
+
+    @mistake
+    def uncorrected(self) -> Overrides:
+        """The share of predictions was taken for the share of classes, as if the predictor made no errors."""
+        return _prior_from(lambda: self.target_rates[: self._square_confusion().width])
+
+    @mistake
+    def pseudoinverse(self) -> Overrides:
+        """A pseudoinverse picked one answer where the data single out none. It adds a number, not information."""
+        return _prior_from(lambda: matrices.shortest_least_squares(self.confusion, self.target_rates))
+
+
+def _prior_from(compute: Callable[[], Vector]) -> Overrides:
+    return {"raw_prior": compute, "target_prior": compute}
+
+
+class Perturbed(LabelShift):
+    """The problem with some inputs replaced, and how far that moves the prior."""
+
+    def __init__(self, parent: LabelShift) -> None:
+        super().__init__(parent.given.perturbation)
+        self.parent = parent
+
+    def is_beside_the_point(self, name: str) -> bool:
+        return name in LabelShift.steps and name not in ("confusion", "target_rates", "raw_prior", "target_prior")
+
+    @step(r"\|\Delta q\|_1")
+    def input_change(self) -> Fraction:
+        """Change in the target's prediction rates."""
+        return distance(self.target_rates, self.parent.target_rates)
+
+    @step(r"\|\Delta C\|_1")
+    def matrix_change(self) -> Fraction:
+        """Change in the confusion matrix."""
+        return max(map(distance, self.confusion.columns, self.parent.confusion.columns))
+
+    @step(r"\|\Delta \hat{\pi}\|_1")
+    def change(self) -> Fraction:
+        """Change in the solution."""
+        return distance(self.raw_prior, self.parent.raw_prior)
+
+    @step(r"B = \frac{s (\|\Delta q\|_1 + \|\Delta C\|_1 \|\hat{\pi}\|_1)}{1 - s \|\Delta C\|_1}")
+    def bound(self) -> Fraction:
+        """Bound on the change in the solution."""
+        s = self.parent.sensitivity
+        if s == INF or s * self.matrix_change >= 1:
+            return infinite("a change this large could make the confusion matrix singular")
+        size = total(map(abs, self.parent.raw_prior))
+        return s * (self.input_change + self.matrix_change * size) / (1 - s * self.matrix_change)

@@ -1,0 +1,66 @@
+"""Turning tables of predictions into counts."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from verifier.exact.matrices import Matrix
+from verifier.exact.rationals import ONE, ZERO
+from verifier.exact.vectors import Vector, dot, each, extremes
+from verifier.worksheet import InputError, kinds
+from verifier.worksheet.errors import shown
+from verifier.worksheet.labels import Labels, identity, in_order, positions
+from verifier.worksheet.tables import Table
+
+
+def is_soft(table: Table) -> bool:
+    return not table.has("predicted") and any(name.startswith("p_") for name in table.columns)
+
+
+def outcomes_of(source: Table, classes: Labels) -> Labels:
+    """The classes, then any other prediction. Predictions that name no class at all stand alone."""
+    if is_soft(source):
+        return classes
+    predicted = in_order(source.classes("predicted"))
+    others = tuple(name for name, position in positions(predicted, classes).items() if position is None)
+    return others if others == predicted else (*classes, *others)
+
+
+def tabulate(table: Table, outcomes: Labels, groups: Sequence[int], width: int, soft_rows: str) -> Matrix:
+    """How much of each outcome (rows) the records of each group (columns) have."""
+    if is_soft(table):
+        members: list[list[int]] = [[] for _ in range(width)]
+        for row, group in enumerate(groups):
+            members[group].append(row)
+        counts = [[table.counts[row] for row in rows] for rows in members]
+        return Matrix(
+            [dot(repeats, [column[row] for row in rows]) for rows, repeats in zip(members, counts, strict=True)]
+            for column in _probabilities(table, outcomes, soft_rows)
+        )
+    cells = [[ZERO] * width for _ in outcomes]
+    predicted = table.coded("predicted", outcomes, "the source's classes and predictions")
+    for (outcome, group), count in table.tally(zip(predicted, groups, strict=True)).items():
+        cells[outcome][group] = Fraction(count)
+    return Matrix(cells)
+
+
+def _probabilities(table: Table, classes: Labels, soft_rows: str) -> Sequence[Vector]:
+    headers = {identity(name[2:]): name for name in table.columns if name.startswith("p_")}
+    names = [headers.pop(identity(name), f"p_{name}".casefold()) for name in classes]
+    if headers:
+        raise table.fault(f"this names no class; the classes are {shown(classes)}", next(iter(headers.values())))
+    columns = [table.numbers(name, kinds.probability) for name in names]
+    sums = each(lambda *row: sum(row[1:], row[0]), *columns)
+    if extremes(sums) == (ONE, ONE):
+        return columns
+    if soft_rows == "exact":
+        row = next(row for row, whole in enumerate(sums) if whole != 1)
+        advice = "with `soft_rows: complete`, the largest of each row becomes 1 less the others"
+        raise table.fault(f"the row's probabilities sum to {shown(sums[row])}, not exactly 1; {advice}", names[0], row)
+    return Matrix(map(_completed, zip(*columns, strict=True), sums)).columns
+
+
+def _completed(row: Vector, whole: Fraction) -> Vector:
+    largest = row.index(max(row))
+    if (rest := whole - row[largest]) > 1:
+        raise InputError(f"the probabilities {shown(row)} sum to {shown(whole)}, too much to be completed to 1")
+    return (*row[:largest], 1 - rest, *row[largest + 1 :])

@@ -1,0 +1,46 @@
+"""A model that only remembers entities: useless on new ones, yet good under a random split of rows."""
+
+from fractions import Fraction
+
+from verifier.exact import limits
+from verifier.exact.rationals import HALF, bit_size
+from verifier.worksheet import Input, Inputs, Problem, kinds, step
+from verifier.worksheet.errors import at
+
+
+class MemorizerInputs(Inputs):
+    records_per_entity = Input(kinds.integer(1), "How many records each entity has.", required=True)
+    train_probability = Input(
+        kinds.probability, "The chance that each other record of a test row's entity is in training.", required=True
+    )
+
+    def check(self) -> None:
+        with at("records_per_entity"):
+            limits.EXPONENT.check(self.records_per_entity)
+            if isinstance(self.train_probability, Fraction):
+                limits.TYPED_BITS.check(self.records_per_entity * bit_size(self.train_probability) // 2)
+
+
+class Memorizer(Problem[MemorizerInputs]):
+    """How far a random split of rows flatters a model that only remembers entities."""
+
+    inputs = MemorizerInputs
+    notation = r"Each entity has $m$ records, and each is in training with probability $r$."
+    assumptions = ("Each entity's label is a fair coin, and its records enter training independently.",)
+    example = {"records_per_entity": 3, "train_probability": "0.8"}
+    headline = ("new_entity_error", "row_split_error")
+
+    @step("e_0")
+    def new_entity_error(self) -> Fraction:
+        """Error on an entity that was never seen: a guess at a fair coin."""
+        return HALF
+
+    @step("u = (1 - r)^{m - 1}")
+    def unseen_probability(self) -> Fraction:
+        """Chance that no other record of the test row's entity is in training."""
+        return (1 - self.given.train_probability) ** (self.given.records_per_entity - 1)
+
+    @step(r"e = u \, e_0")
+    def row_split_error(self) -> Fraction:
+        """Error on a test row after a random split of rows."""
+        return self.unseen_probability * self.new_entity_error

@@ -1,0 +1,128 @@
+"""Maximum mean discrepancy between the source, reweighted by class, and the target."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from itertools import combinations, product
+from operator import mul
+
+from flint import arb
+
+from verifier.exact import limits
+from verifier.exact.rationals import ONE, ZERO
+from verifier.exact.reals import apply
+from verifier.exact.vectors import Vector, dot, each, total
+from verifier.problems.common.features import feature_columns, other_columns, rows_of
+from verifier.problems.common.learners import Cell
+from verifier.worksheet import Input, InputError, Inputs, Problem, TableInput, helper, kinds, step
+from verifier.worksheet.errors import shown
+from verifier.worksheet.labels import Labels, in_order
+
+KERNELS = kinds.Choice("linear", "quadratic", "delta", "gaussian")
+
+
+def _class_weights(raw: object) -> Vector | dict[str, Fraction]:
+    if isinstance(raw, Mapping):
+        return kinds.mapping_of(kinds.nonnegative)(raw)
+    return kinds.list_of(kinds.nonnegative)(raw)
+
+
+class KernelInputs(Inputs):
+    bandwidth = Input(kinds.positive, "The bandwidth of the gaussian kernel.")
+
+    def check_bandwidth(self, kernel: str) -> None:
+        if kernel == "gaussian":
+            self.require("bandwidth", "kernel: gaussian")
+        elif self.has("bandwidth"):
+            raise InputError(f"is a setting of the gaussian kernel, but the kernel is {kernel}", "bandwidth")
+
+
+class MMDInputs(KernelInputs):
+    features = Input(kinds.column_names, "The columns that make up φ(x), if not all of them do.")
+    source = TableInput("The class `y` and the features.", "y", required=True, features=lambda given: given.named())
+    target = TableInput("The features.", required=True, features=lambda given: given.named())
+    weights = Input(_class_weights, "The weight of each class, by name or in sorted order. Without it, all are 1.")
+    kernel = Input(KERNELS, "The kernel.", required=True)
+
+    def named(self) -> Labels:
+        if self.has("features"):
+            return self.features
+        return other_columns(self.source, "y") if self.has("source") else ()
+
+    def check(self) -> None:
+        self.check_bandwidth(self.kernel)
+        if not (names := self.named()):
+            raise InputError("needs at least one feature column", "source")
+        numeric = () if self.kernel == "delta" else names
+        self.source_columns, self.target_columns = feature_columns([self.source, self.target], names, numeric)
+        self.row_weights = self._row_weights() if self.has("weights") else (ONE,) * len(self.source)
+
+    def _row_weights(self) -> Vector:
+        cells = self.source.classes("y")
+        classes = list(self.weights) if isinstance(self.weights, dict) else in_order(cells)
+        self.require_length(len(classes), f"class of {shown(classes)}", "weights")
+        weights = list(self.weights.values()) if isinstance(self.weights, dict) else self.weights
+        return tuple(weights[i] for i in self.source.coded("y", classes, "the classes with a weight"))
+
+
+class MMD(Problem[MMDInputs]):
+    """Whether class weights make the source look like the target, as they should under label shift."""
+
+    inputs = MMDInputs
+    notation = r"The source has $n$ rows $x_i$ of class $y_i$, the target has $m$ rows $x'_j$, and $k$ is the kernel."
+    assumptions = ("This is the plain statistic, which is above zero by chance alone. It comes with no p-value.",)
+    example = {
+        "source": {"x": [0, 1, 1, 2], "y": [0, 0, 1, 1]},
+        "target": {"x": [1, 2, 2]},
+        "weights": ["1/2", "3/2"],
+        "kernel": "linear",
+    }
+    headline = ("mmd_squared",)
+
+    @helper
+    def masses(self) -> Vector:
+        """The signed measure whose norm is wanted: w/n at each source row, then −1/m at each target row."""
+        source, target = self.given.source, self.given.target
+        n, m = sum(source.counts), sum(target.counts)
+        weighted = source.repeated(self.given.row_weights)
+        return (*each(lambda w: w / n, weighted), *(Fraction(-count, m) for count in target.counts))
+
+    @helper
+    def columns(self) -> Sequence[Vector]:
+        return [(*a, *b) for a, b in zip(self.given.source_columns, self.given.target_columns, strict=True)]
+
+    @step(
+        r"\mathrm{MMD}^2 = \left\| \frac{1}{n} \sum_i w(y_i) k(x_i, \cdot)"
+        r" - \frac{1}{m} \sum_j k(x'_j, \cdot) \right\|^2"
+    )
+    def mmd_squared(self) -> Fraction:
+        """Squared maximum mean discrepancy."""
+        kernel, masses = self.given.kernel, self.masses
+        if kernel in ("delta", "gaussian"):
+            at_point: dict[Cell, Fraction] = defaultdict(Fraction)
+            for point, mass in zip(rows_of(self.columns, len(masses)), masses, strict=True):
+                at_point[point] += mass
+            diagonal = total(mass**2 for mass in at_point.values())
+            return diagonal if kernel == "delta" else diagonal + _gaussian_pairs(at_point, self.given.bandwidth)
+        # A polynomial kernel is a dot product of moments, so no pair of rows is ever formed.
+        linear = total(dot(masses, column) ** 2 for column in self.columns)
+        if kernel == "linear":
+            return linear
+        second = total(dot(masses, each(mul, a, b)) ** 2 for a, b in product(self.columns, repeat=2))
+        return total(masses) ** 2 + 2 * linear + second
+
+
+def _gaussian_pairs(at_point: Mapping[Cell, Fraction], bandwidth: Fraction) -> Fraction:
+    """Σ c c′ exp(−‖x − x′‖²/2h²) over pairs of different points, with one exponential per distinct distance."""
+    limits.PAIRS.check(math.comb(len(at_point), 2))
+    length = math.lcm(*(entry.denominator for point in at_point for entry in point))
+    unit = math.lcm(*(mass.denominator for mass in at_point.values()))
+    points = [([int(entry * length) for entry in point], int(mass * unit)) for point, mass in at_point.items() if mass]
+    at_distance: Counter[int] = Counter()
+    for (x, mass), (other, other_mass) in combinations(points, 2):
+        at_distance[sum((a - b) ** 2 for a, b in zip(x, other, strict=True))] += mass * other_mass
+    if not any(at_distance.values()):
+        return ZERO
+    rate = -1 / (2 * (bandwidth * length) ** 2)
+    return 2 * apply(lambda r: sum(((r * d).exp() * c for d, c in at_distance.items()), arb(0)), rate) / unit**2

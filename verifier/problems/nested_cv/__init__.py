@@ -1,0 +1,3 @@
+from verifier.problems.nested_cv.protocol import NestedCV
+
+__all__ = ["NestedCV"]

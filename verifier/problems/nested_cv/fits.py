@@ -1,0 +1,230 @@
+"""The tree of fits: each outer fold and the final model choose a candidate by inner fits, then fit it."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+
+from verifier.exact.extended import Undefined
+from verifier.exact.rationals import ZERO
+from verifier.exact.vectors import Ranking, Vector, group_means, mean
+from verifier.problems.common import calibrators
+from verifier.problems.common.learners import Example, Learner, predict_cells
+from verifier.problems.common.losses import LOSSES, least
+from verifier.problems.nested_cv.folds import contiguous_folds, require_one_role, without
+from verifier.problems.nested_cv.inputs import NestedCVInputs
+from verifier.worksheet import MissingInput, Worksheet, helper, step
+from verifier.worksheet.labels import Labels
+
+
+class Training(Worksheet):
+    """Some entities to learn from, and some that must stay out of it."""
+
+    def __init__(self, given: NestedCVInputs, training: Labels, held_out: Labels = (), candidate: str = "") -> None:
+        super().__init__()
+        self.given, self.training, self.held_out, self.candidate = given, training, held_out, candidate
+
+    @helper
+    def learner(self) -> Learner:
+        return self.given.candidates[self.candidate]
+
+
+class Fit(Training):
+    """One learner, fitted and calibrated on the training entities."""
+
+    def is_beside_the_point(self, name: str) -> bool:
+        if name in ("calibration", "prediction"):
+            return self.given.calibration == "none"
+        return name == "entity_prediction" or super().is_beside_the_point(name)
+
+    @step()
+    def base(self) -> Labels:
+        """Entities that fit the base model."""
+        if self.given.calibration == "none":
+            return self.training
+        return self.training[: math.ceil(len(self.training) * self.given.base_share)]
+
+    @step()
+    def calibration(self) -> Labels:
+        """Entities that fit the calibration."""
+        return without(self.training, self.base)
+
+    @helper
+    def base_rows(self) -> Sequence[Example]:
+        require_one_role(self.base, self.calibration, self.held_out)
+        return self.given.panel.examples(self.base, self.given.weighting)[1]
+
+    @helper
+    def calibration_rows(self) -> tuple[Vector, Vector, Vector]:
+        """Base predictions, outcomes and weights."""
+        cells, examples = self.given.panel.examples(self.calibration, self.given.weighting)
+        predictions = tuple(self.base_prediction[cell] for cell in cells)
+        return predictions, tuple(row.y for row in examples), tuple(row.weight for row in examples)
+
+    @step("p_x", by="given.cells")
+    def base_prediction(self) -> Vector:
+        """Base prediction at each feature value."""
+        return predict_cells(self.learner, self.given.features, self.base_rows, self.given.panel.cells)
+
+    @step(r"\tilde{a} = \frac{\sum w (p - 1/2)(y - 1/2)}{\sum w (p - 1/2)^2}")
+    def slope(self) -> Fraction:
+        """Coefficient of least squared loss on the calibration entities."""
+        if self.given.calibration != "shrink":
+            raise MissingInput("calibration: shrink")
+        return calibrators.slope(*self.calibration_rows)
+
+    @step(r"a = \min(\max(\tilde{a}, 0), 1)")
+    def shrinkage(self) -> Fraction:
+        """Calibration coefficient: the same, kept from 0 to 1, and 0 where it is undefined."""
+        if self.is_defined("slope") or not self.is_defined("base_prediction"):
+            return calibrators.clipped(self.slope)
+        return ZERO
+
+    @step("q_x", by="given.cells")
+    def prediction(self) -> Vector:
+        """Calibrated prediction at each feature value."""
+        if self.given.calibration == "none":
+            return self.base_prediction
+        if self.given.calibration == "shrink":
+            return tuple(calibrators.shrink(self.shrinkage, p) for p in self.base_prediction)
+        predictions, ys, weights = self.calibration_rows
+        if not predictions:
+            raise Undefined("no entity is left to calibrate on")
+        ranking = Ranking(predictions)
+        knots, levels = tuple(ranking.values), calibrators.isotonic(ranking, ys, weights)
+        return tuple(calibrators.interpolate(knots, levels, p) for p in self.base_prediction)
+
+
+class TestedFit(Fit):
+    """A fit that is scored on entities it has not seen."""
+
+    @step()
+    def test(self) -> Labels:
+        """Entities held out for scoring."""
+        return self.held_out
+
+    @step(r"L_e = \frac{1}{n_e} \sum_{i \in e} \ell(q_{x_i}, y_i)", by="held_out")
+    def losses(self) -> Vector:
+        """Mean loss of each held-out entity."""
+        return self._entity_means(LOSSES[self.given.loss])
+
+    @step(by="held_out")
+    def entity_prediction(self) -> Vector:
+        """Mean out-of-sample prediction of each held-out entity."""
+        return self._entity_means(lambda prediction, _: prediction)
+
+    def _entity_means(self, measure: Callable[[Fraction, Fraction], Fraction]) -> Vector:
+        panel, prediction = self.given.panel, self.prediction
+        by_kind = [ZERO] * len(panel.kinds)
+        for code in panel.tally(self.held_out):
+            by_kind[code] = measure(prediction[panel.kinds[code].cell], panel.kinds[code].y)
+        return group_means(by_kind, list(map(panel.rows.__getitem__, self.held_out)))
+
+    @helper
+    def weights(self) -> Sequence[int]:
+        return self.given.panel.weights(self.held_out, self.given.weighting)
+
+    @step(r"R_f = \frac{\sum_e v_e L_e}{\sum_e v_e}")
+    def risk(self) -> Fraction:
+        """Mean loss of the fold."""
+        return mean(self.losses, None if self.given.weighting == "entity" else self.weights)
+
+
+def average_risk(folds: Sequence[TestedFit], average: str) -> Fraction:
+    weights = [sum(fold.weights) for fold in folds]
+    return mean([fold.risk for fold in folds], weights if average == "pooled" and len(set(weights)) > 1 else None)
+
+
+class Selection(Training):
+    """Inner cross-validation, which chooses the learner."""
+
+    def is_beside_the_point(self, name: str) -> bool:
+        return name == "tied" and not (self.is_defined("tied") and len(self.tied) > 1)
+
+    @helper
+    def candidates(self) -> Labels:
+        return tuple(self.given.candidates)
+
+    @step(by=("candidate", "j"))
+    def inner(self) -> dict[str, dict[int, TestedFit]]:
+        """The inner fits, by candidate and inner fold."""
+        splits = [(without(self.training, fold), fold) for fold in contiguous_folds(self.training, self.given.inner)]
+        return {
+            name: {i: TestedFit(self.given, *split, name) for i, split in enumerate(splits, 1)}
+            for name in self.candidates
+        }
+
+    @step(r"S_c = \frac{\sum_f V_f R_{c,f}}{\sum_f V_f}", by="candidates")
+    def inner_loss(self) -> Vector:
+        """Mean inner loss of each candidate."""
+        return tuple(average_risk(list(fits.values()), self.given.average) for fits in self.inner.values())
+
+    @step()
+    def tied(self) -> Labels:
+        """Candidates with the least loss."""
+        return least(self.candidates, self.inner_loss)
+
+    @step()
+    def selected(self) -> str:
+        """The winner. A tie goes to the first candidate."""
+        return self.tied[0]
+
+    @helper
+    def learner(self) -> Learner:
+        return self.given.candidates[self.selected]
+
+    def inner_fits(self) -> Iterator[TestedFit]:
+        return (fit for fits in self.inner.values() for fit in fits.values())
+
+
+class SelectedFit(Fit, Selection):
+    """The development process: choose a learner, then fit it."""
+
+
+class OuterFold(TestedFit, SelectedFit):
+    """The whole development process, run without one fold and scored on it."""
+
+
+class Counts(Worksheet):
+    """The cost of some selections, read from their tree of fits without fitting anything."""
+
+    def __init__(self, selections: Sequence[SelectedFit]) -> None:
+        super().__init__()
+        self.selections = selections
+
+    @helper
+    def fits(self) -> list[Fit]:
+        return [fit for selection in self.selections for fit in (*selection.inner_fits(), selection)]
+
+    @step()
+    def base_fits(self) -> int:
+        """Base models fitted."""
+        return len(self.fits)
+
+    @step()
+    def calibrations(self) -> int:
+        """Calibrations fitted."""
+        return sum(fit.given.calibration != "none" for fit in self.fits)
+
+    @step()
+    def inner_predictions(self) -> int:
+        """Entities predicted for inner scoring."""
+        return sum(len(fit.held_out) for selection in self.selections for fit in selection.inner_fits())
+
+    @step()
+    def outer_predictions(self) -> int:
+        """Entities predicted for outer scoring."""
+        return sum(len(selection.held_out) for selection in self.selections)
+
+    @step()
+    def calibration_predictions(self) -> int:
+        """Entities predicted by a base model in order to calibrate it."""
+        return sum(len(fit.calibration) for fit in self.fits)
+
+
+class FinalModel(SelectedFit):
+    """The same process on every entity. No data are left to score it."""
+
+    @step()
+    def count(self) -> Counts:
+        """The cost of the final model."""
+        return Counts([self])

@@ -1,0 +1,116 @@
+"""Two-sample tests of whether a predictor's outputs have shifted."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from verifier.exact.rationals import ONE
+from verifier.exact.reals import apply
+from verifier.exact.vectors import Ranking, Vector, each, extremes, total
+from verifier.problems.shift_test.permutations import fisher_p_value, ks_p_value
+from verifier.worksheet import Input, InputError, Inputs, Problem, TableInput, helper, kinds, step
+from verifier.worksheet.labels import in_order, positions
+
+_scores = kinds.list_of(kinds.number)
+
+
+class ShiftTestInputs(Inputs):
+    source_counts = Input(kinds.counts, "Source examples by prediction.")
+    target_counts = Input(kinds.counts, "Target examples by prediction.")
+    source_scores = Input(_scores, "In place of counts: the source's soft scores.")
+    target_scores = Input(_scores, "In place of counts: the target's soft scores.")
+    source_records = TableInput("In place of either: a column `predicted` or `score`.", "predicted", "score")
+    target_records = TableInput("The same for the target.", "predicted", "score")
+
+    def check(self) -> None:
+        source = str(self.one_of("source_counts", "source_scores", "source_records"))
+        self.one_of("target_counts", "target_scores", "target_records")
+        self.require(source.replace("source", "target"), source)
+        if source == "source_records":
+            self._read_records()
+        elif source == "source_counts":
+            self.require_length(len(self.source_counts), "prediction", "target_counts")
+
+    def _read_records(self) -> None:
+        tables = {"source": self.source_records, "target": self.target_records}
+        if self.source_records.has("score") and self.source_records.has("predicted"):
+            raise InputError("has both predicted and score, which are tested differently; keep one", "source_records")
+        if self.source_records.has("score"):
+            self.known |= {f"{side}_scores": table.expanded(table.numbers("score")) for side, table in tables.items()}
+            return
+        cells = {side: table.classes("predicted") for side, table in tables.items()}
+        outcomes = in_order([*cells["source"], *cells["target"]])
+        for side, table in tables.items():
+            counts = table.tally(map(positions(cells[side], outcomes).__getitem__, cells[side]))
+            self.known[f"{side}_counts"] = tuple(Fraction(counts.get(i, 0)) for i in range(len(outcomes)))
+
+
+class ShiftTest(Problem[ShiftTestInputs]):
+    """Whether the predictions differ between the source and the target by more than chance."""
+
+    inputs = ShiftTestInputs
+    notation = (
+        r"$O$ is an observed count and $E$ its expectation, for $k$ outcomes. "
+        r"$F_S$ and $F_T$ are empirical distributions."
+    )
+    assumptions = (
+        "All examples are independent, and the predictor was not fitted on them.",
+        "A shift in the predictions does not show which kind of shift caused it.",
+    )
+    example = {"source_counts": [12, 8], "target_counts": [5, 15]}
+    headline = ("pearson", "degrees", "p_value")
+
+    @helper
+    def table(self) -> tuple[Vector, Vector, Vector]:
+        """Source, target and pooled counts, of the outcomes that either sample has."""
+        seen = [(a, b, a + b) for a, b in zip(self.given.source_counts, self.given.target_counts, strict=True) if a + b]
+        source, target, pooled = zip(*seen, strict=True)
+        return source, target, pooled
+
+    @step(r"\chi^2 = \sum \frac{(O - E)^2}{E}")
+    def pearson(self) -> Fraction:
+        """Pearson's statistic, with no continuity correction."""
+        *samples, pooled = self.table
+        everyone = total(pooled)
+        expected = [[size * whole / everyone for whole in pooled] for size in map(total, samples)]
+        return total((o - e) ** 2 / e for row in zip(samples, expected, strict=True) for o, e in zip(*row, strict=True))
+
+    @step(r"\nu = k - 1")
+    def degrees(self) -> int:
+        """Degrees of freedom. Outcomes seen in neither sample are dropped."""
+        return len(self.table[2]) - 1
+
+    @step(r"P(\chi^2_{\nu} \ge \chi^2)")
+    def pearson_p_value(self) -> Fraction:
+        """Large-sample p-value of Pearson's statistic."""
+        if self.pearson == 0:
+            return ONE
+        degrees = self.degrees
+        return apply(lambda x: (x / 2).gamma_upper(type(x)(degrees) / 2, regularized=1), self.pearson)
+
+    @helper
+    def running_counts(self) -> tuple[Vector, Vector]:
+        """How many source scores, and how many target scores, lie at or below each distinct score."""
+        source, target = self.given.source_scores, self.given.target_scores
+        ranking = Ranking((*source, *target))
+        is_source = [1] * len(source) + [0] * len(target)
+        return ranking.running_totals(is_source), ranking.running_totals([1 - flag for flag in is_source])
+
+    @step(r"D = \max_s |F_S(s) - F_T(s)|")
+    def ks(self) -> Fraction:
+        """Kolmogorov-Smirnov statistic."""
+        source, target = self.running_counts
+        return extremes(each(lambda a, b, n, m: abs(a / n - b / m), source, target, n=source[-1], m=target[-1]))[1]
+
+    @step("p")
+    def p_value(self) -> Fraction:
+        """Exact p-value: Fisher-Freeman-Halton for counts, and the permutation law of D for scores."""
+        if self.given.has("source_counts"):
+            source, _, pooled = self.table
+            return fisher_p_value(_whole(source), _whole(pooled))
+        source, target = self.running_counts
+        checkpoints = set(_whole(each(lambda a, b: a + b, source, target)))
+        return ks_p_value(int(source[-1]), int(target[-1]), checkpoints, self.ks)
+
+
+def _whole(counts: Vector) -> Sequence[int]:
+    return [int(count) for count in counts]
