@@ -1,0 +1,93 @@
+"""What a typed answer claims: for each link of its chain, values with the places to which they were written."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from verifier.exact.text import is_vector
+from verifier.reading.arithmetic import KEYWORDS, Resolver, digits_of, evaluate, has_names, listed
+from verifier.reading.grammar import Node, Unreadable, parse, plain_name
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One stated value. `unit` is the worth of its last place, if it is a decimal or is marked as a rounding."""
+
+    value: Any
+    unit: Fraction | None = None
+    marked: bool = False
+    node: Node | None = None
+
+
+Reading = Entry | tuple["Reading", ...]
+
+
+@dataclass(frozen=True)
+class Link:
+    """One side of an equals sign."""
+
+    node: Node
+    marked: bool
+
+    def read(self, resolve: Resolver, decimals_are_rounded: bool = False) -> Reading:
+        def entries(part: Node | list[Any], marked: bool) -> Reading:
+            part = part if isinstance(part, list) else listed(part)
+            if isinstance(part, list):
+                return tuple(entries(entry, marked) for entry in part)
+            if part.kind == "marked":
+                return entries(part.children[1], True)
+            if digits := digits_of(part):
+                is_decimal = not _is_integer(part)
+                unit = digits.unit if marked or is_decimal else None
+                return Entry(digits.value, unit, marked or (is_decimal and decimals_are_rounded), part)
+            if marked and not _is_keyword(part):
+                raise Unreadable("only a decimal can be marked as rounded; a fraction claims equality", part.start)
+            value = evaluate(part, resolve)
+            return as_reading(value) if is_vector(value) else Entry(value, node=part)
+
+        return entries(self.node, self.marked)
+
+
+def _is_integer(node: Node) -> bool:
+    return _is_integer(node.children[1]) if node.kind == "sign" else node.text.isdigit()
+
+
+def _is_keyword(node: Node) -> bool:
+    return _is_keyword(node.children[1]) if node.kind == "sign" else plain_name(node.text).casefold() in KEYWORDS
+
+
+def as_reading(value: Any) -> Reading:
+    return tuple(map(as_reading, value)) if is_vector(value) else Entry(value)
+
+
+def entries_of(reading: Reading) -> list[Entry]:
+    return [reading] if isinstance(reading, Entry) else [entry for part in reading for entry in entries_of(part)]
+
+
+def value_of(reading: Reading) -> Any:
+    return reading.value if isinstance(reading, Entry) else tuple(map(value_of, reading))
+
+
+def links_of(text: str, has_meaning: Callable[[str], bool]) -> list[Link]:
+    """The links of `a = (5/32 + 1/4)/2 = 13/64`, less a leading label that means nothing here."""
+    chain = parse(text).children
+    sides, signs = chain[::2], chain[1::2]
+    marked = [False] * len(sides)
+    for i, sign in enumerate(signs):
+        if sign.kind == "ABOUT":
+            is_left = digits_of(sides[i]) is not None and digits_of(sides[i + 1]) is None
+            marked[i if is_left else i + 1] = True
+        elif sign.text not in ("=", "=="):
+            raise Unreadable("an answer is a value; a relation goes under bounds", sign.start)
+    links = list(map(Link, sides, marked))
+    return links[1:] if signs and _is_label(sides[0], has_meaning) else links
+
+
+def _is_label(part: Node | list[Any], has_meaning: Callable[[str], bool]) -> bool:
+    part = part if isinstance(part, list) else listed(part)
+    if isinstance(part, list):
+        return bool(part) and all(_is_label(entry, has_meaning) for entry in part)
+    if part.kind == "raised" and part.children[0].text[:1].isupper() and not has_names(part.children[1]):
+        return _is_label(part.children[0], has_meaning)  # C^{-1}
+    return part.kind == "name" and not _is_keyword(part) and not has_meaning(plain_name(part.text))

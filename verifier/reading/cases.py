@@ -1,0 +1,159 @@
+"""A case: a problem, what it is given, and the claims made about it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from verifier.problems import PROBLEMS, problem_class, problem_name
+from verifier.reading.scalars import Fields, Items, Place, Scalar, Tree, bound, place_of
+from verifier.reading.source import Source, SourceError
+from verifier.reading.yaml_tree import read_documents
+from verifier.worksheet import InputError, Problem, kinds
+from verifier.worksheet.errors import at, nearest, refusal
+
+if TYPE_CHECKING:
+    from verifier.exact.pieces import Point
+    from verifier.exact.search import Range
+
+KEYS = ("title", "about", "problem", "decimals", "for_all", "given", "stated", "bounds")
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    """A stated answer to the quantity `name`, or a bound, whose name is its text."""
+
+    name: str
+    answer: Tree
+    place: Place
+    is_bound: bool = False
+
+    @property
+    def text(self) -> str:
+        return text_of(self.answer)
+
+
+def text_of(tree: Tree) -> str:
+    """An answer as one text, whether or not YAML took it for a list."""
+    if isinstance(tree, Scalar):
+        return str(tree)
+    return ("[{}]" if isinstance(tree, Items) else "{{{}}}").format(", ".join(map(text_of, tree)))
+
+
+@dataclass(eq=False)
+class Case:
+    tree: Fields
+    problem: str
+    given: Fields
+    title: str = ""
+    about: Mapping[str, str] = field(default_factory=dict)
+    decimals_are_rounded: bool = False
+    ranges: Mapping[str, "Range"] = field(default_factory=dict)
+    claims: list[Claim] = field(default_factory=list)
+    shown_at: Place | None = None
+    """Where a page points to this case, if the claims are that page's."""
+
+    @property
+    def place(self) -> Place:
+        return self.shown_at or self.tree.place
+
+    @property
+    def kind(self) -> type[Problem[Any]]:
+        return problem_class(self.problem)
+
+    def sheet(self, point: "Point") -> Problem[Any]:
+        """The worksheet with the symbols at these values. Raises `SourceError` if the inputs are not valid there."""
+        return self._worksheet(bound(self.given, point)) if self.ranges else self._only_sheet
+
+    @cached_property
+    def _only_sheet(self) -> Problem[Any]:
+        return self._worksheet(self.given)
+
+    def _worksheet(self, given: Mapping[Any, object]) -> Problem[Any]:
+        with located(self.tree), at("given"):
+            return self.kind(self.kind.inputs(given))
+
+
+@contextmanager
+def located(tree: Tree) -> Iterator[None]:
+    """Give an input error the file and line of its field."""
+    try:
+        yield
+    except InputError as error:
+        raise place_of(tree, error.path).error(str(error)) from None
+
+
+def read_cases(source: Source, text: str | None = None, line: int = 0, offset: int = 0) -> list[Case | SourceError]:
+    """Each case of a file, or the error in it, so that a bad case does not hide the others."""
+    cases: list[Case | SourceError] = []
+    for tree in read_documents(source, text, line, offset):
+        try:
+            with located(tree):
+                cases.append(_case(tree))
+        except SourceError as error:
+            cases.append(error)
+    if not cases:
+        raise SourceError(source.path, line or None, "holds no case; `verifier new` lists templates to start from")
+    return cases
+
+
+def _case(tree: Tree) -> Case:
+    keys = kinds.settings(tree, KEYS)
+    assert isinstance(tree, Fields)
+    if not isinstance(keys.get("problem"), Scalar):
+        raise InputError(f"problem is missing; {nearest('', PROBLEMS)}")
+    with at("problem"):
+        problem = problem_name(keys["problem"])
+    if not isinstance(keys.get("given"), Fields):
+        raise refusal(keys.get("given", ""), f"the inputs; `verifier new {problem}` shows them", "given")
+    case = Case(tree, problem, keys["given"])
+    with at("title"):
+        case.title = _text(keys.get("title", ""))
+    with at("about"):
+        about = keys.get("about", {})
+        case.about = {"about": str(about)} if isinstance(about, str) else about and kinds.mapping_of(_text)(about)
+    with at("decimals"):
+        case.decimals_are_rounded = kinds.Choice("exact", "rounded")(keys.get("decimals", "exact")) == "rounded"
+    if keys.get("for_all"):
+        from verifier.reading.ranges import read_ranges
+
+        with at("for_all"):
+            steps = [name for name, step in case.kind.steps.items() if not step.hidden]
+            case.ranges = read_ranges(keys["for_all"], [*steps, *case.kind.inputs.fields, "given", "mistake"])
+    with at("stated"):
+        case.claims += _stated(keys.get("stated", ""))
+    with at("bounds"):
+        case.claims += _bounds(keys.get("bounds", ""))
+    return case
+
+
+def _text(raw: object) -> str:
+    if not isinstance(raw, str):
+        raise refusal(raw, "text; put it in single quotes")
+    return str(raw).strip()
+
+
+def _stated(raw: object) -> Iterator[Claim]:
+    if raw != "" and not isinstance(raw, Fields):
+        raise refusal(raw, "lines such as `risk: 1/4`, with a space after the colon")
+    for name, answer in raw.items() if isinstance(raw, Fields) else ():
+        if _has_mapping(answer):
+            raise InputError(
+                f"found a mapping, but needs an answer; name each part, as in {name}[...] or {name}.risk", name
+            )
+        yield Claim(str(name), answer, name.place)
+
+
+def _has_mapping(tree: Tree) -> bool:
+    """`{A, B}` is a set of labels, which YAML reads as keys with no values."""
+    if isinstance(tree, Items):
+        return any(map(_has_mapping, tree))
+    return isinstance(tree, Fields) and any(value != "" for value in tree.values())
+
+
+def _bounds(raw: object) -> Iterator[Claim]:
+    for i, relation in enumerate(raw if isinstance(raw, Items) else [raw] * (raw != "")):
+        if not isinstance(relation, Scalar):
+            raise refusal(relation, "a relation such as `risk <= 1/4`", i)
+        yield Claim(str(relation), relation, relation.place, is_bound=True)

@@ -1,0 +1,61 @@
+"""Files, and errors that point into them."""
+
+import os
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+
+from verifier.exact import limits
+from verifier.exact.limits import Limit, OverLimit
+
+
+class SourceError(ValueError):
+    """Bad input, at a line of a file."""
+
+    def __init__(self, file: Path, line: int | None, message: str) -> None:
+        super().__init__(f"{file}:{line}: {message}" if line else f"{file}: {message}")
+        self.file, self.line, self.message = file, line, message
+
+
+def read_bytes(path: Path, limit: Limit) -> bytes:
+    try:
+        with path.open("rb") as stream:
+            limit.check(os.fstat(stream.fileno()).st_size)
+            data = stream.read(limit.most + 1)
+        limit.check(len(data))
+    except (OSError, ValueError) as error:
+        raise SourceError(path, None, f"cannot be read: {getattr(error, 'strerror', error)}") from None
+    except OverLimit as over:
+        raise SourceError(path, None, str(over)) from None
+    return data
+
+
+@dataclass
+class Source:
+    """A case file or page, and the tables that were read for it."""
+
+    path: Path
+    data: bytes = field(repr=False)
+    tables: dict[str, bytes] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def open(cls, path: Path) -> "Source":
+        return cls(path, read_bytes(path, limits.CASE_BYTES))
+
+    @cached_property
+    def text(self) -> str:
+        try:
+            return self.data.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            line = self.data.count(b"\n", 0, error.start) + 1
+            raise SourceError(self.path, line, "is not UTF-8 text; save it as UTF-8") from None
+
+    def table_bytes(self, name: str) -> bytes:
+        if name not in self.tables:
+            self.tables[name] = read_bytes(self.path.parent / name, limits.TABLE_BYTES)
+        return self.tables[name]
+
+
+def fingerprint(data: bytes) -> str:
+    return sha256(data).hexdigest()

@@ -1,0 +1,145 @@
+"""YAML to a tree of text. Nothing is converted, and the traps that would change a number are refused by name."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import yaml
+
+from verifier.exact import limits
+from verifier.exact.limits import OverLimit
+from verifier.reading.scalars import Fields, Items, Place, Scalar, Tree
+from verifier.reading.source import Source, SourceError
+
+_COMMA = "has a comma inside a number; write 0.5 or 1000, and put a space after each comma between entries"
+_QUOTES = "put LaTeX in single quotes, since in double quotes a backslash starts an escape"
+
+
+def read_documents(source: Source, text: str | None = None, line: int = 0, offset: int = 0) -> list[Tree]:
+    """The documents of the file, or of some `text` that starts after so many of its lines and characters."""
+    return list(_Reader(source, source.text if text is None else text, line, offset).documents())
+
+
+class _Reader:
+    def __init__(self, source: Source, text: str, line: int, offset: int) -> None:
+        self.source, self.text, self.line, self.offset = source, text, line, offset
+        self.events: Iterator[Any] = yaml.parse(text, Loader=yaml.CBaseLoader)
+        self.anchors: dict[str, tuple[Tree, int, int]] = {}
+        self.values = self.deepest = 0
+
+    def documents(self) -> Iterator[Tree]:
+        try:
+            for event in self.events:
+                if isinstance(event, yaml.DocumentStartEvent) and (tree := self._value(next(self.events), 0)) != "":
+                    yield tree
+        except yaml.MarkedYAMLError as error:
+            raise self._syntax_error(error) from None
+        except yaml.YAMLError as error:
+            raise SourceError(self.source.path, None, f"is not YAML: {str(error).splitlines()[0]}") from None
+
+    def _syntax_error(self, error: yaml.MarkedYAMLError) -> SourceError:
+        lines = self.text.splitlines() or [""]
+        is_unclosed = "flow" in (error.context or "") or "simple key" in (error.context or "")
+        mark = error.context_mark if is_unclosed else error.problem_mark
+        number = min(mark.line if mark else 0, len(lines) - 1)
+        text, advice = lines[number], ""
+        if "\t" in text[: len(text) - len(text.lstrip())]:
+            advice = "; indent with spaces, not tabs"
+        elif '"' in text and "\\" in text:
+            advice = f"; {_QUOTES}"
+        elif "：" in text:
+            advice = "; after a key, write : and a space in place of ："
+        elif re.search(r"(:|-) +[\[{|*&!%>@]", text):
+            advice = "; close every bracket, and put single quotes round an answer that starts with [, { or |"
+        return SourceError(self.source.path, self.line + number + 1, f"is not valid YAML: {error.problem}{advice}")
+
+    def _place(self, first: Any, end: int) -> Place:
+        style = getattr(first, "style", None) or ("[" if getattr(first, "flow_style", False) else "")
+        mark = first.start_mark
+        return Place(self.source, self.line + mark.line + 1, self.offset + mark.index, self.offset + end, style)
+
+    def _value(self, event: Any, depth: int) -> Tree:
+        place = self._place(event, event.end_mark.index)
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise place.error(f"*{event.anchor} refers to no finished anchor above")
+            tree, size, height = self.anchors[event.anchor]
+            self._count(size, depth + height, place)
+            return tree
+        if event.tag:
+            raise place.error(f"the YAML tag {event.tag} has no meaning here; put the value in single quotes")
+        before, deepest, self.deepest = self.values, self.deepest, depth
+        self._count(1, depth, place)
+        tree = self._scalar(event, place) if isinstance(event, yaml.ScalarEvent) else self._collection(event, depth)
+        if event.anchor:
+            self.anchors[event.anchor] = tree, self.values - before, self.deepest - depth
+        self.deepest = max(self.deepest, deepest)
+        return tree
+
+    def _count(self, values: int, depth: int, place: Place) -> None:
+        self.values, self.deepest = self.values + values, max(self.deepest, depth)
+        try:
+            limits.YAML_VALUES.check(self.values)
+            limits.NESTING.check(depth)
+        except OverLimit as limit:
+            raise place.error(str(limit)) from None
+
+    def _scalar(self, event: Any, place: Place) -> Scalar:
+        if place.style == '"':
+            typed = self.text[event.start_mark.index : event.end_mark.index]
+            if re.search(r"(?<!\\)(\\\\)*\\[abefnrtvLNP][A-Za-z]", typed):
+                raise place.error(f"{typed} holds a control character; {_QUOTES}")
+        return Scalar(event.value, place)
+
+    def _collection(self, first: Any, depth: int) -> Tree:
+        event: Any
+        members: list[Tree] = []
+        while type(event := next(self.events)) not in (yaml.SequenceEndEvent, yaml.MappingEndEvent):
+            members.append(self._value(event, depth + 1))
+        end = event.end_mark.index if first.flow_style else members[-1].place.end - self.offset
+        tree = _items(members) if isinstance(first, yaml.SequenceStartEvent) else _fields(members)
+        tree.place = self._place(first, end)
+        return tree
+
+
+def _touch(left: Tree, right: Tree) -> bool:
+    """Whether only a comma stands between a whole number and more digits."""
+    return (
+        right.place.start == left.place.end + 1
+        and not (left.place.style or right.place.style)
+        and isinstance(left, Scalar)
+        and isinstance(right, Scalar)
+        and bool(re.fullmatch(r"[~≈]?[+-]?\d+", left) and re.match(r"\d", right))
+    )
+
+
+def _items(members: list[Tree]) -> Items:
+    runs = [[member] for member in members[:1]]
+    for left, right in pairwise(members):
+        if right.place.start == left.place.end + 1:
+            runs[-1].append(right)
+        else:
+            runs.append([right])
+    for run in runs:
+        is_one_number = len(run) == 2 or all(re.fullmatch(r"\d{3}(\.\d*)?", str(group)) for group in run[1:])
+        for left, right in pairwise(run):
+            is_padded = re.match(r"0\d", str(right)) and not re.match(r"0\d", str(left))
+            if _touch(left, right) and ((len(runs) > 1 and is_one_number) or is_padded):
+                raise left.place.error(f"{left},{right} {_COMMA}")
+    return Items(members)
+
+
+def _fields(members: list[Tree]) -> Fields:
+    fields = Fields()
+    for i in range(0, len(members), 2):
+        key, value = members[i : i + 2]
+        if not isinstance(key, Scalar):
+            raise key.place.error("a key must be plain text; put single quotes round an answer that starts with {")
+        if i and value == "" and _touch(members[i - 1], key):
+            raise key.place.error(f"{members[i - 1]},{key} {_COMMA}")
+        if key in fields:
+            first = next(other for other in fields if other == key)
+            raise key.place.error(f"{key} appears twice; the first is on line {first.place.line}")
+        fields[key] = value
+    return fields
