@@ -1,0 +1,1 @@
+"""Giving each claim its verdict, and saying why."""

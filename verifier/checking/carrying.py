@@ -1,0 +1,118 @@
+"""Errors carried forward: the same worksheet, with the user's own values in place of the steps they stated."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from verifier.checking.comparison import Pair, agrees, fitted, grade, pairs, part_at
+from verifier.checking.domain import Scope
+from verifier.checking.statements import read_statement
+from verifier.checking.verdicts import Verdict
+from verifier.exact.extended import Undefined
+from verifier.exact.limits import Undecided
+from verifier.exact.matrices import Matrix
+from verifier.exact.text import is_vector
+from verifier.reading.answers import Reading, entries_of
+from verifier.reading.grammar import Unreadable
+from verifier.worksheet import Problem
+from verifier.worksheet.errors import Path
+from verifier.worksheet.names import Quantity, look_up
+
+
+@dataclass(frozen=True)
+class Used:
+    """A stated value that later working may have used."""
+
+    name: str
+    quantity: Quantity
+    value: Any
+    is_true: bool
+    is_rounding: bool
+
+
+class Working:
+    """Everything that the user stated, in one scope."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self._sheets: dict[tuple[Path, bool], tuple[Problem[Any], list[Used]]] = {}
+
+    @cached_property
+    def stated(self) -> list[Used]:
+        used = []
+        for claim in self.scope.case.claims:
+            with suppress(Unreadable, Undefined, Undecided, _Unusable):
+                if not claim.is_bound and not (statement := read_statement(claim, self.scope)).quantity.is_mistaken:
+                    used.append(self._used(claim.name, statement.quantity, statement.readings[-1]))
+        return used
+
+    def _used(self, name: str, quantity: Quantity, reading: Reading) -> Used:
+        grades = {grade(pair.stated, pair.actual) for pair in pairs(reading, quantity.value)}
+        is_rounding = Verdict.INEXACT in grades or any(entry.marked for entry in entries_of(reading))
+        return Used(
+            name, quantity, self._as_step_value(reading, quantity.value), grades <= {Verdict.EXACT}, is_rounding
+        )
+
+    def _as_step_value(self, reading: Reading, true: Any) -> Any:
+        """The stated value in the types that the step gives. One that later steps could not take is not used."""
+        reading = fitted(reading, true)
+        if isinstance(reading, tuple):
+            if isinstance(true, Undefined):
+                return tuple(self._as_step_value(part, true) for part in reading)
+            if is_vector(true) and true and isinstance(true[0], str):
+                return tuple(self._as_step_value(part, "") for part in reading)
+            if not is_vector(true) or len(true) != len(reading):
+                raise _Unusable
+            return (Matrix if isinstance(true, Matrix) else tuple)(map(self._as_step_value, reading, true))
+        value = reading.value
+        if is_vector(true) and not isinstance(value, Undefined):
+            raise _Unusable
+        if any(isinstance(true, kind) != isinstance(value, kind) for kind in (str, bool)):
+            raise _Unusable
+        if isinstance(value, str) and value not in self.scope.labels:
+            raise _Unusable
+        if type(true) is int and not (isinstance(value, Fraction) and value.denominator == 1):
+            raise _Unusable
+        return int(value) if type(true) is int else value
+
+    def explains(self, quantity: Quantity, pair: Pair) -> list[str]:
+        """The stated steps from which this stated entry follows, if it does."""
+        for sheet, used in self._what_ifs(quantity):
+            if (value := value_under(sheet, quantity.name)) is None:
+                continue
+            if (part := part_at(value, pair.positions)) is not None and agrees(pair.stated, part):
+                was_read = (u for u in used if not u.quantity.is_step or u.quantity.step_path in sheet.run.finished)
+                if names := [u.name for u in was_read if not u.is_true]:
+                    return names
+        return []
+
+    def _what_ifs(self, quantity: Quantity) -> Iterator[tuple[Problem[Any], list[Used]]]:
+        if quantity.is_mistaken:
+            return
+        # Someone who writes a rounding may go on from it, or from all the digits on their calculator.
+        for with_roundings in (True, False):
+            if (key := (quantity.step_path, with_roundings)) not in self._sheets:
+                others = [u for u in self.stated if u.quantity.step_path != quantity.step_path]
+                used = [u for u in others if with_roundings or not u.is_rounding]
+                if all(u.is_true for u in used) or (not with_roundings and len(used) == len(others)):
+                    continue
+                self._sheets[key] = self.scope.sheet.with_overrides({u.quantity.path: u.value for u in used}), used
+            yield self._sheets[key]
+
+
+class _Unusable(Exception):
+    pass
+
+
+def value_under(sheet: Problem[Any], name: str) -> Any:
+    """A quantity of a worksheet that was fed false values, or None if those make it impossible to compute.
+
+    The result only ever explains a claim that has already failed.
+    """
+    try:
+        return look_up(sheet, name).value
+    except (ArithmeticError, LookupError, TypeError, ValueError, AttributeError, Undecided, Undefined):
+        return None

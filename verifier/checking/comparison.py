@@ -1,0 +1,93 @@
+"""Comparing what was stated with a value, entry by entry."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from verifier.checking.verdicts import Verdict
+from verifier.exact.extended import Infinity, Undefined
+from verifier.exact.limits import Undecided
+from verifier.exact.text import is_vector
+from verifier.reading.answers import Entry, Reading
+from verifier.worksheet.labels import identity
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A stated part and the true part at the same positions. If their shapes differ, one is still a vector."""
+
+    positions: tuple[int, ...]
+    stated: Reading
+    actual: Any
+
+
+def pairs(stated: Reading, actual: Any, positions: tuple[int, ...] = ()) -> Iterator[Pair]:
+    stated = fitted(stated, actual)
+    if isinstance(stated, tuple) and is_vector(actual) and len(stated) == len(actual):
+        for i, (part, true_part) in enumerate(zip(stated, actual, strict=True)):
+            yield from pairs(part, true_part, (*positions, i))
+    else:
+        yield Pair(positions, stated, actual)
+
+
+def fitted(stated: Reading, actual: Any) -> Reading:
+    """The same claim in the value's own shape: a vector may be written as a row or a column, and [x] as x."""
+    if isinstance(stated, Entry):
+        return (stated,) if is_vector(actual) and len(actual) == 1 else stated
+    if len(stated) == 1 and _depth(stated) > _depth(actual):
+        return fitted(stated[0], actual)
+    return stated
+
+
+def _depth(value: Any) -> int:
+    return 1 + (_depth(value[0]) if len(value) else 0) if is_vector(value) else 0
+
+
+def grade(stated: Reading, actual: Any) -> Verdict:
+    """Exact, rounded, inexact or wrong, for one pair. May raise `Undecided`."""
+    if not isinstance(stated, Entry) or is_vector(actual):
+        return Verdict.WRONG
+    value = stated.value
+    if isinstance(value, Undefined | bool | str) or isinstance(actual, Undefined | bool | str):
+        return Verdict.EXACT if _same_word(value, actual) else Verdict.WRONG
+    try:
+        if value == actual:
+            return Verdict.EXACT
+    except Undecided:
+        if not stated.marked:  # a rounding can be right whether or not it is also exact
+            raise
+    if stated.unit is None or isinstance(actual, Infinity) or abs(actual - value) > stated.unit / 2:
+        return Verdict.WRONG
+    return Verdict.ROUNDED if stated.marked else Verdict.INEXACT
+
+
+def _same_word(value: Any, actual: Any) -> bool:
+    if isinstance(value, str) and isinstance(actual, str):
+        return identity(value) == identity(actual)
+    return isinstance(value, Undefined) if isinstance(actual, Undefined) else value is actual
+
+
+def agrees(stated: Reading, value: Any, digits: int = 3) -> bool:
+    """Whether the value would explain what was stated. This is for explaining a failure, never for a pass.
+
+    A rounding that is not marked as one counts if it has so many digits, since a shorter one fits too much.
+    """
+
+    def fits(pair: Pair) -> bool:
+        verdict, entry = grade(pair.stated, pair.actual), pair.stated
+        if verdict is Verdict.INEXACT and isinstance(entry, Entry) and entry.unit:
+            return bool(abs(entry.value) >= entry.unit * 10 ** (digits - 1))
+        return verdict.passes
+
+    try:
+        return all(map(fits, pairs(stated, value)))
+    except Undecided:
+        return False
+
+
+def part_at(value: Any, positions: Sequence[int]) -> Any:
+    for position in positions:
+        if not is_vector(value) or position >= len(value):
+            return None
+        value = value[position]
+    return value

@@ -1,0 +1,91 @@
+"""Why a wrong answer is wrong. A diagnosis is only ever added to a claim that has failed."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from verifier.checking.carrying import value_under
+from verifier.checking.comparison import Pair, agrees, fitted
+from verifier.checking.domain import Domain, Scope
+from verifier.checking.statements import Statement, read_statement
+from verifier.exact.extended import Undefined
+from verifier.exact.limits import Undecided
+from verifier.exact.reals import Real
+from verifier.exact.text import is_vector, value_text
+from verifier.reading.answers import Entry, Reading
+from verifier.reading.cases import Claim
+from verifier.worksheet import MissingInput, Problem
+from verifier.worksheet.names import look_up
+
+
+def fitting_mistakes(claim: Claim, domain: Domain) -> list[str]:
+    """The named mistakes that give the stated answer, over the whole range."""
+
+    def fits(name: str, digits: int, scope: Scope) -> bool:
+        with suppress(MissingInput, Undefined):
+            statement = read_statement(claim, scope)
+            value = value_under(scope.sheet.mistake[name], claim.name)
+            return value is not None and agrees(statement.readings[-1], value, digits)
+        return False
+
+    def ends_right(scope: Scope) -> bool:
+        statement = read_statement(claim, scope)
+        return agrees(statement.readings[-1], statement.quantity.value, digits=0)
+
+    with suppress(Undecided, Undefined):
+        for digits in (3, 2) if domain.counterexample(ends_right) else ():
+            names = domain.case.kind.mistakes
+            if found := [name for name in names if not domain.counterexample(partial(fits, name, digits))]:
+                return found
+    return []
+
+
+def lesson(kind: type[Problem[Any]], name: str, sheet: Problem[Any] | None = None) -> str:
+    """The mistake's sentence, with the values of the worksheet put in where it names some."""
+
+    def value(match: re.Match[str]) -> str:
+        return f"{match[1]}{value_text(look_up(sheet, match[2]).value)}" if sheet else ""
+
+    return re.sub(r"( = | of )\{(\w+)\}", value, kind.mistakes[name].lesson)
+
+
+def slips(statement: Statement, wrong: Pair) -> Iterator[str]:
+    """Slips of the pen that would explain the answer."""
+    actual = statement.quantity.value
+    stated = fitted(statement.readings[-1], actual)
+    with suppress(Undecided):
+        if isinstance(wrong.stated, Entry) and _is_number(wrong.stated.value) and _is_number(wrong.actual):
+            yield from _slips_in_a_number(wrong.stated, wrong.actual)
+        if isinstance(stated, tuple) and is_vector(actual) and len(actual):
+            if is_vector(actual[0]) and agrees(stated, tuple(zip(*actual, strict=True))):
+                yield "This is the transpose. Results have predictions in rows and classes in columns."
+            elif _is_rearranged(stated, actual):
+                yield "These are the right entries, in another order."
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | Fraction | Real) and not isinstance(value, bool)
+
+
+def _slips_in_a_number(stated: Entry, actual: Fraction) -> Iterator[str]:
+    if stated.unit and actual * stated.value >= 0 and 0 < abs(actual) - abs(stated.value) < stated.unit:
+        yield "The digits were cut off, not rounded."
+    if actual != 0 and stated.value != 0:
+        if agrees(stated, actual * 100):
+            yield "This is 100 times the true value. If it is a percentage, it needs the % sign."
+        elif agrees(stated, actual / Fraction(100)):
+            yield "This is a hundredth of the true value. Is there a % sign too many?"
+
+
+def _is_rearranged(stated: tuple[Reading, ...], actual: Any) -> bool:
+    if len(stated) != len(actual) or len(actual) > 200:
+        return False
+    unused = list(actual)
+    for part in stated:
+        if (match := next((i for i, value in enumerate(unused) if agrees(part, value)), None)) is None:
+            return False
+        del unused[match]
+    return not agrees(stated, actual)

@@ -1,0 +1,71 @@
+"""A stated answer as it reads in one scope: the quantity that it names, and each link of its chain."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from verifier.checking.domain import Scope
+from verifier.exact.text import is_vector
+from verifier.reading.answers import Entry, Link, Reading, links_of
+from verifier.reading.arithmetic import KEYWORDS
+from verifier.reading.cases import Claim
+from verifier.reading.grammar import Unreadable
+from verifier.reading.scalars import Fields, Items
+from verifier.worksheet.labels import identity, position_of
+from verifier.worksheet.names import Quantity, look_up
+
+
+@dataclass(frozen=True)
+class Statement:
+    quantity: Quantity
+    readings: list[Reading]
+    links: list[Link]
+    """Empty for an answer made of labels."""
+
+
+def read_statement(claim: Claim, scope: Scope) -> Statement:
+    """Raises `Unreadable`, and `Undefined` if the stated expression has no value here."""
+    quantity = look_up(scope.sheet, claim.name)
+    if is_worded(quantity.value):
+        return Statement(quantity, _label_readings(claim, quantity, scope), [])
+    links = links_of(claim.text, lambda name: scope.has_meaning(name, quantity.sheet))
+    resolve = scope.answer_resolver(quantity.sheet)
+    return Statement(quantity, [link.read(resolve, scope.case.decimals_are_rounded) for link in links], links)
+
+
+def is_worded(value: Any) -> bool:
+    """Labels may hold any character, so they are compared as text."""
+    return isinstance(value, str) or (is_vector(value) and (len(value) == 0 or isinstance(value[0], str)))
+
+
+def _label_readings(claim: Claim, quantity: Quantity, scope: Scope) -> list[Reading]:
+    actual = quantity.value
+    if isinstance(claim.answer, Items | Fields):
+        return [_in_true_order([str(part) for part in claim.answer], actual, isinstance(claim.answer, Fields))]
+    text = claim.text.strip()
+    if not text:
+        raise Unreadable("there is no text", 0)
+    if position_of(text, [actual] if isinstance(actual, str) else actual) is not None:
+        return [Entry(text)]
+    first, *rest = parts = [part.strip() for part in re.split("[=＝]", text.rstrip("。"))]
+    is_free = first.isidentifier() and first.casefold() not in KEYWORDS and not scope.has_meaning(first, quantity.sheet)
+    if rest and (is_free or first == quantity.step_path[-1]):
+        parts = rest
+    return [_labels_in(part, actual) for part in parts]
+
+
+def _labels_in(text: str, actual: Any) -> Reading:
+    if isinstance(actual, str):
+        return Entry(text)
+    inside = text[1:-1] if text[:1] + text[-1:] in ("[]", "()", "{}", "（）", "【】") else text
+    labels = [label.strip() for label in re.split("[,，、]", inside)] if inside.strip() not in ("", "∅") else []
+    if len(labels) == 1 and len(actual) > 1 and all(len(label) == 1 and label.isalpha() for label in actual):
+        labels = list(labels[0].replace(" ", ""))  # ABCD
+    return _in_true_order(labels, actual, text.startswith("{"))
+
+
+def _in_true_order(labels: list[str], actual: Any, is_set: bool) -> Reading:
+    if is_set and is_vector(actual):
+        place = {identity(label): i for i, label in enumerate(actual)}
+        labels = sorted(labels, key=lambda label: place.get(identity(label), len(place)))
+    return tuple(map(Entry, labels))
