@@ -1,0 +1,1 @@
+"""Writing cases and pages: templates, the reference, refreshed answers and new exercises."""

@@ -1,0 +1,51 @@
+"""Values as the text of a case file."""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from verifier.exact.text import decimal_places, is_vector, label_text, scalar_text, value_text
+from verifier.reporting.terminal import printable
+
+
+def quoted(text: str) -> str:
+    return "'" + printable(text).replace("'", "''") + "'"
+
+
+def scalar(text: str, *, in_flow: bool) -> str:
+    """The text, in quotes if YAML would read it as anything else."""
+    special = r"^[\s\[\]{},#&*!|>'\"%@`?:]|^-(\s|$)|^$|:(\s|$)|\s#|\s$|[^ \S]" + r"|[\[\]{},?]" * in_flow
+    return quoted(text) if re.search(special, text) or printable(text) != text else text
+
+
+def flow(value: Any, *, in_flow: bool = False) -> str:
+    if isinstance(value, Mapping):
+        entries = (f"{flow(key, in_flow=True)}: {flow(entry, in_flow=True)}" for key, entry in value.items())
+        return f"{{{', '.join(entries)}}}"
+    if is_vector(value):
+        return f"[{', '.join(flow(entry, in_flow=True) for entry in value)}]"
+    if isinstance(value, Fraction) and (decimal_places(value) or 0) <= 6:
+        return label_text(value)
+    return scalar(scalar_text(value, bits=None), in_flow=in_flow)
+
+
+def answer(value: Any) -> str:
+    """An answer that checks as true."""
+    is_list = is_vector(value) and (len(value) < 2 or isinstance(value[0], str) or is_vector(value[0]))
+    return flow(value) if is_list else scalar(value_text(value), in_flow=False)
+
+
+def input_lines(name: str, value: Any) -> list[str]:
+    """One entry of `given`. The columns of a table get a line each."""
+    text = flow(value)
+    if isinstance(value, Mapping) and len(text) > 70:
+        return [f"  {name}:", *(f"    {flow(key)}: {flow(entry)}" for key, entry in value.items())]
+    return [f"  {name}: {text}"]
+
+
+def case_text(problem: str, given: Mapping[str, Any], stated: Mapping[str, str], title: str = "") -> str:
+    lines = [f"title: {scalar(title, in_flow=False)}"] * bool(title) + [f"problem: {problem}", "given:"]
+    lines += [line for name, value in given.items() for line in input_lines(name, value)]
+    lines += ["stated:", *(f"  {scalar(name, in_flow=False)}: {text}" for name, text in stated.items())]
+    return "\n".join(lines) + "\n"

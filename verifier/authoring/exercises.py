@@ -1,0 +1,117 @@
+"""New exercises of the same shape as a case."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import islice
+from random import Random
+from typing import Any
+
+from verifier.authoring import case_text
+from verifier.authoring.draws import Draws
+from verifier.authoring.sync import synced
+from verifier.checking.bounds import check_bound
+from verifier.checking.carrying import value_under
+from verifier.checking.domain import Domain
+from verifier.exact.extended import Infinity, Undefined
+from verifier.exact.limits import Undecided
+from verifier.exact.text import is_vector, value_text
+from verifier.reading.cases import Case
+from verifier.reading.source import Source
+from verifier.worksheet import InputError, MissingInput, Problem
+from verifier.worksheet.names import look_up
+from verifier.worksheet.tables import Table
+
+ATTEMPTS, SHORTLIST, SMALL_DENOMINATOR = 4_000, 8, 100
+
+
+@dataclass(frozen=True)
+class Exercise:
+    given: Mapping[Any, Any]
+    denominator: int
+    exposes: Mapping[str, str]
+    """For each mistake that gives another answer, the last of the stated quantities where it does."""
+
+
+class Variations:
+    def __init__(self, case: Case, seed: int) -> None:
+        self.case, self.draws = case, Draws(Random(seed))
+        if case.ranges:
+            raise case.place.error("a case with for_all already covers every value; vary needs numbers")
+        self.original = Domain(case).reference.sheet
+        if any(isinstance(value, Table) and value.is_file for value in self.original.given.known.values()):
+            raise case.place.error("vary needs inline tables, since an exercise has to show its data")
+        self.names = [claim.name for claim in case.claims if not claim.is_bound]
+        if not self.names:
+            raise case.place.error("vary needs `stated` answers, to know what the exercises ask for")
+        self.model = self._assessed(self.original, case.given)
+        self._seen = {case_text.flow(case.given)}
+
+    def texts(self, count: int) -> Iterator[str]:
+        for number in range(1, count + 1):
+            if not (shortlist := list(islice(self._candidates(), SHORTLIST))):
+                raise self.case.place.error(
+                    f"found only {number - 1} of {count} exercises: none of {ATTEMPTS:,} more draws met the bounds, "
+                    "kept the answers small and of the same kind, and told the mistakes from the right answer"
+                )
+            best = min(shortlist, key=lambda exercise: (-len(exercise.exposes), exercise.denominator))
+            self._seen.add(case_text.flow(best.given))
+            yield self._text(best, number)
+
+    def _candidates(self) -> Iterator[Exercise]:
+        kind, limit = self.case.kind, max(SMALL_DENOMINATOR, self.model.denominator)
+        for _ in range(ATTEMPTS):
+            given = self.draws.given(self.case.given, self.original.given)
+            with suppress(InputError, Undecided):
+                sheet = kind(kind.inputs(given))
+                if case_text.flow(given) in self._seen or not self._is_alike(sheet, limit):
+                    continue
+                if all(self._differs(sheet, *pair) for pair in self.model.exposes.items()) and self._is_bounded(given):
+                    yield self._assessed(sheet, given)
+
+    def _is_alike(self, sheet: Problem[Any], limit: int) -> bool:
+        values = ((look_up(sheet, name).value, look_up(self.original, name).value) for name in self.names)
+        return all(_character(new) == _character(old) and _denominator(new) <= limit for new, old in values)
+
+    def _is_bounded(self, given: Mapping[Any, Any]) -> bool:
+        domain = Domain(replace(self.case, given=given))  # type: ignore[arg-type]
+        return all(check_bound(claim, domain).verdict.passes for claim in self.case.claims if claim.is_bound)
+
+    def _differs(self, sheet: Problem[Any], mistake: str, name: str) -> bool:
+        with suppress(MissingInput):
+            quantity = look_up(sheet, name)
+            mistaken = None if quantity.is_mistaken else value_under(sheet.mistake[mistake], name)
+            return mistaken is not None and value_text(mistaken, bits=None) != value_text(quantity.value, bits=None)
+        return False
+
+    def _assessed(self, sheet: Problem[Any], given: Mapping[Any, Any]) -> Exercise:
+        quantities = {name: look_up(sheet, name) for name in self.names}
+        in_order = sorted(self.names, key=lambda name: sheet.run.finished.get(quantities[name].step_path, -1))
+        exposes = {m: name for m in sheet.mistakes for name in in_order if self._differs(sheet, m, name)}
+        return Exercise(given, max(_denominator(quantity.value) for quantity in quantities.values()), exposes)
+
+    def _text(self, exercise: Exercise, number: int) -> str:
+        case = self.case
+        stated = {claim.name: case_text.flow(claim.answer) for claim in case.claims if not claim.is_bound}
+        text = case_text.case_text(case.problem, exercise.given, stated, f"{case.title or 'Exercise'} ({number})")
+        text += "decimals: rounded\n" * case.decimals_are_rounded
+        text += f"about: {case_text.flow(case.about)}\n" if case.about else ""
+        if bounds := [f"  - {case_text.flow(claim.answer)}\n" for claim in case.claims if claim.is_bound]:
+            text += "bounds:\n" + "".join(bounds)
+        if unseen := [name for name in case.kind.mistakes if name not in exercise.exposes]:
+            text += f"# These mistakes do not change the stated answers: {', '.join(unseen)}\n"
+        return synced(Source(case.place.source.path.with_suffix(".yaml"), text.encode())).data.decode()
+
+
+def _character(value: Any) -> object:
+    """What an exercise is about, and so must keep: that a result is infinite, undefined, true or false."""
+    if is_vector(value):
+        return frozenset(map(_character, value)) - {None} or None
+    return value_text(value) if isinstance(value, bool | Infinity | Undefined) else None
+
+
+def _denominator(value: Any) -> int:
+    if is_vector(value):
+        return max(map(_denominator, value), default=1)
+    return value.denominator if isinstance(value, Fraction) else 1

@@ -1,0 +1,134 @@
+"""A stale answer rewritten with the true value, in the style that it had."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from verifier.checking.comparison import grade, pairs
+from verifier.checking.domain import Scope
+from verifier.checking.statements import is_worded
+from verifier.exact.text import decimal_places, decimal_text, is_long, is_vector, magnitude, scalar_text, value_text
+from verifier.reading.answers import Entry, Link, entries_of, links_of
+from verifier.reading.arithmetic import has_names
+from verifier.reading.grammar import Node
+from verifier.reporting.notation import to_latex
+from verifier.worksheet import Worksheet
+
+
+@dataclass(frozen=True)
+class Restyler:
+    """`about` is the sign that marks a rounding in plain text."""
+
+    scope: Scope
+    near: Worksheet
+    about: str
+
+    def answer(self, text: str, value: Any) -> str:
+        """Raises `Unreadable`, since what cannot be read has no style and may be anything."""
+        if is_worded(value):
+            return _labels(text, value)
+        if not text.strip():
+            return self._fresh(value, "")
+        links = links_of(text, lambda name: self.scope.has_meaning(name, self.near))
+        result = text[: links[0].node.start]
+        for link, following in zip(links, [*links[1:], None], strict=True):
+            rewritten = self._link(text, link, value, is_last=following is None)
+            gap = text[link.node.end : following.node.start if following else None]
+            if rewritten is not None:
+                result += rewritten + gap
+            elif following and following.marked:
+                result += self._mark(text)
+        return re.sub(r"=\s*(≈|~|\\approx )", lambda match: match[1].strip() + " ", result) if result != text else text
+
+    def _link(self, text: str, link: Link, value: Any, *, is_last: bool) -> str | None:
+        """None for working that has gone stale, which only its author can redo."""
+        reading = link.read(self.scope.answer_resolver(self.near), self.scope.case.decimals_are_rounded)
+        stale = [pair for pair in pairs(reading, value) if not grade(pair.stated, pair.actual).passes]
+        old = text[link.node.start : link.node.end]
+        edits = [(pair.stated, pair.actual) for pair in stale if isinstance(pair.stated, Entry)]
+        if not is_last and stale and not all(_is_literal(entry.node) for entry in entries_of(reading)):
+            return None
+        if len(edits) < len(stale) or any(entry.node is None or is_vector(actual) for entry, actual in edits):
+            return self._fresh(value, old, marked=link.marked)
+        for entry, actual in sorted(edits, key=lambda edit: -(edit[0].node or link.node).start):
+            assert entry.node is not None
+            start, end = entry.node.start - link.node.start, entry.node.end - link.node.start
+            old = old[:start] + self._entry(entry, old[start:end], actual, text) + old[end:]
+        return old
+
+    def _mark(self, context: str) -> str:
+        return r"\approx " if _is_latex(context) else self.about
+
+    def _fresh(self, value: Any, old: str, *, marked: bool = False) -> str:
+        def rounded(part: Any) -> Any:
+            if is_vector(part):
+                return tuple(map(rounded, part))
+            return _Text(decimal_text(part, 4)) if isinstance(part, Fraction) or is_long(part) else part
+
+        text = value_text(rounded(value) if marked else value)
+        if old.startswith("[") and text.startswith("("):
+            text = f"[{text[1:-1]}]"
+        return to_latex(text) if _is_latex(old) else text.replace("~", self.about)
+
+    def _entry(self, entry: Entry, old: str, value: Any, context: str) -> str:
+        is_number = isinstance(value, int | Fraction) and not isinstance(value, bool)
+        if (is_number or is_long(value)) and entry.unit is not None:
+            return self._decimal(entry, old, Fraction(value) if is_number else value, context)
+        text = scalar_text(value, digits=6)
+        if not _is_latex(old) and not (_is_latex(context) and "/" not in old):
+            return text.replace("~", self.about)
+        command = re.search(r"\\[dtc]frac", old)
+        return to_latex(text).replace(r"\frac", command[0] if command else r"\frac")
+
+    def _decimal(self, entry: Entry, old: str, value: Fraction, context: str) -> str:
+        match = re.fullmatch(r"[^\d.]*\d*(?:\.(\d*))?(.*)", old, re.DOTALL)
+        assert match is not None
+        places, suffix = len(match[1] or ""), match[2]
+        if "%" in suffix or "％" in suffix:
+            value *= 100
+        elif suffix.strip():
+            power = magnitude(value) if value != 0 else 0
+            value /= Fraction(10) ** power
+            braced = f"{{{power}}}" if "\\" in suffix else power
+            suffix = f"{suffix[0]}{power}" if suffix[0] in "eE" else f"{suffix.partition('10')[0]}10^{braced}"
+        if entry.marked:
+            return decimal_text(value, places) + suffix
+        exact = decimal_places(value) if isinstance(value, Fraction) else None
+        if exact is not None and exact <= max(places, 8):
+            return decimal_text(value, max(exact, places if (match[1] or "").endswith("0") else 0)) + suffix
+        return self._mark(context) + decimal_text(value, max(places, 2 - magnitude(value))) + suffix
+
+
+class _Text:
+    """A number that is already written out."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def _is_latex(text: str) -> bool:
+    return "\\" in text or "$" in text
+
+
+def _is_literal(node: Node | None) -> bool:
+    """One number, perhaps as a ratio, rather than working."""
+    if node is None or has_names(node):
+        return False
+    parts = node.walk()
+    signs = [part.text for part in parts if part.kind == "MULTIPLY"]
+    numbers = sum(part.kind == "number" for part in parts)
+    return not any(part.kind in ("sum", "run", "raised") for part in parts) and numbers <= 2 and signs in ([], ["/"])
+
+
+def _labels(old: str, value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    text = old.strip()
+    opening, closing = (text[0], text[-1]) if text[:1] + text[-1:] in ("[]", "()", "{}") else ("", "")
+    if text.isalpha() and len(text) > 1 and all(len(label) == 1 and label.isalpha() for label in value) and value:
+        return "".join(value)
+    return opening + ("、" if "、" in text else ", ").join(value) + closing or "[]"

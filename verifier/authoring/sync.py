@@ -1,0 +1,163 @@
+"""Rewriting the stale answers of a page or a case file. Every other byte stays."""
+
+import codecs
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from difflib import unified_diff
+from pathlib import Path
+from typing import Any
+
+from verifier.authoring import case_text
+from verifier.authoring.restyling import Restyler
+from verifier.checking.cases import check_case
+from verifier.checking.domain import Domain
+from verifier.checking.statements import is_worded
+from verifier.checking.verdicts import Result, Verdict
+from verifier.exact.extended import Undefined
+from verifier.exact.limits import Undecided
+from verifier.exact.text import is_vector, value_text
+from verifier.reading.cases import Case, Claim, text_of
+from verifier.reading.files import cases_in, find_cases
+from verifier.reading.grammar import Unreadable
+from verifier.reading.pages import MARK
+from verifier.reading.scalars import Items, Place, Scalar, Tree
+from verifier.reading.source import Source, SourceError
+from verifier.reporting.formats.markdown import escape
+from verifier.reporting.notation import to_latex
+from verifier.worksheet.names import look_up
+
+
+@dataclass
+class Synced:
+    source: Source
+    data: bytes
+    changes: list[tuple[Claim, Claim]] = field(default_factory=list)
+    """Each stale claim, and what it has become."""
+    false_bounds: list[Result] = field(default_factory=list)
+
+    def summary(self) -> Iterator[str]:
+        for old, new in self.changes:
+            change = f"{old.text.strip() or '(empty)'} → {new.text.strip()}"
+            yield f"{self.source.path}:{old.place.line}: {old.name}: {change}"
+        for result in self.false_bounds:
+            yield f"{self.source.path}:{result.claim.place.line}: {result.claim.name} is {result.verdict}"
+
+    def diff(self) -> str:
+        old, new = (data.decode().splitlines(keepends=True) for data in (self.source.data, self.data))
+        lines = unified_diff(old, new, str(self.source.path), str(self.source.path))
+        return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
+
+
+def sync_all(paths: Iterable[Path], *, skip_others: bool = False) -> tuple[list[Synced], list[SourceError]]:
+    found = find_cases(paths, skip_others=skip_others)
+    if errors := [case for case in found if isinstance(case, SourceError)]:
+        return [], errors
+    files = []
+    sources = {
+        case.place.source.path.resolve(): case.place.source for case in found if isinstance(case, Case) and case.claims
+    }
+    if not sources and not skip_others:
+        errors += [
+            case.place.error("nothing to sync; it has no answers or marks") for case in found if isinstance(case, Case)
+        ]
+    for source in sources.values():
+        try:
+            files.append(synced(source))
+        except SourceError as error:
+            errors.append(error)
+    return files, errors
+
+
+def synced(source: Source) -> Synced:
+    """The file as it should be. Raises `SourceError` unless every answer in that version checks as true."""
+    before = _results(source)
+    stale = [(case, result) for case, result in before if not result.verdict.passes and not result.claim.is_bound]
+    text = source.text
+    edits = [edit for case, result in stale for edit in _edits(case, result)]
+    for place, replacement in sorted(edits, key=lambda edit: -edit[0].start):
+        text = text[: place.start] + replacement + text[place.end :]
+    data = codecs.BOM_UTF8 * source.data.startswith(codecs.BOM_UTF8) + text.encode()
+    after = _results(Source(source.path, data, source.tables)) if stale else before
+    outcome = Synced(source, data)
+    if len(after) != len(before):
+        raise stale[0][1].claim.place.error("the true value cannot be written here; change it by hand")
+    for (_, old), (_, new) in zip(before, after, strict=True):
+        if new.claim.is_bound:
+            outcome.false_bounds += [old] * (not new.verdict.passes)
+        elif not new.verdict.passes:
+            raise old.claim.place.error(f"{old.claim.name} cannot be rewritten in its style; change it by hand")
+        elif not old.verdict.passes:
+            outcome.changes.append((old.claim, new.claim))
+    return outcome
+
+
+def _results(source: Source) -> list[tuple[Case, Result]]:
+    results = []
+    for case in cases_in(source):
+        if isinstance(case, SourceError):
+            raise case
+        results += [(case, result) for result in check_case(case).results] if case.claims else []
+    return results
+
+
+def _edits(case: Case, result: Result) -> list[tuple[Place, str]]:
+    claim = result.claim
+    if result.verdict is Verdict.UNDECIDED or (result.verdict is Verdict.UNREADABLE and claim.text.strip()):
+        raise claim.place.error(f"{claim.name} is {result.verdict}: {' '.join(result.notes)}")
+    scope = Domain(case).reference
+    quantity = look_up(scope.sheet, claim.name)
+    if case.ranges:
+        if result.actual is None or (isinstance(result.actual, str) and not is_worded(quantity.value)):
+            raise claim.place.error(f"{claim.name} has no one closed form over the range; see `verifier solve`")
+        text = value_text(result.actual)
+        return [_replacement(claim.answer, to_latex(text) if "\\" in claim.text else text, claim)]
+    restyler = Restyler(scope, quantity.sheet, "≈" if claim.place.style == MARK else "~")
+    try:
+        return list(_tree_edits(claim.answer, quantity.value, restyler, claim))
+    except (Unreadable, Undefined, Undecided) as obstacle:
+        raise claim.place.error(f"{claim.name} cannot be rewritten: {obstacle}") from None
+
+
+def _tree_edits(tree: Tree, value: Any, restyler: Restyler, claim: Claim) -> Iterator[tuple[Place, str]]:
+    if isinstance(tree, Items) and is_vector(value) and len(tree) == len(value):
+        for part, entry in zip(tree, value, strict=True):
+            yield from _tree_edits(part, entry, restyler, claim)
+    elif isinstance(tree, Scalar):
+        if (text := restyler.answer(str(tree), value)) != tree:
+            yield _replacement(tree, escape(text) if tree.place.style == MARK and _has_markup(value) else text, claim)
+    elif is_worded(value):
+        yield _own_place(tree, claim), case_text.flow(value)
+    else:
+        yield _replacement(tree, restyler.answer(text_of(tree), value), claim)
+
+
+def _has_markup(value: Any) -> bool:
+    return is_worded(value) and any(escape(label) != label for label in ([value] if isinstance(value, str) else value))
+
+
+def _own_place(tree: Tree, claim: Claim) -> Place:
+    if tree.place.start < claim.place.start or tree.place.source.text.startswith("&", tree.place.start):
+        raise claim.place.error(f"{claim.name} shares its answer through a YAML anchor; write the answer out")
+    return tree.place
+
+
+def _replacement(tree: Tree, text: str, claim: Claim) -> tuple[Place, str]:
+    place = _own_place(tree, claim)
+    if place.style == MARK or (place.style == "[" and text.startswith("[")):
+        return place, text
+    if place.style == '"':
+        return place, json.dumps(text, ensure_ascii=False)
+    if place.style == "'":
+        return place, case_text.quoted(text)
+    line = place.source.text[place.source.text.rfind("\n", 0, place.start) + 1 : place.start]
+    in_flow = line.count("[") + line.count("{") > line.count("]") + line.count("}")
+    written = (
+        text
+        if text.startswith("[") and text.endswith("]") and "\\" not in text
+        else case_text.scalar(text, in_flow=in_flow)
+    )
+    if place.style in ("|", ">"):
+        old = place.source.text[place.start : place.end]
+        return place, written + old[len(old.rstrip()) :]
+    return place, " " * line.endswith(":") + written

@@ -1,0 +1,106 @@
+"""A worked solution as a LaTeX document."""
+
+import re
+from collections.abc import Iterable
+
+from verifier.reading.grammar import GREEK
+from verifier.reporting.document import (
+    Block,
+    Bullets,
+    Code,
+    Grid,
+    Heading,
+    Line,
+    Math,
+    Paragraph,
+    Picture,
+    Strong,
+    Working,
+)
+from verifier.reporting.formats import Attach
+from verifier.reporting.terminal import printable
+
+_ESCAPES = str.maketrans(
+    {sign: f"\\{sign}" for sign in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "[": "{[}", "]": "{]}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "*": "{*}", "`": r"\textasciigrave{}"}
+    | {letter: f"$\\{name}$" for letter, name in GREEK.items()}
+    | {"−": "$-$", "≤": r"$\le$", "≥": r"$\ge$", "≈": r"$\approx$", "∞": r"$\infty$"}
+)
+
+_PREAMBLE = r"""% !TEX program = ENGINE
+\documentclass[11pt]{article}
+FONTS
+\usepackage[margin=25mm]{geometry}
+\usepackage{amsmath,array,booktabs,graphicx}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{6pt}
+\newenvironment{working}
+  {\par\nopagebreak\vspace{-4pt}\begingroup\raggedright\leftskip=2em\parskip=2pt\lineskip=5pt\lineskiplimit=5pt}
+  {\par\endgroup}
+\begin{document}
+\raggedright
+"""
+
+
+def write(blocks: Iterable[Block], attach: Attach) -> str:
+    body = "\n\n".join(filter(None, (_block(block, attach) for block in blocks)))
+    if re.search("[\u2e80-\u9fff\uff00-\uffef]", body):
+        engine, fonts = "xelatex", r"\usepackage[scheme=plain]{ctex}"
+    elif re.search("[^\x00-\xff]", body):
+        engine, fonts = "xelatex", r"\usepackage{fontspec}"
+    else:
+        engine, fonts = "pdflatex", r"\usepackage[T1]{fontenc}\usepackage{lmodern}"
+    return _PREAMBLE.replace("ENGINE", engine).replace("FONTS", fonts) + f"\n{body}\n\n\\end{{document}}\n"
+
+
+def _block(block: Block, attach: Attach) -> str:
+    match block:
+        case Heading(level, line):
+            return rf"\{'sub' * (level - 1)}section*{{{_line(line)}}}"
+        case Paragraph(line):
+            return _line(line)
+        case Bullets(items):
+            return _environment("itemize", [r"\setlength{\itemsep}{0pt}", *(rf"\item {_line(item)}" for item in items)])
+        case Working(title, lines):
+            shown = [_line(line, r"\displaystyle ") + r"\par" for line in lines]
+            return f"{_line(title)}\n{_environment('working', shown)}"
+        case Grid(rows):
+            return _grid([[_line(cell) for cell in row] for row in rows])
+        case Picture(caption):
+            name = attach(block, "pdf")
+            return _environment("center", [rf"\includegraphics{{{name}}}\\*", escape(caption)]) if name else ""
+
+
+def _grid(rows: list[list[str]]) -> str:
+    count = len(rows[0]) - 1
+    if count > 5 and max(len(cell) for row in rows for cell in row[1:]) <= 5:
+        columns = "l" * (count + 1)
+    else:
+        width = rf"\dimexpr(\linewidth-7em)/{count}-2\tabcolsep-1pt"
+        columns = rf"@{{}}>{{\raggedright}}p{{6.4em}}*{{{count}}}{{>{{\raggedright\arraybackslash}}p{{{width}}}}}"
+    head, *body = (" & ".join(row) + r" \tabularnewline" for row in rows)
+    table = _environment("tabular", [r"\toprule", head, r"\midrule", *body, r"\bottomrule"], f"{{{columns}}}")
+    return rf"{{\small\renewcommand{{\arraystretch}}{{1.3}}{table}}}"
+
+
+def _environment(name: str, lines: list[str], arguments: str = "") -> str:
+    return "\n".join([rf"\begin{{{name}}}{arguments}", *lines, rf"\end{{{name}}}"])
+
+
+def _line(line: Line, math_style: str = "") -> str:
+    def span(part: str | Math | Code | Strong) -> str:
+        match part:
+            case Math(latex):
+                return f"${math_style}{latex}$"
+            case Code(text):
+                return rf"{{\small\ttfamily {escape(text)}}}"
+            case Strong(text):
+                return rf"\textbf{{{escape(text)}}}"
+        return escape(part)
+
+    return "".join(map(span, line))
+
+
+def escape(text: str) -> str:
+    return printable(text).translate(_ESCAPES).replace("--", "-{}-")

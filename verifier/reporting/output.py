@@ -1,0 +1,30 @@
+"""Writing files so that a failure leaves every one of them as it was."""
+
+import os
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from verifier.reading.source import SourceError
+
+
+def write_files(contents: Mapping[Path, bytes]) -> None:
+    """Each file is written in full beside its place, and only when all are ready are they moved in."""
+    staged: dict[Path, Path] = {}
+    try:
+        for path, data in contents.items():
+            target = path.resolve()  # through a link, so that the link stays one
+            if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+                raise SourceError(path, None, "cannot be written: it is read-only, or not a plain file")
+            staged[target] = draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+            draft.write_bytes(data)
+            if target.exists():
+                shutil.copymode(target, draft)
+        for path, draft in staged.items():
+            draft.replace(path)
+    except OSError as error:
+        raise SourceError(path, None, f"cannot be written: {error.strerror}") from None
+    finally:
+        for draft in staged.values():
+            if draft.exists():
+                draft.unlink()

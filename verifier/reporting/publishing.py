@@ -1,0 +1,61 @@
+"""The solutions of some cases, in one of the formats."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from verifier.checking.domain import Domain
+from verifier.reading.cases import Case
+from verifier.reporting import figures, machine
+from verifier.reporting.document import Picture
+from verifier.reporting.formats import latex, macros, markdown, text
+from verifier.reporting.language import Words
+from verifier.reporting.solution import Solution
+from verifier.reporting.values import solve_all, valid_domain
+
+
+@dataclass
+class Publication:
+    """`figures` are the files that the document refers to. Without an `output` path there is nowhere to put them."""
+
+    output: Path | None = None
+    text: str = ""
+    figures: dict[Path, bytes] = field(default_factory=dict)
+
+    def attach(self, picture: Picture, kind: str) -> str | None:
+        if self.output is None:
+            return None
+        name = f"{re.sub(r'[^A-Za-z0-9_-]', '-', self.output.stem)}-figure-{len(self.figures) + 1}.{kind}"
+        self.figures[self.output.with_name(name)] = figures.render(picture, kind)
+        return name
+
+
+def publish(
+    cases: Sequence[Case], form: str, language: str = "en", output: Path | None = None, *, full: bool = False
+) -> Publication:
+    domains, words, publication = list(map(valid_domain, cases)), Words(language), Publication(output)
+    blocks = (block for domain in domains for block in Solution(domain, words, full=full).blocks())
+    match form:
+        case "json":
+            publication.text = machine.dumps({"cases": [_solution_data(domain, full) for domain in domains]})
+        case "macros":
+            publication.text = macros.write(domains, words)
+        case "markdown":
+            publication.text = markdown.write(blocks, publication.attach)
+        case "latex":
+            publication.text = latex.write(blocks, publication.attach)
+        case "html":
+            from verifier.reporting.formats import html
+
+            publication.text = html.write(blocks, language)
+        case _:
+            publication.text = text.write(blocks)
+    return publication
+
+
+def _solution_data(domain: Domain, full: bool) -> dict[str, object]:
+    solutions = list(solve_all(domain))
+    reasons = {s.name: s.obstacle or str(s.value) for s in solutions if s.obstacle or isinstance(s.value, Exception)}
+    values = {solved.name: machine.encoded(solved.value, full=full) for solved in solutions}
+    return machine.case_heading(domain.case) | {"values": values, "reasons": reasons}
