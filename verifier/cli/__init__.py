@@ -1,0 +1,22 @@
+"""The command line. Each command imports what it needs when it runs, so that starting up costs little."""
+
+import click
+
+from verifier import __version__
+from verifier.cli.authoring import new, solve, sync, vary
+from verifier.cli.checking import check
+from verifier.cli.console import Group
+from verifier.cli.probing import probe
+
+
+@click.group(
+    cls=Group, commands=[check, solve, new, sync, vary, probe], context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(__version__, prog_name="verifier")
+def main() -> None:
+    """Recompute model-evaluation arithmetic exactly, and say which stated answers hold.
+
+    Start with `verifier new covariate-shift > case.yaml`, then `verifier check case.yaml`.
+
+    Exit status: 0 if every claim passes, 1 if one fails, and 2 for bad input.
+    """

@@ -1,0 +1,138 @@
+"""`verifier solve`, `new`, `sync` and `vary`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from verifier.cli.console import PATH, complain, progress
+
+if TYPE_CHECKING:
+    from verifier.authoring.sync import Synced
+    from verifier.reading.cases import Case
+
+_FORMATS = ("text", "json", "markdown", "latex", "html", "macros")
+_BY_SUFFIX = {".json": "json", ".md": "markdown", ".tex": "latex", ".html": "html"}
+
+_output = click.option("-o", "--output", type=PATH, metavar="FILE", help="Write to a file.")
+
+
+def _cases(path: Path, number: int | None) -> list["Case"]:
+    from verifier.reading.files import find_cases
+    from verifier.reading.source import SourceError
+
+    found = find_cases([path])
+    if number and number > len(found):
+        raise SourceError(path, None, f"has no case {number}; it holds {len(found)}")
+    cases = []
+    for case in found[number - 1 : number] if number else found:
+        if isinstance(case, SourceError):
+            raise case
+        cases.append(case)
+    return cases
+
+
+def _deliver(text: str, output: Path | None, cases: list["Case"], beside: dict[Path, bytes]) -> None:
+    from verifier.reading.source import SourceError
+    from verifier.reporting.output import write_files
+
+    if output is None:
+        click.echo(text, nl=False)
+        return
+    sources = [source for case in cases for source in (case.place.source, case.tree.place.source)]
+    read = [
+        path for source in sources for path in (source.path, *(source.path.parent / name for name in source.tables))
+    ]
+    if output.exists() and any(map(output.samefile, read)):
+        raise SourceError(output, None, "is an input of the case, and would be lost; choose another output")
+    write_files({**beside, output: click.unstyle(text).encode()})
+
+
+_which = click.option("--case", "number", type=click.IntRange(1), metavar="N", help="Only the Nth case of the file.")
+
+
+@click.command()
+@click.argument("case", type=PATH)
+@click.option("--format", "form", type=click.Choice(_FORMATS), help="Default: by the ending of the output, or text.")
+@click.option("--lang", "language", type=click.Choice(("en", "zh")), default="en", help="The language of the solution.")
+@_output
+@_which
+@click.option("--full", is_flag=True, help="Print every digit and every entry of long values.")
+def solve(case: Path, form: str | None, language: str, output: Path | None, number: int | None, full: bool) -> None:
+    r"""Print the worked solution of a case.
+
+    With -o, Markdown and LaTeX get their figures as files beside the output. The format `macros` defines
+    \answer{name} for LaTeX.
+    """
+    from verifier.reporting.publishing import publish
+
+    with progress(f"Solving {case}"):
+        cases = _cases(case, number)
+        chosen = form or _BY_SUFFIX.get(output.suffix.lower() if output else "", "text")
+        publication = publish(cases, chosen, language, output, full=full)
+    _deliver(publication.text, output, cases, publication.figures)
+
+
+@click.command()
+@click.argument("problem", required=False)
+def new(problem: str | None) -> None:
+    """List the problems, or print a commented case that passes as it is."""
+    from verifier.authoring.templates import problem_list, template
+    from verifier.problems import problem_name
+
+    click.echo(template(problem_name(problem)) if problem else problem_list(), nl=False)
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=PATH)
+@click.option("--check", "only_check", is_flag=True, help="Write nothing, and exit 1 if an answer is stale.")
+@click.option("--diff", is_flag=True, help="The same, and print the changes as a diff.")
+@click.option("--skip-others", is_flag=True, help="Pass over files that hold no case, as a commit hook must.")
+def sync(paths: tuple[Path, ...], only_check: bool, diff: bool, skip_others: bool) -> None:
+    """Rewrite the stale answers of pages and case files, in their own style."""
+    from verifier.authoring.sync import sync_all
+    from verifier.reporting.output import write_files
+    from verifier.reporting.terminal import printable
+
+    with progress("Recomputing"):
+        files, errors = sync_all(paths, skip_others=skip_others)
+    for error in errors:
+        complain(error)
+    if errors:
+        click.echo("Nothing was written.", err=True)
+        raise SystemExit(2)
+    stale, is_dry = [file for file in files if file.changes], only_check or diff
+    if not is_dry:
+        write_files({file.source.path: file.data for file in stale})
+    for file in files:
+        click.echo(file.diff() if diff else "".join(f"{printable(line)}\n" for line in file.summary()), nl=False)
+    click.echo(_sync_summary(files, is_dry), err=diff)
+    raise SystemExit(int(any(file.false_bounds for file in files) or (is_dry and bool(stale))))
+
+
+def _sync_summary(files: list["Synced"], is_dry: bool) -> str:
+    count, false = sum(len(file.changes) for file in files), sum(len(file.false_bounds) for file in files)
+    answers = f"{count} answer{'s' * (count != 1)}"
+    text = "Every answer is up to date." if not count else f"Stale: {answers}." if is_dry else f"Rewrote {answers}."
+    return text + f" Bounds that do not hold, which only you can mend: {false}." * bool(false)
+
+
+@click.command()
+@click.argument("case", type=PATH)
+@click.option(
+    "--count", type=click.IntRange(1, 1000), default=1, show_default=True, help="How many exercises per case."
+)
+@click.option("--seed", type=int, default=0, show_default=True, help="The same seed gives the same exercises.")
+@_output
+@_which
+def vary(case: Path, count: int, seed: int, output: Path | None, number: int | None) -> None:
+    """Print new exercises of the same shape, each as a passing case.
+
+    They keep the case's bounds and have small denominators, and the named mistakes give other answers on them.
+    """
+    from verifier.authoring.exercises import Variations
+
+    with progress(f"Varying {case}"):
+        cases = _cases(case, number)
+        texts = [text for original in cases for text in Variations(original, seed).texts(count)]
+    _deliver("---\n".join(texts), output, cases, {})

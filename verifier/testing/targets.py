@@ -1,0 +1,187 @@
+"""What can be probed: for each target, how the function is called and what it has to return."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from hypothesis import strategies as st
+
+from verifier.exact.extended import INF
+from verifier.problems import problem_class
+from verifier.testing import faults, strategies
+from verifier.testing.strategies import Given
+from verifier.worksheet import kinds
+from verifier.worksheet.names import look_up
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """One call, judged. `given` and `quantity` are the case that shows the fault."""
+
+    fault: str | None
+    given: Given
+    quantity: str
+    exact: Any
+    found: Any
+
+
+@dataclass(frozen=True)
+class Target:
+    signature: str
+    returns: str
+    problem: str
+    quantity: str
+    inputs: st.SearchStrategy[Given]
+    arguments: Callable[[Given], dict[str, Any]]
+    judge: Callable[[Any, Any, Fraction], str | None] = faults.continuous
+    tolerance: Callable[[Any], Fraction] = lambda _: faults.TOLERANCE
+
+    def exact(self, given: Given) -> Any:
+        return look_up(problem_class(self.problem)(**given), self.quantity).value
+
+    def judged(self, given: Given, returned: Any) -> Judgement:
+        sheet, found = problem_class(self.problem)(**given), faults.as_exact(returned)
+        exact = look_up(sheet, self.quantity).value
+        return Judgement(self.judge(exact, found, self.tolerance(sheet)), given, self.quantity, exact, found)
+
+
+class Splitter(Target):
+    """There is no one right split, so the returned one is audited."""
+
+    def exact(self, given: Given) -> Any:
+        return "a split that keeps each entity whole"
+
+    def judged(self, given: Given, returned: Any) -> Judgement:
+        entities = given["entities"]
+        try:
+            splits = [
+                [list(map(range(len(entities)).index, kinds.entries(side))) for side in pair] for pair in returned
+            ]
+            rows = [
+                (fold, role, entities[row])
+                for fold, (train, test) in enumerate(splits, 1)
+                for role, side in (("train", train), ("test", test))
+                for row in side
+            ]
+            columns = dict(zip(("fold", "role", "entity"), map(list, zip(*rows, strict=True)), strict=True))
+        except (TypeError, ValueError):
+            return Judgement(faults.MALFORMED, {}, "", "pairs of training and test rows", returned)
+        audit = {"assignments": columns}
+        if leaked := look_up(problem_class(self.problem)(**audit), "leaked_entities").value:
+            return Judgement("an entity is in both training and test", audit, "leaked_entities", leaked, ())
+        is_partition = Counter(row for _, test in splits for row in test) == Counter(range(len(entities)))
+        is_right = is_partition and len(splits) == given["folds"] and all(test for _, test in splits)
+        fault = None if is_right else "the test folds do not hold each row exactly once"
+        return Judgement(fault, {}, "", f"{given['folds']} test folds that share out the rows", returned)
+
+
+def _tolerance_of_solving(sheet: Any) -> Fraction:
+    """A float solver rightly loses digits in proportion to the sensitivity."""
+    return faults.TOLERANCE + (0 if sheet.sensitivity == INF else sheet.sensitivity / 10**13)
+
+
+def _sampled_units(given: Given) -> dict[str, Any]:
+    inclusion = look_up(problem_class("horvitz-thompson")(**given), "inclusion").value
+    drawn = [unit - 1 for unit in given["sample"]]
+    return {"values": [given["values"][i] for i in drawn], "inclusion": [inclusion[i] for i in drawn]}
+
+
+def _picked(*names: str) -> Callable[[Given], dict[str, Any]]:
+    return lambda given: {name: given[name] for name in names}
+
+
+TARGETS = {
+    "split-threshold": Target(
+        "scores, coverage",
+        "the threshold, or inf",
+        "conformal",
+        "threshold",
+        strategies.split_conformal(),
+        lambda given: {"scores": given["calibration"]["score"], "coverage": given["coverage"]},
+        faults.threshold,
+    ),
+    "weighted-threshold": Target(
+        "scores, weights, test_weight, coverage",
+        "the threshold, or inf",
+        "conformal",
+        "threshold",
+        strategies.weighted_conformal(),
+        lambda given: {
+            "scores": given["calibration"]["score"],
+            "weights": list(map(Fraction, given["calibration"]["weight"])),
+            "test_weight": Fraction(given["test_weight"]),
+            "coverage": given["coverage"],
+        },
+        faults.threshold,
+    ),
+    "target-prior": Target(
+        "confusion_counts, target_counts",
+        "the prior, or None unless exactly one distribution fits (predictions are in rows)",
+        "label-shift",
+        "target_prior",
+        strategies.label_shift(),
+        _picked("confusion_counts", "target_counts"),
+        tolerance=_tolerance_of_solving,
+    ),
+    "density-ratio": Target(
+        "posterior, target_share",
+        "the weights",
+        "covariate-shift",
+        "sample.weights",
+        strategies.posterior_records(),
+        lambda given: {"posterior": given["records"]["posterior"], "target_share": given["target_share"]},
+    ),
+    "ece": Target(
+        "probabilities, labels, bins",
+        "the expected calibration error, in equal bins closed on the right",
+        "calibration",
+        "ece",
+        strategies.calibration(),
+        lambda given: {
+            "probabilities": given["records"]["probability"],
+            "labels": given["records"]["y"],
+            "bins": given["bins"],
+        },
+    ),
+    "last-trainable": Target(
+        "origin, horizon, delay",
+        "the latest row whose label is published by the origin",
+        "rolling-origin",
+        "last_trainable",
+        strategies.rolling_origin(),
+        _picked("origin", "horizon", "delay"),
+        faults.index,
+    ),
+    "group-split": Splitter(
+        "entities, folds",
+        "a pair of training rows and test rows for each fold, counted from 0",
+        "split-audit",
+        "leaked_entities",
+        st.integers(2, 4).flatmap(
+            lambda k: st.fixed_dictionaries({"entities": strategies.entities(k), "folds": st.just(k)})
+        ),
+        _picked("entities", "folds"),
+    ),
+    "nested-risk": Target(
+        "entities, x, y, outer, inner",
+        "the nested risk of choosing between the pooled and the binned add-one frequency, by nested-cv's defaults",
+        "nested-cv",
+        "risk",
+        strategies.nested_cv(),
+        lambda given: {
+            "entities": given["records"]["entity"],
+            **_picked("x", "y")(given["records"]),
+            **_picked("outer", "inner")(given),
+        },
+    ),
+    "ht-total": Target(
+        "values, inclusion",
+        "the Horvitz-Thompson total, from the units that were drawn",
+        "horvitz-thompson",
+        "estimated_total",
+        strategies.horvitz_thompson(),
+        _sampled_units,
+    ),
+}
