@@ -1,15 +1,14 @@
 """Long columns of fractions, held as arrays of integers so that no gcd is taken per entry.
 
-Only `vectors` and the table reader use this module. It imports numpy, which short inputs should not wait for.
+Steps never meet this module directly: `vectors` turns to it for long inputs.
 """
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import repeat
 from typing import Any, Self
 
 import numpy as np
@@ -52,6 +51,7 @@ class Column(View[Fraction]):
         return map(Fraction, self.tops, repeat(self.bottoms) if self.shared else self.bottoms)
 
     def take(self, positions: Any) -> "Column":
+        positions = np.asarray(positions)
         return Column(self.tops[positions], self.bottoms if self.shared else self.bottoms[positions])
 
     def __add__(self, other: "Column | Fraction | int") -> "Column":
@@ -120,13 +120,6 @@ class Column(View[Fraction]):
         column = self.with_shared_denominator()
         return Fraction(column.tops.sum(), column.bottoms) if column.shared else column.partial_sum(len(self))
 
-    def group_means(self, groups: Sequence[Sequence[int]]) -> "Column":
-        sizes = np.fromiter(map(len, groups), dtype=np.int64, count=len(groups))
-        positions = np.fromiter(chain.from_iterable(groups), dtype=np.int64)
-        sums = np.add.reduceat(self.tops[positions], np.cumsum(sizes) - sizes)
-        common = math.lcm(*set(sizes.tolist()))
-        return Column(sums * (common // sizes.astype(object)), self.bottoms * common)
-
     def running_totals(self, ends: Any) -> Sequence[Fraction]:
         """The sums up to and including each of the positions `ends`."""
         column = self.with_shared_denominator()
@@ -150,35 +143,6 @@ class Column(View[Fraction]):
 
 def integers(values: Sequence[int]) -> Integers:
     return np.fromiter(values, dtype=object, count=len(values))
-
-
-_PLAIN_DECIMALS = re.compile(r"(?:-?+[0-9]{1,40}+(?:\.[0-9]{1,60}+)?+(?:[eE][+-]?+[0-9]{1,3}+)?+\n)*+")
-
-
-def read_decimals(cells: Sequence[str]) -> Column | None:
-    """The column, if every cell is a plain decimal. The general reader gives the same values, one cell at a time."""
-    text = "\n".join(cells) + "\n"
-    if not _PLAIN_DECIMALS.fullmatch(text):
-        return None
-    letters = np.frombuffer(text.encode(), dtype=np.uint8)
-    ends = np.flatnonzero(letters == ord("\n"))
-    if len(ends) != len(cells):
-        return None
-    places = np.zeros(len(cells), dtype=np.int64)
-    marks = np.flatnonzero(letters > ord("9"))
-    marked = np.searchsorted(ends, marks)
-    dots = np.flatnonzero(letters == ord("."))
-    dotted = np.searchsorted(ends, dots)
-    ends[marked] = marks
-    places[dotted] = ends[dotted] - dots - 1
-    digits = text.replace(".", "").lower().split()
-    for row in marked.tolist():
-        digits[row], _, exponent = digits[row].partition("e")
-        places[row] -= int(exponent)
-    most = max(int(places.max()), 0)
-    powers = integers([10**power for power in range(most - int(places.min()) + 1)])
-    tops = np.fromiter(map(int, digits), dtype=object, count=len(cells))
-    return Column(tops if len(powers) == 1 else tops * powers[most - places], 10**most)
 
 
 def _parts(value: Column | Fraction | int) -> tuple[Integers, Integers]:

@@ -29,12 +29,15 @@ def read_digits(text: str) -> Digits | None:
     sign, whole, places, exponent, percent = match.groups("")
     power = _integer(exponent or "0")
     limits.EXPONENT.check(abs(power))
-    unit = Fraction(10) ** (power - len(places) - 2 * len(percent))
-    return Digits(_integer(sign + whole + places) * unit, unit)
+    digits, power = _integer(sign + whole + places), power - len(places) - 2 * len(percent)
+    top, bottom = 10 ** max(power, 0), 10 ** max(-power, 0)
+    return Digits(Fraction(digits * top, bottom), Fraction(top, bottom))
 
 
 def read_literal(text: str) -> Fraction | None:
     """Read a decimal, a percentage or a ratio of integers. None if the text is anything else."""
+    if len(text) < 20 and text.isdecimal() and text.isascii():
+        return Fraction(int(text))
     if digits := read_digits(text):
         return digits.value
     if (ratio := _RATIO.fullmatch(text)) and (denominator := _integer(ratio[2])):

@@ -6,6 +6,7 @@ from verifier.exact import limits
 from verifier.exact.matrices import Matrix, pivot
 from verifier.exact.rationals import ONE, ZERO
 from verifier.exact.vectors import Vector
+from verifier.exact.views import Interval
 
 
 class Polytope:
@@ -21,10 +22,10 @@ class Polytope:
         if not self.is_empty:
             self._drop_artificial_variables()
 
-    def range_of(self, costs: Vector) -> tuple[Fraction, Fraction]:
+    def range_of(self, costs: Vector) -> Interval:
         """The least and greatest c·x. Costs left out at the end are zero."""
         padded = [*costs, *[ZERO] * (self._width - len(costs))]
-        return self._minimum(padded), -self._minimum([-cost for cost in padded])
+        return Interval((self._minimum(padded), -self._minimum([-cost for cost in padded])))
 
     def _minimum(self, costs: Vector) -> Fraction:
         reduced = [*costs[: self._width], ZERO]

@@ -9,6 +9,7 @@ from typing import Any, TypeGuard
 from verifier.exact.extended import Undefined
 from verifier.exact.rationals import bit_size, rounded
 from verifier.exact.reals import Real, to_flint
+from verifier.exact.views import Interval
 
 LONG_BITS = 200
 """A fraction longer than this (about 60 digits) is shown to people as a marked decimal."""
@@ -97,5 +98,5 @@ def value_text(value: Any, *, most: int | None = None, bits: int | None = LONG_B
     entries = [value_text(value[i], most=most, bits=bits) for i in shown]
     if len(shown) < len(value):
         entries.append(f"… {len(value) - len(shown):,} more")
-    is_tuple = len(value) > 1 and not isinstance(value[0], str | Sequence)
+    is_tuple = len(value) > 1 and not isinstance(value[0], Sequence) and not isinstance(value, Interval)
     return f"({', '.join(entries)})" if is_tuple else f"[{', '.join(entries)}]"

@@ -9,15 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from verifier.exact.rationals import ZERO
 from verifier.exact.reals import Real, add_all
-from verifier.exact.views import View
+from verifier.exact.views import LONG, Picked, View
 
 if TYPE_CHECKING:
     from verifier.exact.columns import Column
 
 Vector = Sequence[Fraction]
-
-LONG = 1_000
-"""From this length on, a vector is worth turning into a column."""
 
 
 def as_column(values: Sequence[Any]) -> "Column | None":
@@ -27,8 +24,13 @@ def as_column(values: Sequence[Any]) -> "Column | None":
 
     if isinstance(values, Column):
         return values
-    plain = not isinstance(values, View) and set(map(type, values)) <= {int, Fraction}
-    return Column.of(values) if plain else None
+    if isinstance(values, Picked):
+        return Column.of(values.source).take(values.positions) if _is_plain(values.source) else None
+    return Column.of(values) if _is_plain(values) else None
+
+
+def _is_plain(values: Sequence[Any]) -> bool:
+    return not isinstance(values, View) and set(map(type, values)) <= {int, Fraction}
 
 
 def each(
@@ -106,26 +108,3 @@ class Ranking:
 def expectation(masses: Vector, values: Vector) -> Fraction:
     """Σ mass × value, where a value with no mass may be infinite or undefined."""
     return total(mass * value for mass, value in zip(masses, values, strict=True) if mass != 0)
-
-
-def group_means(values: Vector, groups: Sequence[Sequence[int]]) -> Vector:
-    """The mean of the values at each group of positions."""
-    if len(groups) >= LONG and set(map(type, values)) == {Fraction}:
-        from verifier.exact.columns import Column
-
-        if (column := Column.of(values)).shared:
-            return column.group_means(groups)
-    return tuple(values[group[0]] if len(set(group)) == 1 else mean([values[i] for i in group]) for group in groups)
-
-
-def coded(*columns: Sequence[Any]) -> tuple[list[tuple[Any, ...]], list[int]]:
-    """Representative rows, and for each row which one stands for it.
-
-    Rows are matched by the identity of their entries, which is quick and never compares a symbol. A table gives
-    equal cells one object, but equal rows may still get several representatives.
-    """
-    held = [tuple(column) for column in columns]
-    keys = list(zip(*(map(id, column) for column in held), strict=True))
-    last_row = dict(zip(keys, range(len(keys)), strict=True))
-    codes = dict(zip(last_row, range(len(last_row)), strict=True))
-    return [tuple(column[row] for column in held) for row in last_row.values()], list(map(codes.__getitem__, keys))

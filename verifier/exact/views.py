@@ -1,9 +1,20 @@
-"""A sequence whose entries are computed when they are read."""
+"""Kinds of sequence: entries computed when they are read, entries picked from a source, and the ends of a range."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar, overload
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from typing import TypeAlias, TypeVar, overload
 
 T = TypeVar("T")
+
+LONG = 1_000
+"""From this length on, a sequence is worth handing to numpy, which shorter ones should not wait for."""
+
+Positions: TypeAlias = "array[int]"
+
+
+class Interval(tuple[Fraction, Fraction]):
+    """A closed range. It is a pair like any other, but is written in square brackets."""
 
 
 class View(Sequence[T]):
@@ -28,4 +39,32 @@ class View(Sequence[T]):
         return isinstance(other, Sequence) and tuple(self) == tuple(other)
 
     def __repr__(self) -> str:
+        if len(self) < LONG:
+            return repr(tuple(self))
         return f"<{len(self):,} values: {', '.join(map(repr, self[:3]))}, ...>"
+
+
+class Picked(View[T]):
+    """The entries of `source` at some positions: a subset, or a long column of few distinct values."""
+
+    def __init__(self, source: Sequence[T], positions: Positions) -> None:
+        self.source, self.positions = source, positions
+        super().__init__(len(positions), lambda i: source[positions[i]])
+
+    def __iter__(self) -> Iterator[T]:
+        return map(self.source.__getitem__, self.positions)
+
+    def part(self, start: int, end: int) -> "Picked[T]":
+        return Picked(self.source, self.positions[start:end])
+
+    def pick(self, positions: Positions) -> "Picked[T]":
+        if len(positions) < LONG:
+            return Picked(self.source, array("q", map(self.positions.__getitem__, positions)))
+        import numpy as np
+
+        return Picked(self.source, array("q", np.asarray(self.positions)[np.asarray(positions)].tobytes()))
+
+
+def distinct(values: Sequence[T]) -> Sequence[T]:
+    """In order of first appearance. For a pick, this assumes that it uses all its source, as a table's column does."""
+    return list(dict.fromkeys(values.source if isinstance(values, Picked) else values))

@@ -7,6 +7,7 @@ from fractions import Fraction
 from verifier.exact.extended import Undefined, infinite
 from verifier.exact.rationals import ONE, ZERO
 from verifier.exact.vectors import Ranking, Vector, each
+from verifier.exact.views import Interval
 from verifier.problems.common import ratios
 from verifier.worksheet import Input, InputError, Inputs, Overrides, Problem, TableInput, helper, kinds, mistake, step
 from verifier.worksheet.labels import Labels
@@ -154,7 +155,7 @@ class Conformal(Problem[ConformalInputs]):
         centre = self.given.prediction
         if self.threshold < 0:
             raise Undefined("the threshold is negative, so the interval is empty")
-        return centre - self.threshold, centre + self.threshold
+        return Interval((centre - self.threshold, centre + self.threshold))
 
     @step(r"w_{\max} = \frac{\alpha}{1 - \alpha} \sum_i w_i")
     def largest_finite_weight(self) -> Fraction:

@@ -11,6 +11,7 @@ from typing import Any
 from bs4.dammit import UnicodeDammit
 
 from verifier.exact import limits
+from verifier.exact.views import LONG
 from verifier.reading.notation import Ambiguous, with_decimal_points
 from verifier.reading.source import read_bytes
 from verifier.worksheet.errors import InputError, shown
@@ -53,7 +54,7 @@ def parse_table(name: str, data: bytes, headers: Collection[str], encoding: str 
         delimiter, header, lines_above, body = _find_header(
             name, text.lstrip("\ufeff"), {h.casefold() for h in headers}
         )
-        limits.TABLE_CELLS.check(body.count(delimiter) + max(body.count("\n"), body.count("\r")))
+        limits.TABLE_CELLS.check(len(header) * (body.count("\n") or body.count("\r")))
         columns, rows = _regular(body, delimiter, len(header), lines_above) or _irregular(
             name, body, delimiter, header, lines_above
         )
@@ -105,16 +106,17 @@ Body = tuple[list[Sequence[str]], Sequence[int]]
 
 
 def _regular(body: str, delimiter: str, width: int, lines_above: int) -> Body | None:
-    """The columns of a file with no quotes, blank rows or ragged rows, split without making a list per row."""
-    plain = body.replace("\r\n", "\n").rstrip("\n") + "\n"
-    if '"' in plain or "\r" in plain or " " in plain or plain.startswith(("\n", delimiter)):
+    """The columns of a long file with no quotes, padding, blank rows or ragged rows, split all at once."""
+    plain = (body.replace("\r\n", "\n") if "\r" in body else body).rstrip("\n") + "\n"
+    if len(plain) < 10 * LONG or any(mark in plain for mark in ('"', "\r")):
         return None
-    cells = plain.replace("\n", f"{delimiter}\n{delimiter}").split(delimiter)[:-1]
-    count = len(cells) // (width + 1)
-    if len(cells) % (width + 1) or cells[width :: width + 1] != ["\n"] * count or plain.count("\n") != count:
+    from verifier.worksheet.packed import split_columns
+
+    is_padded = " " in plain and re.search(rf"(^|[\n{delimiter}]) | [\n{delimiter}]", plain)
+    if is_padded or plain.startswith(("\n", delimiter)) or "\n\n" in plain or f"\n{delimiter}" in plain:
         return None
-    columns: list[Sequence[str]] = [cells[i :: width + 1] for i in range(width)]
-    return None if "" in columns[0] else (columns, range(lines_above + 1, lines_above + 1 + count))
+    columns = split_columns(plain.encode(), delimiter.encode(), width)
+    return (columns, range(lines_above + 1, lines_above + 1 + len(columns[0]))) if columns else None
 
 
 def _irregular(name: str, body: str, delimiter: str, header: list[str], lines_above: int) -> Body:

@@ -17,14 +17,14 @@ GREEK = {
 # One character for one, so that columns stay true. NFKC would turn 10² into 102.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("−–×·⋅∙÷⁄∕、【】⩽⩾", "--****///,[]≤≥")
 
-_LETTER = r"A-Za-zΑ-ω\u4e00-\u7ea5\u7ea7-\u9fff"
+_LETTER = r"[^\W\d_¼-¾⅐-⅞¹²³⁰-⁹₀-₉ᵀ约]"
 _BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 _COMMAND = rf"\\(?:infty|ell|var[a-z]+|Delta|{'|'.join(GREEK.values())})(?![A-Za-z])"
 _FONTS = "text|mathrm|mathbf|mathit|boldsymbol|bm|operatorname"
 _NAME = (
     rf"(?:∞|{_COMMAND}|\\(?:{_FONTS}|hat|widehat|bar|tilde)\s*(?:{_BRACED}|{_COMMAND}|[A-Za-z])"
     rf"|\{{\s*(?:{_COMMAND}|[A-Za-z])\s*\}}(?=_)"
-    rf"|[{_LETTER}](?:[{_LETTER}0-9\u0302]|_(?![{{\\]))*(?:\[[^\[\]]*\]|\.[A-Za-z_][A-Za-z0-9_]*)*)"
+    rf"|{_LETTER}(?:{_LETTER}|[0-9\u0302]|_(?![{{\\]))*(?:\[[^\[\]]*\]|\.[A-Za-z_][A-Za-z0-9_]*)*)"
     rf"(?:_(?:{_BRACED}|\\[a-z]+|[A-Za-z0-9]+)|[₀-₉]+)?"
 )
 

@@ -19,8 +19,8 @@ class Ambiguous(ValueError):
 
 def with_decimal_points(cells: Sequence[str], delimiter: str, all_columns: Iterable[Sequence[str]]) -> Sequence[str]:
     """The cells as `1234.5`. What `1,234` or `1.234` means is settled by the file's other numbers, or refused."""
-    text = "\n".join(cells)
-    if text.isascii() and not any(mark in text for mark in ", '") and (delimiter != ";" or "." not in text):
+    text = cells.letters.tobytes() if hasattr(cells, "letters") else "".join(cells).encode()
+    if text.isascii() and not any(mark in text for mark in b", '") and (delimiter != ";" or b"." not in text):
         return cells
     cells = [_SPACED.sub("", cell).replace("−", "-") for cell in cells]
     marks = _decimal_marks(cells)

@@ -21,7 +21,7 @@ def _latex(part: Node | list[Any]) -> str:
     if isinstance(part, list):
         return _array(part)
     if part.kind in ("round", "square") and isinstance(entries := listed(part), list):
-        return _array(entries)
+        return _array(entries, "[]" if part.kind == "square" else "()")
     children = part.children
     match part.kind:
         case "chain":
@@ -100,12 +100,12 @@ def _name(name: str) -> str:
     return f"{letter}_{{{subscript.replace('_', ',')}}}" if subscript else letter
 
 
-def _array(entries: list[Any]) -> str:
+def _array(entries: list[Any], brackets: str = "()") -> str:
     if entries and all(map(is_vector, entries)):
         rows = r" \\ ".join(" & ".join(map(_latex, row)) for row in entries)
         return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
     inside = ", ".join(map(_latex, entries))
-    return rf"\left( {inside} \right)" if len(entries) > 1 else f"[{inside}]"
+    return rf"\left{brackets[0]} {inside} \right{brackets[1]}"
 
 
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"

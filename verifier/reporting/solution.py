@@ -7,7 +7,7 @@ from typing import Any
 from verifier.checking.domain import Domain
 from verifier.exact.extended import Infinity, Undefined
 from verifier.exact.matrices import Matrix
-from verifier.exact.text import is_vector
+from verifier.exact.text import is_vector, value_text
 from verifier.reporting.document import Block, Bullets, Code, Grid, Heading, Line, Math, Paragraph, Strong, Working
 from verifier.reporting.figures import pictures
 from verifier.reporting.givens import flow_text, given_blocks
@@ -102,7 +102,8 @@ class Solution:
 
     def _working(self, sheet: Worksheet, step: Step[Any], solved: Solved) -> Working:
         title: Line = [Strong(self.words(step.doc)), " ", Code(solved.name)]
-        formula = [Math(step.formula, to_plain(step.formula))] * bool(step.formula)
+        latex = sheet.formula_of(step.name)
+        formula = [Math(latex, to_plain(latex))] * bool(latex)
         if not solved.branches:
             return Working(title, [*[formula] * bool(formula), [self.words("Not decided: {0}.", solved.obstacle)]])
         if solved.branches[0].condition:
@@ -117,7 +118,7 @@ class Solution:
         is_traceable = formula and not self.case.ranges
         run = trace(sheet, step.name, decimals=self.setter.decimals) if is_traceable else Trace(False)
         if any(source is value for source in run.read.values()) and not working_of(run.value):
-            left = step.formula.split(" = ")[0]  # it was given, or taken over as it is
+            left = latex.split(" = ")[0]  # it was given, or taken over as it is
             formula = [Math(left, to_plain(left))]
         return Working(title, [*self._calculation(formula, solved, run), *self._reasons(value)])
 
@@ -131,7 +132,7 @@ class Solution:
         elif isinstance(value, Matrix) and is_substituted and value.width <= 4:
             rows = ", ".join(f"[{', '.join(working_of(e) or setter.text(e) for e in row)}]" for row in run.value)
             yield from [formula, [equation(math(f"[{rows}]"), math(setter.text(value)))]]
-        elif not isinstance(value, Matrix) and solved.quantity and (is_substituted or len(setter.text(value)) > 40):
+        elif not isinstance(value, Matrix) and solved.quantity and (is_substituted or _is_unwieldy(value)):
             yield from [formula] * bool(formula)
             for i, entry in enumerate(value):
                 label = [solved.quantity.labels[i], self.words(": ")] * (bool(solved.quantity.axes) or len(value) > 2)
@@ -168,6 +169,10 @@ class Solution:
 def _index(name: str) -> str:
     """What stands in the last brackets of a name."""
     return name[name.rindex("[", 0, -1) + 1 : -1]
+
+
+def _is_unwieldy(vector: Sequence[Any]) -> bool:
+    return is_vector(vector[0]) or len(value_text(vector)) > 40
 
 
 def _scalars(value: Any) -> Iterator[Any]:

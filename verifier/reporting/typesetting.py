@@ -9,6 +9,7 @@ from verifier.checking.statements import is_worded
 from verifier.exact.extended import Undefined
 from verifier.exact.limits import Undecided
 from verifier.exact.text import LONG_BITS, decimal_places, is_long, is_vector, scalar_text, significant_text
+from verifier.exact.views import Interval
 from verifier.reading.grammar import Unreadable
 from verifier.reporting.document import Line, Math
 from verifier.reporting.language import Words
@@ -53,7 +54,7 @@ class Typesetter:
     def text(self, value: Any) -> str:
         if is_vector(value):
             inside = ", ".join(map(self.text, value))
-            return f"({inside})" if len(value) > 1 else f"[{inside}]"
+            return f"({inside})" if len(value) > 1 and not isinstance(value, Interval) else f"[{inside}]"
         if isinstance(value, Fraction) and not is_long(value):
             return number_text(value, self.decimals)
         return scalar_text(value, digits=6, bits=None if self.full else LONG_BITS)
@@ -65,7 +66,7 @@ class Typesetter:
             is_short = (decimal_places(value) or 5) <= 4
             parts.append(math(number_text(value, True) if is_short else f"~{significant_text(value, 4)}"))
         elif is_vector(value) and all(isinstance(entry, Fraction) for entry in value) and len(text) > 24:
-            parts.append(math(f"~({', '.join(significant_text(entry, 4) for entry in value)})"))
+            parts.append(math(f"~{text[0]}{', '.join(significant_text(entry, 4) for entry in value)}{text[-1]}"))
         return parts
 
     def line(self, value: Any) -> Line:
@@ -83,13 +84,14 @@ class Typesetter:
                 return [self.words("undecided")]
         if len(value) == 0:
             return [self.words("none")]
-        if is_vector(value[0]) and self.is_mathematical(value):
+        if is_vector(value[0]) and not isinstance(value[0], Interval) and self.is_mathematical(value):
             return [math(self.text(value))]
         shown = [self.line(value[i]) for i in range(len(value))[: None if self.full else 2 * MOST_ENTRIES]]
         if len(shown) < len(value):
             shown.append([self.words("and {0} more", f"{len(value) - len(shown):,}")])
         spans = [span for entry in shown for span in (", ", *entry)][1:]
-        return spans if is_worded(value) or len(value) == 1 else ["(", *spans, ")"]
+        opening, closing = ("[", "]") if isinstance(value, Interval) else ("(", ")")
+        return spans if is_worded(value) or len(value) == 1 else [opening, *spans, closing]
 
     def condition(self, text: str) -> Line:
         """Where a branch of a piecewise value applies."""

@@ -82,8 +82,8 @@ unused: 未使用
 # nested-cv
 The risk, on new entities, of choosing, fitting and calibrating a model.:
   选择、拟合与校准这一开发流程在新实体上的风险。
-Entity $e$ has $n_e$ rows and weight $v_e$, a row has weight $w$ and loss $\ell$, and fold $f$ has weight $V_f$. There are $F$ outer folds, and $c$ is a candidate.:
-  实体 $e$ 有 $n_e$ 条记录，权重为 $v_e$；单条记录的权重为 $w$，损失为 $\ell$；第 $f$ 折的权重为 $V_f$。外折共 $F$ 个，$c$ 表示候选。
+Entity $e$ has $n_e$ rows and weight $v_e$, a row has weight $w$ and loss $\ell$, and fold $f$ has weight $V_f$. There are $F$ outer folds, $c$ is a candidate, and $s$ is its smoothing.:
+  实体 $e$ 有 $n_e$ 条记录，权重为 $v_e$；单条记录的权重为 $w$，损失为 $\ell$；第 $f$ 折的权重为 $V_f$。外折共 $F$ 个，$c$ 表示候选，$s$ 是其平滑常数。
 Entities are independent, and future entities come from the same population.:
   各实体相互独立，未来的实体来自同一人群。
 The risk is that of the development process. It is no independent test of the final model.:

@@ -5,6 +5,7 @@ from copy import copy
 from difflib import get_close_matches
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
 
+from verifier.exact.views import distinct
 from verifier.worksheet import kinds
 from verifier.worksheet.errors import InputError, MissingInput, at
 from verifier.worksheet.tables import Table, open_table
@@ -141,7 +142,7 @@ def _labels_in(value: object) -> Iterator[str]:
         yield value
     elif isinstance(value, Table):
         for name in value.label_columns:
-            yield from _labels_in(list(set(value.used[name])))
+            yield from _labels_in(distinct(value.used[name]))
     elif isinstance(value, dict | tuple | list):
         for entry in value:
             yield from _labels_in(entry)

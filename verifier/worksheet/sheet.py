@@ -170,6 +170,10 @@ class Worksheet:
         """Whether this step would tell the reader of the worked solution nothing."""
         return False
 
+    def formula_of(self, name: str) -> str:
+        """A step's formula, which a worksheet may spell out further for the inputs at hand."""
+        return self.steps[name].formula
+
     def is_defined(self, name: str) -> bool:
         return not isinstance(self.evaluate(name), Undefined)
 

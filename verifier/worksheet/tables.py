@@ -1,6 +1,8 @@
 """Tables of records. A column is read, exactly and with its kind checked, only if the problem uses it."""
 
 import numbers
+from array import array
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy
 from fractions import Fraction
@@ -11,6 +13,7 @@ from typing import Any, TypeVar
 from verifier.exact import limits, vectors
 from verifier.exact.limits import OverLimit
 from verifier.exact.vectors import Vector
+from verifier.exact.views import LONG, Picked, View, distinct
 from verifier.worksheet import kinds
 from verifier.worksheet.errors import InputError, at, nearest, refusal
 from verifier.worksheet.kinds import Number, Written
@@ -66,22 +69,27 @@ class Table:
     def read(self, name: str, kind: Callable[[Any], T], cells: Sequence[Any] | None = None) -> Sequence[T]:
         """Each cell through `kind`, which sees each distinct cell once."""
         cells = self.cells(name) if cells is None else cells
-        # Across types, equal cells can read differently: 0.1 equals its own binary value.
-        by_value = self.is_file or (len(set(map(type, cells))) == 1 and isinstance(cells[0], str | numbers.Number))
-        values: list[T] = []
-        distinct = list(dict.fromkeys(cells)) if by_value else cells
+        picks, values = self._distinct(cells), list[T]()
         try:
-            for cell in distinct:
+            for cell in picks.source:
                 if self.is_file and cell.strip().casefold() in _MISSING:
                     raise InputError(f"found {cell.strip() or 'an empty cell'}, but needs a value")
                 values.append(kind(cell))
         except (InputError, OverLimit) as error:
-            row = cells.index(distinct[len(values)]) if by_value else len(values)
-            raise self.fault(str(error), name, row) from None
-        if by_value:
-            values = list(map(dict(zip(distinct, values, strict=True)).__getitem__, cells))
-        self.used[name] = tuple(values)
+            raise self.fault(str(error), name, picks.positions.index(len(values))) from None
+        column = Picked(tuple(values), picks.positions)
+        self.used[name] = tuple(column) if len(column) < LONG else column
         return self.used[name]
+
+    def _distinct(self, cells: Sequence[Any]) -> Picked[Any]:
+        if isinstance(cells, View) and hasattr(cells, "distinct"):
+            return cells.distinct()  # type: ignore[no-any-return]
+        # Across types, equal cells can read differently: 0.1 equals its own binary value.
+        if len(set(map(type, cells))) > 1 or not isinstance(cells[0], str | numbers.Number):
+            return Picked(cells, array("q", range(len(cells))))
+        codes: dict[Any, int] = {}
+        positions = array("q", [codes.setdefault(cell, len(codes)) for cell in cells])
+        return Picked(tuple(codes), positions)
 
     def numbers(self, name: str, kind: Number = kinds.number) -> Vector:
         cells = self.numeric_cells(name)
@@ -102,7 +110,7 @@ class Table:
     def coded(self, name: str, labels: Sequence[str], what: str) -> list[int]:
         """The position of each cell among the labels."""
         cells = self.classes(name)
-        place = positions(cells, labels)
+        place = positions(distinct(cells), labels)
         for text, position in place.items():
             if position is None:
                 raise self.fault(f"{text} is not among {what}; {nearest(text, labels)}", name, cells.index(text))
@@ -118,12 +126,12 @@ class Table:
 
     def _is_numeric(self, name: str) -> bool:
         cells = self.cells(name)
-        return all(map(_looks_numeric, set(cells) if self.is_file else cells))
+        return _looks_numeric(cells[0]) and all(map(_looks_numeric, self._distinct(cells).source))
 
     @cached_property
     def counts(self) -> Sequence[int]:
         if not self.has("count"):
-            return (1,) * len(self)
+            return (1,) * len(self) if len(self) < LONG else Picked((1,), array("q", [0]) * len(self))
         counts = self.read("count", kinds.integer(0), self.numeric_cells("count"))
         with at(*self.field, "count"):
             limits.COUNT_TOTAL.check(sum(counts))
@@ -145,10 +153,11 @@ class Table:
 
     def tally(self, rows: Iterable[T]) -> dict[T, int]:
         """How often each distinct row occurs, in order of first appearance."""
+        if not self.has("count"):
+            return Counter(rows)
         totals: dict[T, int] = {}
         for row, count in zip(rows, self.counts, strict=True):
-            if count:
-                totals[row] = totals.get(row, 0) + count
+            totals[row] = totals.get(row, 0) + count
         return totals
 
     def without_empty_rows(self) -> "Table":
@@ -177,13 +186,14 @@ def _looks_numeric(cell: object) -> bool:
 
 def _long_column(cells: Sequence[Any], kind: Number, is_text: bool) -> Vector | None:
     """Many different plain decimals, read all at once. None leaves the work, and any error, to `Table.read`."""
-    if len(cells) < vectors.LONG or kind.whole or not isinstance(cells[0], str | float):
+    if len(cells) < LONG or kind.whole or not isinstance(cells[0], str | float):
         return None
-    if len(set(map(str, cells[: vectors.LONG]))) < vectors.LONG // 10:
+    if len(set(map(str, cells[:LONG]))) < LONG // 10:
         return None
-    from verifier.exact.columns import read_decimals
+    from verifier.worksheet.packed import pack
 
-    column = read_decimals(cells if is_text else list(map(str, cells)))
+    packed = pack(cells if is_text else list(map(str, cells)))
+    column = packed.decimals() if packed else None
     return column if column and all(map(kind.admits, column.extremes())) else None
 
 

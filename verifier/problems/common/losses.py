@@ -6,6 +6,7 @@ from fractions import Fraction
 from verifier.exact.extended import undefined_entry
 from verifier.exact.rationals import HALF
 from verifier.exact.vectors import Vector, dot, extremes
+from verifier.exact.views import Interval
 from verifier.worksheet import Input, InputError, Inputs, MissingInput, kinds
 from verifier.worksheet.errors import shown
 from verifier.worksheet.labels import Labels
@@ -67,5 +68,4 @@ class BoundedLosses(Inputs):
         known = [loss if visible else None for loss, visible in zip(losses, seen, strict=True)]
         has_gap = any(loss is None and mass != 0 for mass, loss in zip(masses, known, strict=True))
         ends = self.range_holding(losses) if has_gap else self.loss_range
-        low, high = (dot(masses, [end if loss is None else loss for loss in known]) for end in ends)
-        return low, high
+        return Interval(dot(masses, [end if loss is None else loss for loss in known]) for end in ends)

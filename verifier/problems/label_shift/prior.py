@@ -11,6 +11,7 @@ from verifier.exact.rationals import ZERO
 from verifier.exact.simplex import Polytope
 from verifier.exact.spectrum import smallest_singular_value
 from verifier.exact.vectors import Vector, distance, dot, normalized, total
+from verifier.exact.views import Interval
 from verifier.problems.common import ratios
 from verifier.problems.label_shift.inputs import CLASSES, OUTCOMES, LabelShiftInputs
 from verifier.problems.label_shift.repairs import Repairs
@@ -139,7 +140,7 @@ class LabelShift(Problem[LabelShiftInputs]):
         """The least and greatest mean of a value per class, over the distributions that solve Cπ = q."""
         self._require_feasible()
         if self.is_defined("raw_prior"):
-            return (dot(values, self.raw_prior),) * 2
+            return Interval([dot(values, self.raw_prior)] * 2)
         return self.solutions.range_of(values)
 
     @step(r"[\pi_{\min}, \pi_{\max}]", by=CLASSES)
@@ -147,7 +148,7 @@ class LabelShift(Problem[LabelShiftInputs]):
         """Least and greatest share of each class, over the distributions that solve Cπ = q."""
         self._require_feasible()
         if self.is_defined("raw_prior"):
-            return tuple((share, share) for share in self.raw_prior)
+            return tuple(Interval((share, share)) for share in self.raw_prior)
         return tuple(map(self.solutions.range_of, matrices.identity(self.confusion.width)))
 
     @step()

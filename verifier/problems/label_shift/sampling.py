@@ -48,12 +48,12 @@ class ErrorBound(Part["LabelShift"]):
         """Source examples."""
         return total(self.parent.class_sizes)
 
-    @step(r"n > 80 \ln n / \sigma^2")
+    @step(r"n > 80 \, \ln(n) / \sigma^2")
     def applies(self) -> bool:
         """Whether the source sample is large enough for the theorem."""
         return self.source_size * self.parent.sigma_min**2 > 80 * log(self.source_size)
 
-    @step(r"r = \frac{\|w\|_2^2 \ln n / n + k \ln m / m}{\sigma^2}")
+    @step(r"r = \frac{\|w\|_2^2 \, \ln(n) / n + k \, \ln(m) / m}{\sigma^2}")
     def rate(self) -> Fraction:
         """Rate of the squared error of the weights. Its constant is unspecified, so this is no guarantee."""
         shift, n, m = self.parent, self.source_size, self.parent.target_size

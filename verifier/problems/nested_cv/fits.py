@@ -1,17 +1,19 @@
 """The tree of fits: each outer fold and the final model choose a candidate by inner fits, then fit it."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from verifier.exact.extended import Undefined
+from verifier.exact.groups import without
 from verifier.exact.rationals import ZERO
-from verifier.exact.vectors import Ranking, Vector, group_means, mean
+from verifier.exact.vectors import Ranking, Vector, mean
 from verifier.problems.common import calibrators
-from verifier.problems.common.learners import Example, Learner, predict_cells
+from verifier.problems.common.learners import Example, Frequency, Learner, predict_cells
 from verifier.problems.common.losses import LOSSES, least
-from verifier.problems.nested_cv.folds import contiguous_folds, require_one_role, without
+from verifier.problems.nested_cv.folds import contiguous_folds, require_one_role
 from verifier.problems.nested_cv.inputs import NestedCVInputs
+from verifier.problems.nested_cv.panel import Entities
 from verifier.worksheet import MissingInput, Worksheet, helper, step
 from verifier.worksheet.labels import Labels
 
@@ -19,7 +21,7 @@ from verifier.worksheet.labels import Labels
 class Training(Worksheet):
     """Some entities to learn from, and some that must stay out of it."""
 
-    def __init__(self, given: NestedCVInputs, training: Labels, held_out: Labels = (), candidate: str = "") -> None:
+    def __init__(self, given: NestedCVInputs, training: Entities, held_out: Entities, candidate: str = "") -> None:
         super().__init__()
         self.given, self.training, self.held_out, self.candidate = given, training, held_out, candidate
 
@@ -36,27 +38,36 @@ class Fit(Training):
             return self.given.calibration == "none"
         return name == "entity_prediction" or super().is_beside_the_point(name)
 
+    def formula_of(self, name: str) -> str:
+        if name == "base_prediction" and isinstance(self.learner, Frequency):
+            return r"p_x = \frac{\sum w y + s}{\sum w + 2 s}"
+        if name == "prediction" and self.given.calibration == "shrink":
+            return "q_x = 1/2 + a (p_x - 1/2)"
+        return super().formula_of(name)
+
     @step()
-    def base(self) -> Labels:
+    def base(self) -> Sequence[str]:
         """Entities that fit the base model."""
         if self.given.calibration == "none":
             return self.training
-        return self.training[: math.ceil(len(self.training) * self.given.base_share)]
+        return self.training.part(0, math.ceil(len(self.training) * self.given.base_share))
 
     @step()
-    def calibration(self) -> Labels:
+    def calibration(self) -> Sequence[str]:
         """Entities that fit the calibration."""
-        return without(self.training, self.base)
+        return without(self.training, self.given.panel.among(self.base))
 
     @helper
     def base_rows(self) -> Sequence[Example]:
-        require_one_role(self.base, self.calibration, self.held_out)
-        return self.given.panel.examples(self.base, self.given.weighting)[1]
+        base, calibration = map(self.given.panel.among, (self.base, self.calibration))
+        require_one_role(base, calibration, self.held_out)
+        return self.given.panel.examples(base, self.given.weighting)[1]
 
     @helper
     def calibration_rows(self) -> tuple[Vector, Vector, Vector]:
         """Base predictions, outcomes and weights."""
-        cells, examples = self.given.panel.examples(self.calibration, self.given.weighting)
+        panel = self.given.panel
+        cells, examples = panel.examples(panel.among(self.calibration), self.given.weighting)
         predictions = tuple(self.base_prediction[cell] for cell in cells)
         return predictions, tuple(row.y for row in examples), tuple(row.weight for row in examples)
 
@@ -98,39 +109,35 @@ class TestedFit(Fit):
     """A fit that is scored on entities it has not seen."""
 
     @step()
-    def test(self) -> Labels:
+    def test(self) -> Sequence[str]:
         """Entities held out for scoring."""
         return self.held_out
 
     @step(r"L_e = \frac{1}{n_e} \sum_{i \in e} \ell(q_{x_i}, y_i)", by="held_out")
     def losses(self) -> Vector:
         """Mean loss of each held-out entity."""
-        return self._entity_means(LOSSES[self.given.loss])
+        loss, prediction = LOSSES[self.given.loss], self.prediction
+        return self.given.panel.means(self.held_out, lambda cell, y: loss(prediction[cell], y))
 
     @step(by="held_out")
     def entity_prediction(self) -> Vector:
         """Mean out-of-sample prediction of each held-out entity."""
-        return self._entity_means(lambda prediction, _: prediction)
-
-    def _entity_means(self, measure: Callable[[Fraction, Fraction], Fraction]) -> Vector:
-        panel, prediction = self.given.panel, self.prediction
-        by_kind = [ZERO] * len(panel.kinds)
-        for code in panel.tally(self.held_out):
-            by_kind[code] = measure(prediction[panel.kinds[code].cell], panel.kinds[code].y)
-        return group_means(by_kind, list(map(panel.rows.__getitem__, self.held_out)))
+        prediction = self.prediction
+        return self.given.panel.means(self.held_out, lambda cell, _: prediction[cell])
 
     @helper
-    def weights(self) -> Sequence[int]:
-        return self.given.panel.weights(self.held_out, self.given.weighting)
+    def weights(self) -> Sequence[int] | None:
+        """What each entity's mean loss counts for, unless all count alike."""
+        return self.given.panel.sizes_of(self.held_out) if self.given.weighting == "row" else None
 
     @step(r"R_f = \frac{\sum_e v_e L_e}{\sum_e v_e}")
     def risk(self) -> Fraction:
         """Mean loss of the fold."""
-        return mean(self.losses, None if self.given.weighting == "entity" else self.weights)
+        return mean(self.losses, self.weights)
 
 
 def average_risk(folds: Sequence[TestedFit], average: str) -> Fraction:
-    weights = [sum(fold.weights) for fold in folds]
+    weights = [sum(fold.weights) if fold.weights else len(fold.held_out) for fold in folds]
     return mean([fold.risk for fold in folds], weights if average == "pooled" and len(set(weights)) > 1 else None)
 
 

@@ -5,7 +5,7 @@ from verifier.problems.common.features import cell_labels, feature_columns, othe
 from verifier.problems.common.learners import Frequency, features_of, learner
 from verifier.problems.common.losses import LOSSES
 from verifier.problems.nested_cv.folds import contiguous_folds
-from verifier.problems.nested_cv.panel import Panel
+from verifier.problems.nested_cv.panel import Entities, Panel
 from verifier.worksheet import Input, InputError, Inputs, TableInput, kinds
 from verifier.worksheet.errors import at, nearest, refusal
 from verifier.worksheet.labels import Labels, label, positions, require_one_spelling
@@ -50,12 +50,13 @@ class NestedCVInputs(Inputs):
         with at("records", "entity"):
             require_one_spelling(self.panel.entities)
         with at("outer"):
-            self.folds = self._outer_folds(self.panel.entities)
+            self.folds = self._outer_folds()
             limits.FITS.check((len(self.folds) + 1) * (self.inner * len(learners) + 1))
         if self.inner > (fewest := len(self.panel.entities) - max(map(len, self.folds))):
             raise refusal(self.inner, f"at most {fewest}, the entities left when an outer fold is held out", "inner")
 
-    def _outer_folds(self, entities: Labels) -> tuple[Labels, ...]:
+    def _outer_folds(self) -> tuple[Entities, ...]:
+        entities = self.panel.entities
         if isinstance(self.outer, int):
             if self.outer > len(entities):
                 raise refusal(self.outer, f"at most {len(entities)}, the number of entities")
@@ -74,4 +75,4 @@ class NestedCVInputs(Inputs):
         members: list[list[str]] = [[] for _ in self.outer]
         for entity in entities:
             members[fold_of[entity]].append(entity)
-        return tuple(map(tuple, members))
+        return tuple(map(self.panel.among, members))

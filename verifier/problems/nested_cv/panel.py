@@ -1,15 +1,19 @@
 """Records grouped by entity, reduced to the sufficient statistics that fitting and scoring need."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from array import array
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from itertools import chain
+from functools import cached_property
 from typing import Any, NamedTuple
 
+from verifier.exact.groups import Groups, counts_of, factorized, zipped
 from verifier.exact.rationals import ZERO
-from verifier.exact.vectors import Vector, coded
+from verifier.exact.vectors import Vector
+from verifier.exact.views import Picked
 from verifier.problems.common.learners import Example
-from verifier.worksheet.labels import Labels
+
+Entities = Picked[str]
+"""Some of the entities, in order of first appearance."""
 
 
 class Kind(NamedTuple):
@@ -21,38 +25,49 @@ class Kind(NamedTuple):
 
 
 class Panel:
-    def __init__(self, entities: Sequence[str], ys: Vector, *features: Sequence[Any]) -> None:
-        self.sizes: dict[str, int] = Counter(entities)
-        one_object = {size: size for size in self.sizes.values()}
-        sizes = {entity: one_object[size] for entity, size in self.sizes.items()}
-        distinct, codes = coded(ys, list(map(sizes.__getitem__, entities)), *features)
-
-        self.entities: Labels = tuple(self.sizes)
-        self.cells = sorted({row[2:] for row in distinct})
+    def __init__(self, entity_of_row: Sequence[str], ys: Vector, *features: Sequence[Any]) -> None:
+        entity = factorized(entity_of_row)
+        self.sizes = tuple(counts_of(entity))
+        rows = zipped(ys, Picked(self.sizes, entity.positions), *features)
+        self.entities: Entities = Picked(entity.source, array("q", range(len(self.sizes))))
+        self.cells = sorted({row[2:] for row in rows.source})
         position = {cell: i for i, cell in enumerate(self.cells)}
-        self.kinds = [Kind(position[row[2:]], *row[:2]) for row in distinct]
-        self.rows: dict[str, list[int]] = defaultdict(list)
-        """The kind of each row of each entity."""
-        for entity, code in zip(entities, codes, strict=True):
-            self.rows[entity].append(code)
-        self._tallies: dict[Labels, Counter[int]] = {}
+        self._kinds = [Kind(position[row[2:]], *row[:2]) for row in rows.source]
+        self._groups = Groups(entity, rows)
+        self._tallies: dict[bytes, dict[int, int]] = {}
 
-    def tally(self, entities: Labels) -> Counter[int]:
-        """How many rows of each kind the entities have. Every candidate asks about the same entities."""
-        if entities not in self._tallies:
-            self._tallies[entities] = Counter(chain.from_iterable(map(self.rows.__getitem__, entities)))
-        return self._tallies[entities]
+    def among(self, names: Sequence[str]) -> Entities:
+        """The entities of these names."""
+        if isinstance(names, Picked):
+            return names
+        return Picked(self.entities.source, array("q", sorted({self._position[name] for name in names})))
 
-    def examples(self, entities: Labels, weighting: str) -> tuple[tuple[int, ...], tuple[Example, ...]]:
-        """The entities' rows with their weights, and the cell of each."""
+    @cached_property
+    def _position(self) -> dict[str, int]:
+        return {name: i for i, name in enumerate(self.entities)}
+
+    def _tally(self, entities: Entities) -> dict[int, int]:
+        """Kept, since every candidate asks about the same entities."""
+        if (key := entities.positions.tobytes()) not in self._tallies:
+            self._tallies[key] = self._groups.tally(entities.positions)
+        return self._tallies[key]
+
+    def examples(self, entities: Entities, weighting: str) -> tuple[tuple[int, ...], tuple[Example, ...]]:
+        """The cell of each group of identical rows of these entities, and the rows with their weight."""
         merged: dict[tuple[int, int], Example] = {}
-        for code, rows in self.tally(entities).items():
-            cell, y, size = self.kinds[code]
+        for code, rows in self._tally(entities).items():
+            cell, y, size = self._kinds[code]
             so_far = merged.get((cell, id(y)), Example(self.cells[cell], y, ZERO, 0))
             weight = Fraction(rows, size if weighting == "entity" else 1)
             merged[cell, id(y)] = so_far._replace(weight=so_far.weight + weight, rows=so_far.rows + rows)
         return tuple(cell for cell, _ in merged), tuple(merged.values())
 
-    def weights(self, entities: Labels, weighting: str) -> tuple[int, ...]:
-        """What each entity's mean loss counts for."""
-        return (1,) * len(entities) if weighting == "entity" else tuple(map(self.sizes.__getitem__, entities))
+    def means(self, entities: Entities, measure: Callable[[int, Fraction], Fraction]) -> Vector:
+        """Each entity's mean, over its rows, of a measure of the cell and the outcome."""
+        by_kind = [ZERO] * len(self._kinds)
+        for code in self._tally(entities):
+            by_kind[code] = measure(self._kinds[code].cell, self._kinds[code].y)
+        return self._groups.means(by_kind, entities.positions)
+
+    def sizes_of(self, entities: Entities) -> tuple[int, ...]:
+        return tuple(Picked(self.sizes, entities.positions))

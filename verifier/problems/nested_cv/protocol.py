@@ -3,11 +3,11 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from verifier.exact.groups import without
 from verifier.exact.rationals import ZERO
 from verifier.exact.vectors import mean
 from verifier.problems.common.learners import Frequency
 from verifier.problems.nested_cv.fits import Counts, FinalModel, OuterFold, average_risk
-from verifier.problems.nested_cv.folds import without
 from verifier.problems.nested_cv.inputs import NestedCVInputs
 from verifier.worksheet import Overrides, Problem, mistake, step
 
@@ -18,7 +18,7 @@ class NestedCV(Problem[NestedCVInputs]):
     inputs = NestedCVInputs
     notation = (
         r"Entity $e$ has $n_e$ rows and weight $v_e$, a row has weight $w$ and loss $\ell$, and fold $f$ has weight "
-        r"$V_f$. There are $F$ outer folds, and $c$ is a candidate."
+        r"$V_f$. There are $F$ outer folds, $c$ is a candidate, and $s$ is its smoothing."
     )
     assumptions = (
         "Entities are independent, and future entities come from the same population.",
@@ -68,7 +68,7 @@ class NestedCV(Problem[NestedCVInputs]):
     @step()
     def final(self) -> FinalModel:
         """The model developed on all entities."""
-        return FinalModel(self.given, self.given.panel.entities)
+        return FinalModel(self.given, self.given.panel.entities, self.given.panel.among(()))
 
     @step()
     def total_fits(self) -> int:

@@ -28,7 +28,7 @@ def _mathml(latex: str) -> Markup:
     sides = [latex] if "\\{" in latex or "\\left" in latex.split(" = ")[0] else re.split(r" (?== |\\approx )", latex)
     is_balanced = all(side.count("{") == side.count("}") and side.count("(") == side.count(")") for side in sides)
     is_whole = is_balanced and all(side.count("\\begin") == side.count("\\end") for side in sides)
-    return Markup(" ".join(map(convert, sides if is_whole else [latex])))
+    return Markup("<wbr>".join(map(convert, sides if is_whole else [latex])))
 
 
 def _embedded(picture: Picture) -> str:

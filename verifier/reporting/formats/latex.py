@@ -58,6 +58,8 @@ def _block(block: Block, attach: Attach) -> str:
     match block:
         case Heading(level, line):
             return rf"\{'sub' * (level - 1)}section*{{{_line(line)}}}"
+        case Paragraph([Strong()] as title):
+            return _line(title) + r"\par\nopagebreak"
         case Paragraph(line):
             return _line(line)
         case Bullets(items):
