@@ -158,6 +158,6 @@ def _replacement(tree: Tree, text: str, claim: Claim) -> tuple[Place, str]:
         else case_text.scalar(text, in_flow=in_flow)
     )
     if place.style in ("|", ">"):
-        old = place.source.text[place.start : place.end]
-        return place, written + old[len(old.rstrip()) :]
+        header, _, body = place.source.text[place.start : place.end].partition("\n")
+        return place, f"{header}\n{body.replace(body.strip(), ' '.join(text.split()), 1)}"
     return place, " " * line.endswith(":") + written

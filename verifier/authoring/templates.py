@@ -70,8 +70,7 @@ def reference(problem: str) -> str:
     ]
     write = markdown.write
     return (
-        "<!-- Generated from the worksheet by `python docs/generate.py`. -->\n"
-        + write(opening, lambda *_: None)
+        write(opening, lambda *_: None)
         + f"\n```verifier\n{example}\n```\n\n"
         + write(_reference_blocks(problem), lambda *_: None)
     )

@@ -10,6 +10,7 @@ from verifier.checking.domain import Domain, Scope, coordinate_text
 from verifier.exact.extended import Infinity, Undefined
 from verifier.exact.limits import Undecided
 from verifier.exact.pieces import Between, Piece, Split
+from verifier.exact.reals import Varying
 from verifier.exact.search import piecewise
 from verifier.exact.symbolic import Symbolic, symbols_on
 from verifier.exact.text import is_vector, value_text
@@ -75,8 +76,8 @@ def _gives(formula: Any, piece: Piece, value: Any) -> bool:
     if isinstance(formula, Undefined):
         return isinstance(value, Undefined)
     try:
-        return bool((formula.at(symbols_on(piece)) if isinstance(formula, Symbolic) else formula) == value)
-    except (ZeroDivisionError, Split, Undecided):
+        return bool((formula.at(symbols_on(piece)) if isinstance(formula, Varying) else formula) == value)
+    except (ZeroDivisionError, Split, Undecided, Undefined):
         return False
 
 

@@ -72,4 +72,6 @@ def _audits(paths: list[Path], report: "Report") -> list["Audit"]:
 def _write_record(report: "Report", paths: tuple[Path, ...], record: Path) -> None:
     from verifier.reporting import machine, output, records
 
+    if record.exists() and record.stat().st_size:
+        records.read_record(record)  # so that only a record is ever replaced
     output.write_files({record: machine.dumps(records.make_record(report, paths, record.parent)).encode()})

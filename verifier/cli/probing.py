@@ -23,7 +23,7 @@ from verifier.cli.console import PATH, progress
 def probe(target: str | None, function: str | None, seed: int, examples: int | None, output: Path | None) -> None:
     """Test someone's float code against the exact value, or list the targets."""
     from verifier.reporting.output import write_files
-    from verifier.testing import faults, probing
+    from verifier.testing import probing
     from verifier.testing.targets import TARGETS
 
     if target is None:
@@ -37,8 +37,7 @@ def probe(target: str | None, function: str | None, seed: int, examples: int | N
         found = list(probing.probe(target, _imported(function), seed=seed, examples=examples))
     for disagreement in found:
         click.echo(f"{disagreement}\n")
-    is_continuous = TARGETS[target].judge is faults.continuous and target != "group-split"
-    rule = "values agree to 1e-9" if is_continuous else "choices match exactly"
+    rule = TARGETS[target].rule
     outcome = (
         f"{len(found)} kind{'s' * (len(found) > 1)} of fault" if found else f"No disagreement in {examples} inputs"
     )

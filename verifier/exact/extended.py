@@ -1,9 +1,12 @@
 """Infinity and the undefined value, and the operators that every number type besides Fraction shares."""
 
 import math
+import numbers
 from abc import ABC, abstractmethod
 from fractions import Fraction
 from typing import Any, NoReturn, cast
+
+from verifier.exact.rationals import rational
 
 
 class Undefined(Exception):
@@ -47,7 +50,7 @@ class Signed(ABC):
     def reciprocal(self) -> Any: ...
 
     def compare(self, other: Any) -> int:
-        return 0 if other is self else sign(self - other)
+        return 0 if other is self else sign(self - _from_float(other))
 
     def __radd__(self, other: Any) -> Any:
         return self + other
@@ -85,7 +88,7 @@ class Signed(ABC):
         return self.sign() != 0
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, int | Fraction | Signed) and self.compare(other) == 0
+        return isinstance(other, numbers.Real | Signed) and self.compare(other) == 0
 
     def __lt__(self, other: Any) -> bool:
         return self.compare(other) < 0
@@ -98,6 +101,13 @@ class Signed(ABC):
 
     def __ge__(self, other: Any) -> bool:
         return self.compare(other) >= 0
+
+
+def _from_float(value: Any) -> Any:
+    """Users of the Python API compare results with floats, which are read as everywhere else."""
+    if isinstance(value, Fraction | int | Signed | Undefined):
+        return value
+    return Infinity(1 if value > 0 else -1) if math.isinf(value) else rational(value)
 
 
 def sign(value: Fraction | int | Signed) -> int:
@@ -114,6 +124,7 @@ class Infinity(Signed):
         return self.direction
 
     def compare(self, other: Any) -> int:
+        other = _from_float(other)
         return 0 if isinstance(other, Infinity) and other.direction == self.direction else super().compare(other)
 
     def __add__(self, other: Any) -> Any:

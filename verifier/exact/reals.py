@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
-from typing import Any, cast
+from typing import Any, NoReturn, cast
 
 from flint import arb, ctx, fmpq
 
@@ -21,10 +21,6 @@ from verifier.exact.limits import Undecided
 from verifier.exact.rationals import ONE, ZERO, bit_size, from_flint
 
 FIRST_BITS = 128
-
-
-class TooWide(Undecided):
-    """The value varies with a symbol, and only a smaller piece of the range could settle its sign."""
 
 
 @dataclass(frozen=True)
@@ -48,11 +44,14 @@ class Real(Signed):
         *,
         height: Callable[[], Height | None] = lambda: None,
         exact: Callable[[], fmpq] | None = None,
+        replay: Callable[[Callable[[Any], Any]], Any] | None = None,
         varies: bool = False,
         depth: int = 0,
     ) -> None:
         limits.IRRATIONAL_DEPTH.check(depth)
         self._enclose, self._height, self._exact, self.varies, self.depth = enclose, height, exact, varies, depth
+        self.replay = replay
+        """If it is made of fractions, arithmetic and square roots: the same again, with another square root."""
         self._balls: dict[int, arb] = {}
 
     def ball(self, bits: int) -> arb:
@@ -92,7 +91,7 @@ class Real(Signed):
         while True:
             yield self.ball(bits)
             if self.varies:
-                raise TooWide("an irrational function of a symbol comes too close to the bound to tell them apart")
+                raise Undecided("an irrational function of a symbol comes too close to the bound to tell them apart")
             bits *= 4
             (limits.ALGEBRAIC_BITS if self.is_rational or self.height else limits.TRANSCENDENTAL_BITS).check(bits)
 
@@ -131,6 +130,12 @@ class Real(Signed):
             raise ZeroDivisionError("division by zero")
         return _combine(operator.truediv, [ONE, self])
 
+    def _refuse(self) -> NoReturn:
+        raise Undecided("a step groups or counts by an irrational value")
+
+    __hash__ = _refuse
+    numerator = denominator = property(_refuse)
+
     def __float__(self) -> float:
         return float(self.ball(FIRST_BITS).mid())
 
@@ -138,11 +143,25 @@ class Real(Signed):
         return f"Real({self.ball(FIRST_BITS).str(20)})"
 
 
-class Enclosable(Signed):
-    """A number of another type that can take part in an enclosure."""
+class Varying(Signed):
+    """A number that depends on the symbols."""
 
     @abstractmethod
-    def as_real(self) -> Any: ...
+    def as_real(self) -> Any:
+        """An enclosure of its values on its piece of the range."""
+
+    @abstractmethod
+    def at(self, point: dict[str, Fraction]) -> Any: ...
+
+    @abstractmethod
+    def root_of(self, value: Any) -> Any:
+        """The square root of a positive value, in a form that can be compared with this number exactly."""
+
+    def _refuse(self) -> NoReturn:
+        raise Undecided("a step groups, counts or rounds by a value that depends on a symbol")
+
+    __hash__ = __floor__ = __ceil__ = __index__ = _refuse
+    numerator = denominator = property(_refuse)
 
 
 def to_flint(value: Fraction | int) -> fmpq:
@@ -150,12 +169,12 @@ def to_flint(value: Fraction | int) -> fmpq:
 
 
 def real(value: Any) -> Real:
-    if isinstance(value, Enclosable):
+    if isinstance(value, Varying):
         value = value.as_real()
     if isinstance(value, Real):
         return value
     exact = to_flint(value)
-    return Real(lambda: arb(exact), height=lambda: _rational_height(exact), exact=lambda: exact)
+    return Real(lambda: arb(exact), height=lambda: _rational_height(exact), exact=lambda: exact, replay=lambda _: value)
 
 
 def unevaluated(enclose: Callable[[], arb], exact: Callable[[], fmpq]) -> Fraction:
@@ -169,7 +188,14 @@ def add_all(terms: Sequence[Any]) -> Any:
     return _combine(operator.add, terms)
 
 
-def _combine(operation: Callable[[Any, Any], Any], operands: Sequence[Any]) -> Real:
+def _combine(operation: Callable[[Any, Any], Any], operands: Sequence[Any]) -> Any:
+    is_replayable = all(operand.replay for operand in operands if isinstance(operand, Real))
+
+    def replay(root: Callable[[Any], Any]) -> Any:
+        return reduce(operation, (o.replay(root) if isinstance(o, Real) and o.replay else o for o in operands))
+
+    if is_replayable and (varying := next((o for o in operands if isinstance(o, Varying)), None)) is not None:
+        return replay(varying.root_of)
     parts = [real(operand) for operand in operands]
 
     def height() -> Height | None:
@@ -185,6 +211,7 @@ def _combine(operation: Callable[[Any, Any], Any], operands: Sequence[Any]) -> R
         lambda: reduce(operation, (part.ball(ctx.prec) for part in parts)),
         height=height,
         exact=exact if all(part.is_rational for part in parts) else None,
+        replay=replay if is_replayable else None,
         varies=any(part.varies for part in parts),
         depth=1 + max(part.depth for part in parts),
     )
@@ -206,13 +233,20 @@ def sqrt(value: Fraction) -> Fraction:
         root = Fraction(math.isqrt(value.numerator), math.isqrt(value.denominator))
         if root * root == value:
             return root
+    return value.root_of(value) if isinstance(value, Varying) else root_of_positive(value)
+
+
+def root_of_positive(value: Any) -> Fraction:
     inner = real(value)
     name = value if isinstance(value, int | Fraction) else object()
 
     def height() -> Height | None:
         return inner.height and Height(inner.height.roots | {(name, 2)}, (inner.height.bits + 1) // 2)
 
-    return apply(lambda ball: ball.nonnegative_part().sqrt(), inner, height)
+    outer = real(apply(lambda ball: ball.nonnegative_part().sqrt(), inner, height))
+    if replay := inner.replay:
+        outer.replay = lambda root: root(replay(root))
+    return cast(Fraction, outer)
 
 
 def log(value: Fraction | int) -> Fraction:

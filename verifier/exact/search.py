@@ -52,7 +52,8 @@ class Search:
 
     def __init__(self, region: Region) -> None:
         self._pending = deque(region.pieces())
-        self._started, self._visits, self._bisections = region.started, 0, 0
+        self._started, self._visits = region.started, 0
+        self._bisected: dict[int, Piece] = {}
 
     def outcomes(self, compute: Callable[[Point], T]) -> Iterator[tuple[Piece, T | Undecided]]:
         while self._pending:
@@ -68,9 +69,11 @@ class Search:
                 yield piece, obstacle
 
     def bisect(self, piece: Piece) -> None:
-        self._bisections += 1
-        limits.BISECTIONS.check(self._bisections)
-        self._pending.extend(piece.bisect())
+        """Pieces that differ only in their assumed signs share one box, which is cut once for them all."""
+        if id(piece.extents) not in self._bisected:
+            self._bisected[id(piece.extents)] = piece
+            limits.BISECTIONS.check(len(self._bisected))
+            self._pending.extend(piece.bisect())
 
 
 def counterexample(region: Region, holds: Callable[[Point], bool]) -> Point | None:

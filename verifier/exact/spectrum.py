@@ -8,11 +8,11 @@ from typing import Any, cast
 from flint import arb, ctx, fmpq_mat, fmpz_mat
 
 from verifier.exact import limits
+from verifier.exact.limits import Undecided
 from verifier.exact.matrices import Matrix, is_rational, rank
 from verifier.exact.rationals import ZERO, binary_value
 from verifier.exact.reals import FIRST_BITS, Real, real, sqrt, to_flint
 from verifier.exact.roots import real_roots
-from verifier.exact.symbolic import NeedsNumber
 
 SMALL = 20
 """Up to this many columns, the characteristic polynomial is the quickest way."""
@@ -22,7 +22,7 @@ _SCALE_BITS = 60
 
 def smallest_singular_value(matrix: Matrix) -> Fraction:
     if not is_rational(matrix):
-        raise NeedsNumber("a singular value is not a rational function of the symbols")
+        raise Undecided("a singular value is only computed for a matrix of fractions, with no symbols")
     entries = fmpq_mat([[to_flint(entry) for entry in row] for row in matrix])
     gram = entries.transpose() * entries
 

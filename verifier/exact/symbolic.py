@@ -2,23 +2,19 @@
 
 import math
 from fractions import Fraction
-from typing import Any, NoReturn, cast
+from typing import Any, cast
 
 from flint import fmpq_mpoly
 
 from verifier.exact import limits
-from verifier.exact.limits import Undecided
 from verifier.exact.pieces import Piece, Point, evaluate
 from verifier.exact.polynomial_text import ratio_text
 from verifier.exact.rationals import from_flint
-from verifier.exact.reals import Enclosable, to_flint
+from verifier.exact.reals import Varying, to_flint
+from verifier.exact.surds import Surd
 
 
-class NeedsNumber(Undecided):
-    """A step does more with a symbol than arithmetic and comparisons."""
-
-
-class Symbolic(Enclosable):
+class Symbolic(Varying):
     """A ratio of polynomials in lowest terms. Nothing it was ever divided by vanishes on its piece."""
 
     def __init__(self, top: fmpq_mpoly, bottom: fmpq_mpoly, piece: Piece) -> None:
@@ -61,6 +57,9 @@ class Symbolic(Enclosable):
     def as_real(self) -> Any:
         return self.piece.enclose(self.top) / self.piece.enclose(self.bottom)
 
+    def root_of(self, value: Any) -> Any:
+        return Surd(Fraction(0), Fraction(1), value)
+
     @property
     def root(self) -> Fraction | None:
         """The value as an algebraic number, on a piece that is a single irrational point."""
@@ -72,12 +71,6 @@ class Symbolic(Enclosable):
     def at(self, point: Point) -> Fraction:
         values = [point[name] for name in self.piece.variables]
         return cast(Fraction, evaluate(self.top, values) / evaluate(self.bottom, values))
-
-    def _refuse(self) -> NoReturn:
-        raise NeedsNumber("a step groups, counts or rounds by a value that depends on a symbol")
-
-    __hash__ = __floor__ = __ceil__ = __index__ = _refuse
-    numerator = denominator = property(_refuse)
 
     def __repr__(self) -> str:
         return ratio_text(self.top, self.bottom, self.piece.variables)

@@ -44,7 +44,9 @@ class _Reader:
         mark = error.context_mark if is_unclosed else error.problem_mark
         number = min(mark.line if mark else 0, len(lines) - 1)
         text, advice = lines[number], ""
-        if "\t" in text[: len(text) - len(text.lstrip())]:
+        if "nesting" in str(error.problem):
+            advice = f", past the limit of {limits.NESTING.most} {limits.NESTING.of}"
+        elif "\t" in text[: len(text) - len(text.lstrip())]:
             advice = "; indent with spaces, not tabs"
         elif '"' in text and "\\" in text:
             advice = f"; {_QUOTES}"

@@ -43,6 +43,8 @@ def _latex(part: Node | list[Any]) -> str:
         case "raised":
             base = children[0]
             return f"{_bracketed(base) if base.kind == 'round' else _latex(base)}^{{{_bare(children[1])}}}"
+        case "call" if children[0].text == "sqrt":
+            return rf"\sqrt{{{_bare(children[1])}}}"
         case "call":
             return rf"\operatorname{{abs}}{_bracketed(children[1])}" if _has_bars(children[1]) else _bars(children[1])
     return _bare(part) if _is_ratio(listed(part)) else _bracketed(part)

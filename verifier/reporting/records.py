@@ -109,7 +109,7 @@ class Audit:
 
 
 def audit(path: Path) -> Audit:
-    stored = _read(path)
+    stored = read_record(path)
     paths = [path.parent / name for name in stored["paths"]]
     report = check(*paths)
     fresh = json.loads(machine.dumps(make_record(report, paths, path.parent)))
@@ -117,7 +117,7 @@ def audit(path: Path) -> Audit:
     return Audit(path, report, list(_differences(stored, fresh, "")), notes)
 
 
-def _read(path: Path) -> dict[str, Any]:
+def read_record(path: Path) -> dict[str, Any]:
     try:
         stored = json.loads(read_bytes(path, limits.TABLE_BYTES))
     except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:

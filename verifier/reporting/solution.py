@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import Any
 
 from verifier.checking.domain import Domain
 from verifier.exact.extended import Infinity, Undefined
 from verifier.exact.matrices import Matrix
-from verifier.exact.text import is_vector, value_text
+from verifier.exact.reals import Real
+from verifier.exact.text import is_long, is_vector, value_text
 from verifier.reporting.document import Block, Bullets, Code, Grid, Heading, Line, Math, Paragraph, Strong, Working
 from verifier.reporting.figures import pictures
 from verifier.reporting.givens import flow_text, given_blocks
@@ -72,27 +74,25 @@ class Solution:
     def _group(self, step: Step[Any], members: list[Named]) -> Iterator[Block]:
         """One worksheet is a section. Several are a table, and sections too if they are few and not nested."""
         title = self.words(step.doc)
-        if len(members) == 1 and not members[0][0].endswith("]"):
-            if blocks := list(self._sheet_blocks(*members[0])):
-                yield Heading(3, [title.rstrip(".。"), " (", Code(members[0][0]), ")"])
-                yield from blocks
-            return
-        if members and len(members) <= _COLUMNS and "." not in members[0][0]:
+        if step.by and members:
+            yield from self._family(title, members, len(step.by))
+        elif members and (blocks := list(self._sheet_blocks(*members[0]))):
+            yield from [Heading(3, [title.rstrip(".。"), " (", Code(members[0][0]), ")"]), *blocks]
+
+    def _family(self, title: str, members: list[Named], depth: int) -> Iterator[Block]:
+        if depth == 1 and len(members) <= _COLUMNS:
             for name, sheet in members:
-                yield Heading(3, [title.rstrip(".。"), " ", _index(name)])
+                yield Heading(3, [title.rstrip(".。"), f" {sheet.path[-1]}"])
                 yield from self._sheet_blocks(name, sheet)
-        if members and "." not in members[0][0]:
-            yield Heading(3, [self.words("Side by side")])
-        elif members:
-            yield Paragraph([Strong(title)])
+        yield Heading(3, [self.words("Side by side")]) if depth == 1 else Paragraph([Strong(title)])
         shown = members if self.setter.full else members[:_MOST_CHILDREN]
         for start in range(0, len(shown), _COLUMNS):
-            yield self._side_by_side(shown[start : start + _COLUMNS])
+            yield self._side_by_side(shown[start : start + _COLUMNS], title.rstrip(".。") * (depth == 1), depth)
         if len(shown) < len(members):
             yield Paragraph([self.words("and {0} more", len(members) - len(shown))])
 
-    def _side_by_side(self, members: Sequence[Named]) -> Grid:
-        rows: list[list[Line]] = [[[], *([_index(name)] for name, _ in members)]]
+    def _side_by_side(self, members: Sequence[Named], corner: str, depth: int) -> Grid:
+        rows: list[list[Line]] = [[[corner], *([", ".join(map(str, sheet.path[-depth:]))] for _, sheet in members)]]
         for step in self._shown_steps(*members[0]):
             if not step.child_type:
                 found = [solve(self.domain, step_name(sheet, name, step.name)) for name, sheet in members]
@@ -154,7 +154,7 @@ class Solution:
             yield [self.words("from "), *spans[1:]]
 
     def _is_worth_quoting(self, value: Any) -> bool:
-        return (is_vector(value) or hasattr(value, "denominator")) and self.setter.is_mathematical(value)
+        return (is_vector(value) or isinstance(value, int | Fraction | Real)) and self.setter.is_mathematical(value)
 
     def _reasons(self, value: Any) -> Iterator[Line]:
         reasons: dict[str, None] = {}
@@ -166,13 +166,8 @@ class Solution:
         yield from ([reason] for reason in reasons)
 
 
-def _index(name: str) -> str:
-    """What stands in the last brackets of a name."""
-    return name[name.rindex("[", 0, -1) + 1 : -1]
-
-
 def _is_unwieldy(vector: Sequence[Any]) -> bool:
-    return is_vector(vector[0]) or len(value_text(vector)) > 40
+    return len(vector) == 1 or is_vector(vector[0]) or any(map(is_long, vector)) or len(value_text(vector)) > 40
 
 
 def _scalars(value: Any) -> Iterator[Any]:

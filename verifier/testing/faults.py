@@ -14,6 +14,7 @@ TOLERANCE = Fraction(1, 10**9)
 """For continuous outputs: relative to the exact value, and absolute where that is below 1."""
 
 UNIDENTIFIED = "a number where none is identified"
+EXCEPTION = "an exception"
 MALFORMED = "a value of the wrong type or shape"
 
 

@@ -20,6 +20,7 @@ from verifier.exact.extended import Undefined
 from verifier.exact.text import is_vector, value_text
 from verifier.exact.vectors import normalized
 from verifier.problems import problem_class
+from verifier.problems.conformal import Conformal
 from verifier.reporting.terminal import printable
 from verifier.testing import faults
 from verifier.testing.strategies import Given
@@ -28,7 +29,6 @@ from verifier.worksheet import InputError
 from verifier.worksheet.errors import nearest
 
 EXAMPLES = 500
-EXCEPTION = "an exception"
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Disagreement:
     def mistakes(self) -> dict[str, str]:
         """The named mistakes that give the returned value, each with its lesson."""
         judgement, target, lessons = self.judgement, self.target, {}
-        if not judgement.given or self.kind == EXCEPTION:
+        if not judgement.given or isinstance(judgement.found, Undefined):
             return {}
         sheet = problem_class(target.problem)(**judgement.given)
         for name in sheet.mistakes:
@@ -67,8 +67,12 @@ class Disagreement:
         judgement = self.judgement
         if not judgement.given:
             return ""
-        stated = "undefined" if self.kind == EXCEPTION else case_text.flow(judgement.found)
+        stated = case_text.flow(judgement.found)
         return case_text.case_text(self.target.problem, judgement.given, {judgement.quantity: stated})
+
+    def _is_on_the_level(self) -> bool:
+        given = self.judgement.given
+        return "coverage" in given and given["coverage"] in Conformal(**given).cumulative_mass
 
     def __str__(self) -> str:
         call = ", ".join(f"{name}={_python(value)}" for name, value in self.arguments.items())
@@ -80,10 +84,12 @@ class Disagreement:
             f"    returned  {printable(self.returned)}",
             f"    {'leaked' if self.judgement.quantity == 'leaked_entities' else 'exact':10}{value_text(exact)}"
             + (f", because {exact}" if isinstance(exact, Undefined) else ""),
-            *(f"    mistake   {name}: {text}" for name, text in self.mistakes.items()),
+            *(f"    mistake   {name} gives the same here. {text}" for name, text in self.mistakes.items()),
         ]
         if self.kind == "a wrong value" and _is_multiple(exact, self.judgement.found):
             lines.append("    note      This is the exact result rescaled, which may be a convention.")
+        if self._is_on_the_level():
+            lines.append("    note      A cumulative mass equals the coverage exactly, so rounding alone can tip it.")
         if self.case:
             lines += ["", "`verifier check` fails on this case:", "", "```yaml", self.case + "```"]
         return "\n".join(lines)
@@ -116,10 +122,9 @@ def _call(target: Target, function: Callable[..., Any], given: Given) -> Disagre
             returned = function(**deepcopy(arguments))
             returned = list(returned) if isinstance(returned, Iterator) else returned
     except Exception as error:  # noqa: BLE001 (whatever the code under test raises is a finding)
-        exact = target.exact(given)
-        fault = None if isinstance(exact, Undefined) else EXCEPTION
-        judgement = Judgement(fault, {} if isinstance(exact, str) else given, target.quantity, exact, None)
-        return Disagreement(target, name, arguments, f"raised {type(error).__name__}: {error}"[:500], judgement)
+        return Disagreement(
+            target, name, arguments, f"raised {type(error).__name__}: {error}"[:500], target.raised(given)
+        )
     shown = repr(returned.tolist() if hasattr(returned, "tolist") else returned)
     return Disagreement(target, name, arguments, shown[:500], target.judged(given, returned))
 
@@ -156,14 +161,18 @@ def _search(
         phases=phases,
         suppress_health_check=list(HealthCheck),
     )
-    seen: set[str] = set()
+    seen = {""}
+    for given in target.smallest():
+        if (call := _call(target, function, given)).kind not in seen:
+            seen.add(call.kind)
+            yield call
     while True:
         finds: list[Disagreement] = []
 
         def shows_fault(given: Given, finds: list[Disagreement] = finds) -> bool:
             call = _call(target, function, given)
             # Once a fault is found, shrinking keeps to its kind.
-            is_wanted = call.kind == finds[0].kind if finds else call.kind not in {"", *seen}
+            is_wanted = call.kind == finds[0].kind if finds else call.kind not in seen
             finds += [call] * is_wanted
             return is_wanted
 

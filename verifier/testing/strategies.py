@@ -7,6 +7,7 @@ shrink towards small ones. `inputs(problem)` finds a strategy by the problem's n
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -51,19 +52,36 @@ def distributions(draw: st.DrawFn, size: int, *, positive: bool = False) -> list
 
 @st.composite
 def scores(draw: st.DrawFn, size: int) -> list[Fraction]:
-    """1 to `size`, or the same with ties, negative values and decimals, in any order."""
-    tie, shift, scale = (draw(st.sampled_from(values)) for values in ((1, 1, 1, 2, 3), (0, 0, 3), (1, 1, 10)))
-    values = [Fraction(i // tie + 1 - shift, scale) for i in range(size)]
+    """1 to `size`, or the same with ties and decimals, in any order."""
+    tie, scale = draw(st.sampled_from((1, 1, 1, 2, 3))), draw(st.sampled_from((1, 1, 10)))
+    values = [Fraction(i // tie + 1, scale) for i in range(size)]
     turn = draw(st.integers(0, 3)) * size // 4
     return (values[turn:] + values[:turn])[:: draw(st.sampled_from((1, -1)))]
 
 
 @st.composite
-def split_conformal(draw: st.DrawFn) -> Given:
-    """Unweighted, with (n + 1) × coverage a whole number or next to one, for n into the hundreds."""
+def _whole_ranks(draw: st.DrawFn) -> tuple[int, Fraction]:
     whole = draw(st.sampled_from(_ROUND))
     coverage = Fraction(draw(st.integers(1, whole - 1) | st.just(whole - 1)), whole)
-    points = coverage.denominator * draw(st.just(1) | st.integers(1, 400 // coverage.denominator))
+    return coverage.denominator * draw(st.just(1) | st.integers(1, 400 // coverage.denominator)), coverage
+
+
+def whole_ranks(most: int) -> list[tuple[int, Fraction]]:
+    """Every n + 1 up to `most` and coverage in whole percent whose product is a whole number, smallest first."""
+    pairs = ((points, k) for points in range(2, most + 1) for k in range(1, 100))
+    return [(points, Fraction(k, 100)) for points, k in pairs if points * k % 100 == 0]
+
+
+@cache
+def _treacherous_ranks() -> list[tuple[int, Fraction]]:
+    """Those where the product in floats is not whole, such as 25 × 0.28. They are too rare to leave to chance."""
+    return [(points, coverage) for points, coverage in whole_ranks(400) if points * float(coverage) % 1]
+
+
+@st.composite
+def split_conformal(draw: st.DrawFn) -> Given:
+    """Unweighted, with (n + 1) × coverage a whole number or next to one, for n into the hundreds."""
+    points, coverage = draw(_whole_ranks() | st.sampled_from(_treacherous_ranks()))
     size = max(1, points - 1 + draw(st.sampled_from((0, 0, 0, -1, 1))))
     return {"calibration": {"score": draw(scores(size))}, "coverage": coverage}
 
@@ -135,7 +153,9 @@ def covariate_shift(draw: st.DrawFn, *, covered: bool = False) -> Given:
 @st.composite
 def posterior_records(draw: st.DrawFn) -> Given:
     """Covariate shift on records, with posteriors at 0 and close to 1."""
-    posterior = draw(st.lists(probabilities(one=False), min_size=1, max_size=6))
+    # Two that differ tell a wrong ratio from a right one that is rescaled.
+    posterior = draw(st.lists(probabilities(zero=False, one=False), min_size=2, max_size=2, unique=True))
+    posterior += draw(st.lists(probabilities(one=False), max_size=4))
     records = {"loss": draw(_list_of(st.integers(0, 1), len(posterior))), "posterior": posterior}
     return {"records": records, "target_share": draw(st.just(Fraction(1, 2)) | probabilities(zero=False, one=False))}
 

@@ -1,14 +1,14 @@
 """What can be probed: for each target, how the function is called and what it has to return."""
 
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 from hypothesis import strategies as st
 
-from verifier.exact.extended import INF
+from verifier.exact.extended import INF, Undefined
 from verifier.problems import problem_class
 from verifier.testing import faults, strategies
 from verifier.testing.strategies import Given
@@ -37,21 +37,34 @@ class Target:
     arguments: Callable[[Given], dict[str, Any]]
     judge: Callable[[Any, Any, Fraction], str | None] = faults.continuous
     tolerance: Callable[[Any], Fraction] = lambda _: faults.TOLERANCE
+    may_refuse: Callable[[Any], bool] = lambda _: False
+    """Whether giving no value is a fair convention here, although there is one."""
+    smallest: Callable[[], Iterator[Given]] = lambda: iter(())
+    """Boundaries to try in order of size before any random ones, where shrinking would not find the smallest."""
 
-    def exact(self, given: Given) -> Any:
-        return look_up(problem_class(self.problem)(**given), self.quantity).value
+    @property
+    def rule(self) -> str:
+        return "values agree to 1e-9" if self.judge is faults.continuous else "choices match exactly"
+
+    def raised(self, given: Given) -> Judgement:
+        """An exception counts as a refusal, which is right where there is no value."""
+        refusal = self.judged(given, None)
+        return replace(refusal, fault=refusal.fault and faults.EXCEPTION)
 
     def judged(self, given: Given, returned: Any) -> Judgement:
         sheet, found = problem_class(self.problem)(**given), faults.as_exact(returned)
         exact = look_up(sheet, self.quantity).value
-        return Judgement(self.judge(exact, found, self.tolerance(sheet)), given, self.quantity, exact, found)
+        is_fair_refusal = isinstance(found, Undefined) and self.may_refuse(sheet)
+        fault = None if is_fair_refusal else self.judge(exact, found, self.tolerance(sheet))
+        return Judgement(fault, given, self.quantity, exact, found)
 
 
 class Splitter(Target):
     """There is no one right split, so the returned one is audited."""
 
-    def exact(self, given: Given) -> Any:
-        return "a split that keeps each entity whole"
+    @property
+    def rule(self) -> str:
+        return "each row is tested once, apart from its entity's training"
 
     def judged(self, given: Given, returned: Any) -> Judgement:
         entities = given["entities"]
@@ -82,6 +95,16 @@ def _tolerance_of_solving(sheet: Any) -> Fraction:
     return faults.TOLERANCE + (0 if sheet.sensitivity == INF else sheet.sensitivity / 10**13)
 
 
+def _smallest_whole_ranks() -> Iterator[Given]:
+    for points, coverage in strategies.whole_ranks(60):
+        yield {"calibration": {"score": list(map(Fraction, range(1, points)))}, "coverage": coverage}
+
+
+def _smallest_edges() -> Iterator[Given]:
+    for bins, edge in strategies.whole_ranks(60):
+        yield {"records": {"probability": [edge - Fraction(1, 1000), edge], "y": [1, 0]}, "bins": bins}
+
+
 def _sampled_units(given: Given) -> dict[str, Any]:
     inclusion = look_up(problem_class("horvitz-thompson")(**given), "inclusion").value
     drawn = [unit - 1 for unit in given["sample"]]
@@ -101,6 +124,7 @@ TARGETS = {
         strategies.split_conformal(),
         lambda given: {"scores": given["calibration"]["score"], "coverage": given["coverage"]},
         faults.threshold,
+        smallest=_smallest_whole_ranks,
     ),
     "weighted-threshold": Target(
         "scores, weights, test_weight, coverage",
@@ -124,6 +148,7 @@ TARGETS = {
         strategies.label_shift(),
         _picked("confusion_counts", "target_counts"),
         tolerance=_tolerance_of_solving,
+        may_refuse=lambda sheet: not sheet.identifiable,
     ),
     "density-ratio": Target(
         "posterior, target_share",
@@ -144,6 +169,7 @@ TARGETS = {
             "labels": given["records"]["y"],
             "bins": given["bins"],
         },
+        smallest=_smallest_edges,
     ),
     "last-trainable": Target(
         "origin, horizon, delay",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
 from operator import attrgetter
 from typing import Any
 
@@ -16,7 +17,13 @@ from verifier.worksheet.labels import position_of
 from verifier.worksheet.sheet import Problem, Worksheet, as_step
 from verifier.worksheet.tables import Table
 
-_PART = re.compile(r"\s*(?:(?:^|\.)(\w+)|\[([^\[\]]*)\])\s*")
+_PART = re.compile(r"\s*(?:(?:^|\.)(\w+)|\[((?:[^\[\]]|\[[^\[\]]*\])*)\])\s*")
+
+
+class Name(str):
+    """A name that we put together, which keeps its keys, since a label may hold any character."""
+
+    keys: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,8 @@ class Quantity:
 def look_up(sheet: Worksheet, name: str) -> Quantity:
     """The value that a name stands for, computing only what it needs."""
     found = Quantity("", sheet, (), sheet)
+    if isinstance(name, Name):
+        return reduce(_member, name.keys, found)
     end = 0
     while match := _PART.match(name, end):
         end = match.end()
@@ -128,10 +137,13 @@ def _known(value: Any) -> Any:
     return value
 
 
-def _joined(name: str, group: object, key: str) -> str:
+def _joined(name: str, group: object, key: str) -> Name:
     if isinstance(group, Mapping) or (isinstance(group, Worksheet) and group.is_family):
-        return f"{name[:-1]}, {key}]" if name.endswith("]") else f"{name}[{key}]"
-    return f"{name}.{key}" if name else key
+        joined = Name(f"{name[:-1]}, {key}]" if name.endswith("]") else f"{name}[{key}]")
+    else:
+        joined = Name(f"{name}.{key}" if name else key)
+    joined.keys = (*getattr(name, "keys", ()), key)
+    return joined
 
 
 def _indexed(owner: Quantity, index: str) -> Quantity:
