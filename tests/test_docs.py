@@ -1,0 +1,61 @@
+import doctest
+import re
+import runpy
+
+import pytest
+from support import ROOT, report
+
+from verifier import check
+from verifier.testing.targets import TARGETS
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE
+    )
+
+
+def test_the_numbers_in_the_docs_are_true():
+    assert check(ROOT / "README.md", ROOT / "docs").passed
+
+
+def test_generated_pages_are_current():
+    pages = runpy.run_path(str(ROOT / "docs/generate.py"))["pages"]()
+    assert [path.name for path, text in pages.items() if path.read_text(encoding="utf-8") != text] == []
+
+
+@pytest.mark.parametrize("name", ["python.md", "adding-a-problem.md"])
+def test_python_examples_run(name):
+    outcome = doctest.testfile(str(ROOT / "docs" / name), module_relative=False, encoding="utf-8")
+    assert outcome.attempted > 0 == outcome.failed
+
+
+def test_the_readme_shows_what_the_command_prints(cli, tmp_path):
+    (tmp_path / "homework.yaml").write_text(blocks("README.md", "yaml")[0])
+    assert (
+        "$ verifier check homework.yaml\n" + cli("check", "homework.yaml").stdout == blocks("README.md", "console")[0]
+    )
+
+
+def test_ci_runs_the_readmes_test_command():
+    assert blocks("README.md", "sh")[0].splitlines()[-1] in (ROOT / ".ci/run").read_text().splitlines()
+
+
+def test_the_page_in_the_authoring_guide_passes():
+    (page,) = re.findall(
+        r"````markdown\n(.*?)<!--verifier:", (ROOT / "docs/authoring.md").read_text(encoding="utf-8"), re.DOTALL
+    )
+    assert report(page, ROOT / "page.md").passed
+
+
+def test_every_probe_target_is_documented():
+    text = (ROOT / "docs/probing.md").read_text(encoding="utf-8")
+    assert re.findall(r"^\| `([a-z-]+)` \|", text, re.MULTILINE) == list(TARGETS)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []

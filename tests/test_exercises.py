@@ -1,0 +1,47 @@
+from fractions import Fraction
+
+import pytest
+from support import ROOT, TASK3, report
+
+from verifier.authoring.templates import template
+from verifier.problems import PROBLEMS
+
+TEXTBOOK = sorted((ROOT / "cases/textbook").glob("task*"))
+
+
+@pytest.mark.parametrize(
+    "text", [*map(template, PROBLEMS), *(path.read_text() for path in TEXTBOOK)], ids=[*PROBLEMS, *"1234"]
+)
+def test_exercises_are_new_passing_cases_with_the_same_questions(cli, tmp_path, text):
+    (tmp_path / "case.yaml").write_text(text, encoding="utf-8")
+    run = cli("vary", "case.yaml", "--seed", 1)
+    assert run.exit_code == 0, run.stderr
+    varied = report(run.stdout)
+    assert varied.passed
+    for old, new in zip(report(text).cases, varied.cases, strict=True):
+        assert old.case.given != new.case.given
+        assert [claim.name for claim in old.case.claims] == [claim.name for claim in new.case.claims]
+
+
+def test_exercises_keep_the_bounds_stay_small_and_expose_the_mistakes(cli, tmp_path):
+    (tmp_path / "case.yaml").write_text(TASK3 + "stated: {target_risk: 0.74}\nbounds: [target_risk > 2 * source_risk]")
+    text = cli("vary", "case.yaml", "--count", 5, "--seed", 7).stdout
+    sheets = [checked.case.sheet({}) for checked in report(text).cases]
+    assert len({repr(sheet.given.known) for sheet in sheets}) == 5
+    for sheet in sheets:
+        assert sheet.target_risk > 2 * sheet.source_risk
+        assert Fraction(sheet.target_risk).denominator <= 100
+        assert all(mistaken.target_risk != sheet.target_risk for mistaken in sheet.mistake.values())
+    assert (
+        text
+        == cli("vary", "case.yaml", "--count", 5, "--seed", 7).stdout
+        != cli("vary", "case.yaml", "--count", 5).stdout
+    )
+
+
+def test_bounds_that_no_draw_meets_are_reported(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("verifier.authoring.exercises.ATTEMPTS", 50)
+    (tmp_path / "case.yaml").write_text(TASK3 + "stated: {target_risk: 0.74}\nbounds: [target_risk > 1]")
+    run = cli("vary", "case.yaml")
+    assert run.exit_code == 2
+    assert "found only 0 of 1" in run.stderr

@@ -1,0 +1,180 @@
+import json
+import re
+import shutil
+import subprocess
+import xml.etree.ElementTree as ET
+from string import Formatter
+
+import pytest
+from markdown_it import MarkdownIt
+from sentences import sentences
+from support import CASES, ROOT
+
+from verifier.authoring.templates import template
+from verifier.checking.comparison import grade, pairs
+from verifier.exact.text import is_vector
+from verifier.problems import PROBLEMS
+from verifier.reading.answers import links_of, value_of
+from verifier.reading.files import find_cases
+from verifier.reporting import figures
+from verifier.reporting.document import Math, Picture, Working
+from verifier.reporting.language import Words, catalogue
+from verifier.reporting.solution import Solution
+from verifier.reporting.values import valid_domain
+from verifier.worksheet.names import look_up
+
+TEXTBOOK = sorted((ROOT / "cases/textbook").glob("task*"))
+NUMERIC = [path for path in CASES if "theorems" not in path.parts]
+
+
+def numeric_sides(text):
+    """The sides of an equation, from the right, for as long as they hold only numbers."""
+    sides = re.split(r" = | (?=≈|\\approx)", text.strip())
+    is_numeric = [
+        not re.search("[^\\W\\d]", re.sub(r"\\(frac|cdot|left|right|approx|times|(begin|end)\{pmatrix\})|abs", "", s))
+        for s in sides
+    ]
+    return sides[len(sides) - [*reversed(is_numeric), False].index(False) :]
+
+
+@pytest.mark.parametrize("path", NUMERIC, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_each_printed_substitution_reads_back_as_its_result(path):
+    for case in find_cases([path]):
+        domain = valid_domain(case)
+        for block in Solution(domain, Words("en")).blocks():
+            if not isinstance(block, Working):
+                continue
+            quantity = look_up(domain.reference.sheet, block.title[-1].text)
+            lines = [line for line in block.lines if isinstance(line[-1], Math) and line[0] not in ("from ", "(", "[")]
+            for notation in ("latex", "plain"):
+                equations = [sides for line in lines if (sides := numeric_sides(getattr(line[-1], notation)))]
+                is_by_entry = is_vector(quantity.value) and len(equations) == len(quantity.value)
+                values = quantity.value if is_by_entry else [quantity.value] * len(equations)
+                for sides, value in zip(equations, values, strict=True):
+                    for side in sides:
+                        reading = links_of(side, bool)[0].read(None)
+                        assert all(grade(p.stated, p.actual).passes for p in pairs(reading, value)), (
+                            side,
+                            value_of(reading),
+                        )
+
+
+def test_the_steps_of_task_three_show_their_numbers(cli):
+    text = cli("solve", TEXTBOOK[2]).stdout
+    assert "c = (1 - ρ)/ρ = (1 - 1/3)/(1/3) = 2" in text
+    assert "= 0.8 * 0.25 * 0.1 + 0.2 * 4 * 0.9 = 0.74" in text
+    assert text.index("prior_factor") < text.index(" weights\n") < text.index("target_risk")
+
+
+def test_reasons_conventions_assumptions_and_the_execution_table(cli):
+    assert "Infinite, because the finite scores hold less mass" in cli("solve", TEXTBOOK[3]).stdout
+    assert "结果无定义，因为混淆矩阵奇异。" in cli("solve", TEXTBOOK[1], "--lang", "zh").stdout
+    text = cli("solve", TEXTBOOK[0], "--case", 1).stdout
+    assert text.count("pooled, 1") == 4
+    assert "By default: base_share: 1/2, weighting: entity, average: pooled, loss: squared." in text
+    assert "no independent test of the final model" in text
+
+
+def test_every_sentence_has_a_translation_with_the_same_blanks_and_mathematics():
+    chinese = catalogue("zh")
+    assert sentences() - chinese.keys() == set()
+    for english, translated in chinese.items():
+        if "$" in english:
+            assert set(re.findall(r"\$.*?\$", english)) == set(re.findall(r"\$.*?\$", translated))
+        else:
+            assert {f[1] for f in Formatter().parse(english)} - {None} == {
+                f[1] for f in Formatter().parse(translated)
+            } - {None}
+
+
+@pytest.mark.parametrize("problem", PROBLEMS)
+def test_each_template_passes_and_solves(cli, tmp_path, problem):
+    (tmp_path / "case.yaml").write_text(cli("new", problem).stdout, encoding="utf-8")
+    assert problem in cli("new").stdout
+    assert cli("check", "case.yaml").exit_code == 0
+    (solved,) = json.loads(cli("solve", "case.yaml", "--format", "json").stdout)["cases"]
+    (checked,) = json.loads(cli("check", "case.yaml", "--json").stdout)["cases"]
+    assert all(solved["values"][claim["name"]] == claim["actual"] for claim in checked["claims"])
+    assert cli("solve", "case.yaml", "--lang", "zh", "-o", "page.html").exit_code == 0
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert not re.search(r'(src|href)="(?!data:)', page)
+    assert all("\\" not in "".join(ET.fromstring(math).itertext()) for math in re.findall("<math.*?</math>", page))
+
+
+def test_closed_forms_are_printed(cli):
+    (solved,) = json.loads(cli("solve", ROOT / "cases/theorems/memorizer.yaml", "--format", "json").stdout)["cases"]
+    assert solved["values"]["row_split_error"] == "(1 - r)/2"
+    assert "(a + 4*b)/5" in cli("solve", ROOT / "cases/theorems/bias-bound.yaml").stdout
+
+
+@pytest.mark.parametrize("problem", ["nested-cv", "label-shift", "conformal", "calibration", "rolling-origin"])
+def test_figures_are_written_beside_the_document_and_do_not_change(cli, tmp_path, problem):
+    (tmp_path / "case.yaml").write_text(template(problem), encoding="utf-8")
+    cli("solve", "case.yaml", "-o", "page.md")
+    assert "(page-figure-1.svg)" in (tmp_path / "page.md").read_text(encoding="utf-8")
+    (case,) = find_cases([tmp_path / "case.yaml"])
+    (picture,) = (block for block in Solution(valid_domain(case), Words("en")).blocks() if isinstance(block, Picture))
+    assert figures.render(picture, "svg") == (tmp_path / "page-figure-1.svg").read_bytes()
+
+
+HOSTILE = r"<b>$x^$ \input{a} & *y* [z](w) | #1 ~ 100% _u_ `v`"
+
+
+@pytest.fixture
+def hostile(tmp_path):
+    case = template("nested-cv").replace("pooled", f"'{HOSTILE}'").replace("[A, A,", f"['{HOSTILE}', A,")
+    (tmp_path / "case.yaml").write_text(f"title: '{HOSTILE}'\n{case}", encoding="utf-8")
+
+
+def test_titles_and_labels_stay_text(cli, hostile):
+    page = cli("solve", "case.yaml", "--format", "html").stdout
+    assert "<b>" not in page
+    assert "&lt;b&gt;$x^$" in page
+    rendered = MarkdownIt("commonmark").enable("table").render(cli("solve", "case.yaml", "--format", "markdown").stdout)
+    assert rendered.startswith(r"<h1>&lt;b&gt;$x^$ \input{a} &amp; *y* [z](w) | #1 ~ 100% _u_ `v`</h1>")
+    assert not re.search("<b>|<em>|<a ", rendered)
+    assert (
+        r"\input"
+        not in cli("solve", "case.yaml", "--format", "latex").stdout
+        + cli("solve", "case.yaml", "--format", "macros").stdout
+    )
+
+
+def compiles(path, engine):
+    if not shutil.which(engine):
+        pytest.skip(f"{engine} is not installed")
+    run = subprocess.run(
+        [engine, "-interaction=nonstopmode", "-halt-on-error", path.name], cwd=path.parent, capture_output=True
+    )
+    return run.returncode == 0
+
+
+@pytest.mark.parametrize(("language", "engine"), [("en", "pdflatex"), ("zh", "xelatex")])
+def test_the_latex_of_every_problem_compiles(cli, tmp_path, hostile, language, engine):
+    others = [template(problem) for problem in PROBLEMS if problem != "nested-cv"]
+    with (tmp_path / "case.yaml").open("a", encoding="utf-8") as stream:
+        stream.write("".join(f"---\n{text}" for text in others))
+    cli("solve", "case.yaml", "--lang", language, "-o", "book.tex")
+    assert (tmp_path / "book.tex").read_text(encoding="utf-8").startswith(f"% !TEX program = {engine}")
+    assert compiles(tmp_path / "book.tex", engine)
+
+
+def test_macros(cli, tmp_path):
+    cli("solve", TEXTBOOK[2], "--format", "macros", "-o", "answers.tex")
+    assert r"{target_risk}{\ensuremath{\frac{37}{50}}}{\ensuremath{0.74}}" in (tmp_path / "answers.tex").read_text()
+    for body, works in (
+        (r"\answer{weights[1]} $\answer*{mistake[no_prior_factor].target_risk}$", True),
+        (r"\answer{no}", False),
+    ):
+        document = (
+            rf"\documentclass{{article}}\usepackage{{amsmath}}\input{{answers}}\begin{{document}}{body}\end{{document}}"
+        )
+        (tmp_path / "use.tex").write_text(document)
+        assert compiles(tmp_path / "use.tex", "pdflatex") == works
+
+
+def test_the_output_never_replaces_an_input(cli, tmp_path, hostile):
+    before = (tmp_path / "case.yaml").read_bytes()
+    assert cli("solve", "case.yaml", "-o", "case.yaml").exit_code == 2
+    assert cli("solve", "case.yaml", "-o", "missing/page.md").exit_code == 2
+    assert (tmp_path / "case.yaml").read_bytes() == before

@@ -1,0 +1,30 @@
+"""The files in verdicts/ say, in comments, what verdict each claim must get. Without one, it must pass."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+FILES = sorted((Path(__file__).parent / "verdicts").rglob("*.yaml"))
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_file_gets_the_verdicts_in_its_comments(cli, path):
+    lines, run = path.read_text(encoding="utf-8").splitlines(), cli("check", "--json", path)
+    if lines[0].startswith("# -> refused: "):
+        assert run.exit_code == 2
+        assert re.search(lines[0].removeprefix("# -> refused: "), run.stderr.replace(str(path), ""), re.IGNORECASE)
+        return
+    report = json.loads(run.stdout)
+    assert report["errors"] == []
+    claims = [claim for case in report["cases"] for claim in case["claims"]]
+    assert {n for n, line in enumerate(lines, 1) if "# ->" in line} <= {claim["line"] for claim in claims}
+    for claim in claims:
+        verdicts, *demands = lines[claim["line"] - 1].partition("# ->")[2].split() or ["exact|proved"]
+        assert claim["verdict"] in verdicts.split("|"), claim
+        if demands[:1] == ["at"]:
+            assert claim["counterexample"] == dict([demands[1].split("=")])
+        else:
+            assert [name.lstrip("!") in claim["mistakes"] for name in demands] == [d[0] != "!" for d in demands], claim
+    assert run.exit_code == any(claim["verdict"] not in ("exact", "rounded", "proved") for claim in claims)
