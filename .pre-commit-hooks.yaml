@@ -1,0 +1,8 @@
+- id: verifier-sync
+  name: verifier sync
+  description: Rewrite the stale answers of Markdown pages and case files.
+  # A changed table or case can make any page stale, so the whole tree is read.
+  entry: verifier sync --skip-others .
+  language: python
+  pass_filenames: false
+  always_run: true
