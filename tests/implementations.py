@@ -82,6 +82,13 @@ FAULTY = {
     "clamped": ("split-threshold", partial(split, beyond=max)),
     "ties dropped": ("split-threshold", partial(split, order=lambda scores: sorted(set(scores)))),
     "unsorted": ("split-threshold", partial(split, order=list)),
+    "absolute scores": ("split-threshold", partial(split, order=lambda scores: sorted(map(abs, scores)))),
+    "a little slack": ("weighted-threshold", partial(weighted, reaches=lambda a, b: a >= b - Fraction(1, 10**6))),
+    "no training rows": (
+        "group-split",
+        lambda entities, folds: [([], t) for _, t in RIGHT["group-split"](entities, folds)],
+    ),
+    "clipped inclusion": ("ht-total", lambda values, inclusion: np.sum(values / np.clip(inclusion, 0.1, 1))),
     "float masses": ("weighted-threshold", partial(weighted, number=float)),
     "no atom": ("weighted-threshold", partial(weighted, atom=lambda _: 0)),
     "unit atom": ("weighted-threshold", partial(weighted, atom=lambda _: 1)),

@@ -20,6 +20,7 @@ def sheet_classes(kind):
 def sentences():
     found = set()
     for kind in map(problem_class, PROBLEMS):
+        found |= {f"input {name}" for name in kind.inputs.fields}
         found |= {kind.__doc__, kind.notation, *kind.assumptions}
         for sheet in sheet_classes(kind):
             steps = [step for step in sheet.steps.values() if not step.hidden]

@@ -72,6 +72,15 @@ def test_numpy_and_pandas_go_in_and_sympy_comes_out():
     assert Conformal(calibration=frame, test_weight=2, coverage=0.7).threshold == Fraction(2, 5)
 
 
+def test_a_pandas_index_in_another_order_is_refused():
+    table = pd.crosstab(pd.Series(list("aaabbbba")), pd.Series(list("aaaabbbb")))
+    counts = pd.Series(list("aabbb")).value_counts()
+    with pytest.raises(InputError, match="sort_index"):
+        LabelShift(rows="predicted", confusion_counts=table, target_counts=counts)
+    sheet = LabelShift(rows="predicted", confusion_counts=table, target_counts=counts.sort_index())
+    assert sheet.target_prior == (Fraction(3, 10), Fraction(7, 10))
+
+
 def test_undefined_is_a_result_with_a_reason_and_a_missing_input_is_an_error():
     sheet = LabelShift(rows="predicted", confusion_rates=[[0.5, 0.5], [0.5, 0.5]], target_rates=[0.5, 0.5])
     assert isinstance(sheet.inverse, Undefined)
@@ -84,6 +93,7 @@ def test_undefined_is_a_result_with_a_reason_and_a_missing_input_is_an_error():
 def test_results_compare_with_numpy_and_floats_in_tests_of_float_code():
     sigma = LabelShift(**LabelShift.example).sigma_min
     assert 0.3 < sigma < 0.4
+    assert (round(sigma, 2), f"{sigma:.1f}", sigma - 0.5) == (Fraction("0.35"), "0.3", float(sigma) - 0.5)
     assert INF > 1e308
 
 

@@ -33,6 +33,10 @@ FREQUENCY = "  candidates: {only: {learner: frequency}}\n"
         (TASK3 + "stated: {target_risk: 0,74}", "0,74 has a comma inside a number"),
         (TASK3 + "stated:\n\ttarget_risk: 1", "not tabs"),
         (TASK3 + "stated:\n  target_risk: !!python/object:os.system x", "has no meaning here"),
+        (TASK3 + "bounds:\n  - source_risk >= 0\n    - target_risk <= 0.5", "align their dashes"),
+        (TASK3 + "for_all: [0 <= e <= 1]\nbounds: [2e-1 > 0]", "could be a power of ten"),
+        (TASK3 + "stated:\n  prior_factor: 2\n  target_risk = 1\n  source_risk: 1", "a plain : and a plain space"),
+        (CONFORMAL + "  calibration: {score: [1], label: [a]}\n  test_weight: 2", "there is no weight column"),
         (TASK3 + "bounds: [target_rsk < 1]", "did you mean target_risk?"),
         (TASK3 + "for_all: [0 < loss < 1]\nbounds: [loss > 0]", "would hide the name loss"),
         (TASK3 + "for_all: [0 < r < 0]\nbounds: [r > 0]", "is empty"),
@@ -84,8 +88,7 @@ def test_a_class_called_no_stays_no():
 
 def test_a_bad_case_does_not_stop_the_others(cli, tmp_path):
     (tmp_path / "a.yaml").write_text("problem: nothing\n---\n" + TASK3 + "stated: {target_risk: 0.74}")
-    (tmp_path / "b.yaml").write_text("problem: [")
-    (tmp_path / "c.yaml").write_text(TASK3 + "stated: {target_risk: 0.75}")
+    (tmp_path / "b.yaml").write_text("problem: [\n---\n" + TASK3 + "stated: {target_risk: 0.75}")
     (tmp_path / "settings.yaml").write_text("theme: dark")
     run = cli("check", ".")
     assert run.exit_code == 2

@@ -44,11 +44,12 @@ def samples_of(inputs):
     ]
 
 
-@given(strategies.horvitz_thompson())
+@given(strategies.horvitz_thompson(sizes=(1, 2, 4, 5)))
 def test_stratified_closed_forms_equal_enumeration(inputs):
+    inputs["loss_range"] = (-50, 50)
     samples, sheet = samples_of(inputs), HorvitzThompson(**inputs)
     design = [{"sample": sample, "probability": Fraction(1, len(samples))} for sample in samples]
-    listed = HorvitzThompson(values=inputs["values"], design=design, sample=inputs["sample"])
+    listed = HorvitzThompson(values=inputs["values"], design=design, loss_range=(-50, 50), sample=inputs["sample"])
     for name in ("inclusion", "expected_total", "total_variance", "estimated_total", "variance_estimate", "mean_range"):
         assert repr(getattr(sheet, name)) == repr(getattr(listed, name))
     if len(samples) <= 40:

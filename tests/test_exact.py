@@ -7,6 +7,7 @@ from itertools import combinations, permutations
 import numpy as np
 import pytest
 import sympy
+from flint import fmpq_poly
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
@@ -18,6 +19,7 @@ from verifier.exact.matrices import Matrix
 from verifier.exact.projection import best_mixture, nearest_distribution
 from verifier.exact.rationals import simplest_between
 from verifier.exact.reals import Real, exp, log, sqrt
+from verifier.exact.roots import real_roots
 from verifier.exact.simplex import Polytope
 from verifier.exact.text import scalar_text, significant_text
 from verifier.exact.vectors import dot
@@ -53,6 +55,14 @@ def test_equal_algebraic_numbers_are_equal_and_near_ones_are_not(a, b):
     nested = sqrt(a + b + 2 * sqrt(a * b))
     assert sqrt(a) + sqrt(b) == nested
     assert sqrt(a) + sqrt(b) < nested + Fraction(1, 10**300)
+
+
+@given(st.lists(st.integers(-9, 9), min_size=2, max_size=8).filter(lambda sizes: sizes[-1]), st.integers(0, 3))
+def test_real_roots_match_sympy(sizes, stretch):
+    sizes = [size * 100 ** (stretch * power) for power, size in enumerate(sizes)]
+    expected = sympy.Poly(sizes[::-1], sympy.Symbol("x")).sqf_part().real_roots()
+    found = [significant_text(root, 25) for root in real_roots(fmpq_poly(sizes))]
+    assert found == [significant_text(Fraction(str(root.evalf(60))), 25) for root in expected]
 
 
 def test_a_transcendental_identity_is_undecided_rather_than_guessed():

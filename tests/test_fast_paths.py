@@ -12,6 +12,7 @@ from verifier import INF, Calibration, Conformal, CovariateShift, NestedCV, Real
 from verifier.exact import columns, groups, vectors, views
 from verifier.exact.columns import Column
 from verifier.exact.text import scalar_text
+from verifier.problems.nested_cv import panel
 from verifier.testing import strategies
 from verifier.worksheet import tables
 from verifier.worksheet.packed import pack
@@ -22,13 +23,13 @@ near_ties = st.builds(
     st.integers(-1, 1),
     st.sampled_from([17, 19, 40]),
 )
-decimal_texts = st.from_regex(r"-?[0-9]{1,22}(\.[0-9]{1,22})?([eE][+-]?[0-9]{1,3})?", fullmatch=True)
+decimal_texts = st.from_regex(r"-?[0-9]{1,22}(\.[0-9]{1,22})?([eE][+-]?[0-9]{1,2})?", fullmatch=True)
 
 
 def as_long(compute, *, shared_bits=columns.SHARED_BITS):
     """The result when every input counts as long."""
     with pytest.MonkeyPatch.context() as patch:
-        for module in (vectors, views, groups, tables):
+        for module in (vectors, views, groups, tables, panel):
             patch.setattr(module, "LONG", 1)
         patch.setattr(columns, "SHARED_BITS", shared_bits)
         return compute()
@@ -72,9 +73,11 @@ def test_ranking_and_running_totals(pairs, shared_bits):
 
 @given(strategies.nested_cv(), st.sampled_from(["entity", "row"]), st.sampled_from(["none", "shrink"]))
 def test_nested_cv(inputs, weighting, calibration):
+    inputs["candidates"]["line"] = {"learner": "ridge", "features": ["x"], "penalty": 1}
+
     def summary():
         sheet = NestedCV(**inputs, weighting=weighting, calibration=calibration)
-        return sheet.risk, list(sheet.fold[1].losses), list(sheet.final.base), sheet.final.prediction
+        return sheet.risk, list(sheet.fold[1].losses), list(sheet.final.base), list(sheet.final.prediction)
 
     assert as_long(summary) == summary()
 

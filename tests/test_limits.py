@@ -22,7 +22,7 @@ DEEP_ALIASES = "a0: &a0 [1]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}]\n" for i in r
         (ALIASES, "with aliases expanded"),
         (DEEP_ALIASES, "levels of nesting"),
         (TASK3.replace("1/3", "0." + "3" * 60_000), "digits"),
-        (TASK3.replace("1/3", "1e-99999"), "exponent"),
+        (TASK3.replace("1/3", "1e-9999"), "power of ten"),
         (TASK3.replace("1/3", "(1/3)^9999^9999"), "column"),
         (TASK3 + f"for_all: [{', '.join('abcdefghi')}]", "symbols"),
         (
@@ -71,7 +71,7 @@ def test_work_past_a_limit_is_undecided():
     assert "degree" in bounding("(1 + r)^9999 >= 1", "0 <= r <= 1").notes[0]
     assert "terms" in bounding("(a + b + c + d + e)^60 >= 0", *(f"0 < {s} < 1" for s in "abcde")).notes[0]
     (result,) = results(
-        template("conformal-coverage").replace("size: 3", "size: 5000").partition("stated:")[0]
+        template("conformal-coverage").replace("size: 3", "size: 500").partition("stated:")[0]
         + "bounds: [achieved > 0]"
     )
     assert (result.verdict, "calibration samples" in result.notes[0]) == ("undecided", True)

@@ -17,6 +17,8 @@ def test_the_first_wrong_step_leads_whatever_the_order_of_the_answers():
     ("case", "stated", "expected"),
     [
         (TASK2, "inverse: [[9/7, 1/7], [2/7, 8/7]]\n  raw_prior: (348/700, 614/700)", ["wrong", "carried"]),
+        (TASK2, "determinant: 1/2\n  inverse: [[1.8, -0.2], [-0.4, 1.6]]", ["wrong", "carried"]),
+        (TASK3, "weights: (1/3, 2)\n  target_risk: 0.39", ["wrong", "carried"]),
         (TASK2, "inverse[0, 1]: 1/7\n  raw_prior: (348/700, 0.7)", ["wrong", "carried"]),
         (TASK2, "target_prior: (0.4, 0.6)\n  risk: 0.14\n  weights: (0.8, 1.3)", ["wrong", "carried", "wrong"]),
         (TASK3, "loss[2]: 0.8\n  target_risk: 0.66", ["wrong", "carried"]),
@@ -69,6 +71,11 @@ def test_a_diagnosis_explains_but_never_passes(case, name, answer, note):
     result = stating(case, name, answer)
     assert result.verdict == "wrong"
     assert note in " ".join(result.notes)
+
+
+@pytest.mark.parametrize(("vector", "verdict"), [("(-2, 2)", "exact"), ("(0, 0)", "wrong"), ("(1, 1)", "wrong")])
+def test_any_null_vector_is_right(vector, verdict):
+    assert stating(TASK2.replace("[80, 10], [20, 90]", "[1, 1], [1, 1]"), "null_vector", vector).verdict == verdict
 
 
 def test_a_leak_is_named_with_its_fold_roles_and_rows():

@@ -57,10 +57,15 @@ def test_a_stale_mark_is_rewritten_in_its_style(sync, value, old, new):
     [
         ("target_prior", r"{\pi }_T=(0.4,3/5{)}^T", r"{\pi }_T=(0.3,7/10{)}^T"),
         ("confusion", r"\begin{pmatrix}0.8&0.2\\0.2&0.8\end{pmatrix}", r"\begin{pmatrix}0.8&0.1\\0.2&0.9\end{pmatrix}"),
-        ("target_prior", "(0.1, 0.2, 0.7)", "(3/10, 7/10)"),
+        ("target_prior", "(0.1, 0.2, 0.7)", "(0.3, 0.7)"),
         ("target_prior", "undefined", "(3/10, 7/10)"),
         ("null_vector", "(1, -1)", "undefined"),
-        ("feasible", "false", "true"),
+        ("feasible", "False", "True"),
+        ("feasible", "否", "是"),
+        ("risk", "**0.2**", "**0.13**"),
+        ("risk", r"$\boxed{0.2}$", r"$\boxed{0.13}$"),
+        ("risk", "１／５", "１３／１００"),
+        ("inverse[0, 1]", "−1/8", "−1/7"),
         ("sigma_min", "1/3", "≈0.346678"),
     ],
 )
@@ -108,6 +113,10 @@ def test_check_and_diff_write_nothing(cli, sync):
         "<!--=target_risk-->0.74",
         "0.74<!--/-->",
         "<!--verifier: nowhere.yaml-->",
+        "<!--verifier：nowhere.yaml-->",
+        "<!-- verifier nowhere.yaml -->",
+        "<!--verifer: a.yaml-->",
+        "```{verifier}\nproblem: [\n```",
         "```verifier\nproblem: [\n```",
     ],
 )

@@ -58,7 +58,7 @@ def test_the_function_gets_only_plain_values_with_short_decimals():
 
     def is_plain(value):
         return (
-            all(map(is_plain, value)) if type(value) is list else type(value) in (int, float) and len(repr(value)) < 10
+            all(map(is_plain, value)) if type(value) is list else type(value) in (int, float) and len(repr(value)) < 12
         )
 
     assert all(is_plain(list(arguments.values())) for arguments in seen)

@@ -31,7 +31,9 @@ def numeric_sides(text):
     """The sides of an equation, from the right, for as long as they hold only numbers."""
     sides = re.split(r" = | (?=≈|\\approx)", text.strip())
     is_numeric = [
-        not re.search("[^\\W\\d]", re.sub(r"\\(frac|cdot|left|right|approx|times|(begin|end)\{pmatrix\})|abs", "", s))
+        not re.search(
+            "[^\\W\\d]", re.sub(r"\\(frac|cdot|left|right|bigl|bigr|approx|times|(begin|end)\{pmatrix\})|abs", "", s)
+        )
         for s in sides
     ]
     return sides[len(sides) - [*reversed(is_numeric), False].index(False) :]
@@ -171,6 +173,12 @@ def test_macros(cli, tmp_path):
         )
         (tmp_path / "use.tex").write_text(document)
         assert compiles(tmp_path / "use.tex", "pdflatex") == works
+
+
+def test_outputs_with_chinese_names_keep_their_figures_apart(cli, tmp_path):
+    for name in ("第三章", "第四章"):
+        cli("solve", TEXTBOOK[3], "--case", 3, "-o", f"{name}.md")
+    assert len(list(tmp_path.glob("*.svg"))) == 2
 
 
 def test_the_output_never_replaces_an_input(cli, tmp_path, hostile):

@@ -107,6 +107,10 @@ def test_a_failure_at_one_point_of_a_box_is_never_proved(x, y):
         ("min(a, b) <= a/3 + 2b/3 <= max(a, b)", ["a > 0", "b > 0"], "proved"),
         ("a^2 - a b + b^2 + 1/100 > 0", ["-1 <= a <= 1", "-1 <= b <= 1"], "proved"),
         ("a b c <= 1/2", ["0 < a < 1", "0 < b < 1", "0 < c < 1"], "wrong"),
+        ("a + b + c + d + f <= 5 - 1e-30", [f"0 < {symbol} < 1" for symbol in "abcdf"], "wrong"),
+        ("sqrt(10^5000 + 1) * r > 0", ["0 < r < 1"], "proved"),
+        ("sum(sqrt(2), 1, inf) > 0", [], "proved"),
+        ("1 != 0 * inf", [], "wrong"),
         ("exp(r) < 3", ["0 <= r <= 1"], "proved"),
         ("exp(r) < 2.718", ["0 < r < 1"], "wrong"),
         ("log(r) < 1", ["0 <= r <= 1"], "wrong"),
@@ -155,6 +159,26 @@ def test_square_roots_of_a_symbol_are_decided_soundly(sizes, relation):
 def test_a_failure_only_at_an_irrational_point_gives_that_number():
     result = bounding("(r^2 - 2)^2 > 0", "0 <= r <= 2")
     assert coordinate_text(result.counterexample["r"]) == "~1.41421356237 (a root of x^2 - 2)"
+
+
+def test_a_singular_value_of_two_classes_compares_exactly_with_a_symbol():
+    text = TASK2 + "for_all: [0 <= t <= 1]\nbounds: [sigma_min * t >= 0, sigma_min + t >= sigma_min, t != sigma_min]"
+    assert verdicts(text) == ["proved", "proved", "wrong"]
+
+
+def test_a_label_is_never_compared_as_printed_text():
+    case = "problem: group-risk\nfor_all: [0 < t < 1]\ngiven: {sizes: [1], losses: {1: [0], rows: [1]}}\nbounds:\n- "
+    assert verdicts(case + "by_row.selected != 2t\n- by_row.selected != sqrt(2)^2/2") == ["wrong", "wrong"]
+    assert verdicts(case.replace("[0]", "[2]") + "by_row.selected != rows") == ["unreadable"]
+
+
+def test_an_entry_of_an_undefined_range_is_undefined():
+    case = "problem: label-shift\ngiven: {rows: predicted, confusion_counts: [[9, 1], [1, 9]], target_rates: [1, 0]}\n"
+    assert verdicts(case + "stated:\n  prior_range[0, 1]: undefined\nbounds:\n- risk_range[2] <= 1") == [
+        "exact",
+        "wrong",
+    ]
+    assert "single value" in refusal(case + "stated:\n  risk[1]: undefined")
 
 
 def test_slack_and_attainment():

@@ -30,6 +30,8 @@ def checked(tmp_path):
         '"","score","weight"\n"1",0.1,4\n"2",0.2,2\n"3",0.4,1\n"4",8e-01,1\n',
         '"score"\t"weight"\n"1"\t0.1\t4\n"2"\t0.2\t2\n"3"\t0.4\t1\n"4"\t0.8\t1\n',
         '"";"score";"weight"\n"1";0,1;4\n"2";0,2;2\n"3";0,4;1\n"4";0,8;1\n',
+        '"score" "weight" "note"\n"2" 0.1 4 ""\n"5" 0.2 2 ""\n"6" 0.4 1 ""\n"9" 0.8 1 ""\n',
+        'score,weight,"a\nnote",x,X\n0.1,4,,,\n0.2,2,,,\n0.4,1,,,\n０．８,1,,,\n',
         "sep=;\nscore;weight\n10%;4\n20%;2\n40,0%;1\n80%;1\n",
         "Scores, with weight, for March\n\nSCORE,Weight,\n0.1,4,\n,,\n0.2,2,\n0.4,1,\n0.8,1,\n",
         'score,weight\n"0,1",4\n"0,2",2\n"0,4",1\n"0,8",1\n',
@@ -72,6 +74,8 @@ def test_chinese_headers_and_labels(checked, encoding):
         ("scroe,weight\n0.1,4\n", "did you mean score?"),
         ("score,score\n0.1,4\n", "two columns named score"),
         ("0.1,4\n0.2,2\n", "needs a header row"),
+        ('score\n1\n""\n3\n', "row 3, column score: found an empty cell"),
+        ("score,w\n1,2\n", "there is no weight column"),
         ("score,weight\n", "no rows"),
         ('score,weight\n0.1,"4\n0.2,2\n', "not a CSV file"),
         (b"PK\x03\x04", "needs to be saved as CSV"),
@@ -102,7 +106,8 @@ SHIFT = (
 
 
 @pytest.mark.parametrize(
-    ("source", "target"), [("01", ("0.0", "1.0")), (("FALSE", "TRUE"), ("False", "True")), ("9X", ("9", "x"))]
+    ("source", "target"),
+    [("01", ("0.0", "1.0")), (("FALSE", "TRUE"), ("False", "True")), ("9X", ("9", "x")), ("01", ("FALSCH", "WAHR"))],
 )
 def test_one_class_in_two_spellings_stays_one(checked, source, target):
     data = "actual,predicted,count\n{0},{0},80\n{0},{1},20\n{1},{0},10\n{1},{1},90\n".format(*source)
@@ -130,6 +135,31 @@ def test_times_in_any_spelling(dates):
     table = {"fold": [1] * 3, "role": ["Train", "train", "TEST"], "entity": list("abc")}
     sheet = SplitAudit(assignments=table | {"available": [*dates[:2], ""], "origin": ["", "", dates[2]]})
     assert sheet.immature_entities == ("b",)
+
+
+@pytest.mark.parametrize(
+    "times",
+    [("2024-03-01 10:00 EST", "2024-03-01 12:00 UTC"), ("24-03-01", "23-12-25"), ("2024-03-01T10:00Z", "2024-03-02")],
+)
+def test_times_that_could_hide_a_leak_are_refused(times):
+    with pytest.raises(InputError):
+        SplitAudit(
+            assignments={
+                "fold": [1, 1],
+                "role": ["train", "test"],
+                "entity": [1, 2],
+                "available": times,
+                "origin": times,
+            }
+        )
+
+
+def test_a_gap_in_a_series_and_a_spreadsheets_error_are_refused(checked):
+    backtest = (
+        "problem: rolling-origin\ngiven: {series: data.csv, horizon: 1, delay: 0, origins: [2], forecaster: last}\n"
+    )
+    assert "row 4, column value" in str(checked("value\n1\n\n3\n4\n", backtest + "stated: {mse: 1}").errors[0])
+    assert "found #DIV/0!" in str(checked("actual,predicted\n0,#DIV/0!\n", SHIFT, target="predicted\n0\n").errors[0])
 
 
 def test_a_date_that_could_be_two_days_is_refused():

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import islice
 from random import Random
 from typing import Any
 
@@ -23,13 +22,15 @@ from verifier.worksheet import InputError, MissingInput, Problem
 from verifier.worksheet.names import look_up
 from verifier.worksheet.tables import Table
 
-ATTEMPTS, SHORTLIST, SMALL_DENOMINATOR = 4_000, 8, 100
+ATTEMPTS, PATIENCE, SHORTLIST, SMALL_DENOMINATOR = 4_000, 150, 8, 100
 
 
 @dataclass(frozen=True)
 class Exercise:
     given: Mapping[Any, Any]
     denominator: int
+    flaws: int
+    """How many answers have become zero, negative or all alike."""
     exposes: Mapping[str, str]
     """For each mistake that gives another answer, the last of the stated quantities where it does."""
 
@@ -50,25 +51,35 @@ class Variations:
 
     def texts(self, count: int) -> Iterator[str]:
         for number in range(1, count + 1):
-            if not (shortlist := list(islice(self._candidates(), SHORTLIST))):
+            if not (shortlist := self._shortlist()):
                 raise self.case.place.error(
                     f"found only {number - 1} of {count} exercises: none of {ATTEMPTS:,} more draws met the bounds, "
                     "kept the answers small and of the same kind, and told the mistakes from the right answer"
                 )
-            best = min(shortlist, key=lambda exercise: (-len(exercise.exposes), exercise.denominator))
+            best = min(shortlist, key=lambda exercise: (exercise.flaws, -len(exercise.exposes), exercise.denominator))
             self._seen.add(case_text.flow(best.given))
             yield self._text(best, number)
 
-    def _candidates(self) -> Iterator[Exercise]:
-        kind, limit = self.case.kind, max(SMALL_DENOMINATOR, self.model.denominator)
-        for _ in range(ATTEMPTS):
-            given = self.draws.given(self.case.given, self.original.given)
+    def _shortlist(self) -> list[Exercise]:
+        """Once one exercise is found, the search for better ones is short."""
+        found: list[Exercise] = []
+        for attempt in range(ATTEMPTS):
             with suppress(InputError, Undecided):
-                sheet = kind(kind.inputs(given))
-                if case_text.flow(given) in self._seen or not self._is_alike(sheet, limit):
-                    continue
-                if all(self._differs(sheet, *pair) for pair in self.model.exposes.items()) and self._is_bounded(given):
-                    yield self._assessed(sheet, given)
+                found += filter(None, [self._candidate()])
+            if (found and attempt >= PATIENCE) or sum(not exercise.flaws for exercise in found) >= SHORTLIST:
+                break
+        return found
+
+    def _candidate(self) -> Exercise | None:
+        kind, given = self.case.kind, self.draws.given(self.case.given, self.original.given)
+        sheet = kind(kind.inputs(given))
+        is_good = (
+            case_text.flow(given) not in self._seen
+            and self._is_alike(sheet, max(SMALL_DENOMINATOR, self.model.denominator))
+            and all(self._differs(sheet, *pair) for pair in self.model.exposes.items())
+            and self._is_bounded(given)
+        )
+        return self._assessed(sheet, given) if is_good else None
 
     def _is_alike(self, sheet: Problem[Any], limit: int) -> bool:
         values = ((look_up(sheet, name).value, look_up(self.original, name).value) for name in self.names)
@@ -89,7 +100,10 @@ class Variations:
         quantities = {name: look_up(sheet, name) for name in self.names}
         in_order = sorted(self.names, key=lambda name: sheet.run.finished.get(quantities[name].step_path, -1))
         exposes = {m: name for m in sheet.mistakes for name in in_order if self._differs(sheet, m, name)}
-        return Exercise(given, max(_denominator(quantity.value) for quantity in quantities.values()), exposes)
+        flaws = sum(
+            _is_flat(quantities[name].value) > _is_flat(look_up(self.original, name).value) for name in self.names
+        )
+        return Exercise(given, max(_denominator(quantity.value) for quantity in quantities.values()), flaws, exposes)
 
     def _text(self, exercise: Exercise, number: int) -> str:
         case = self.case
@@ -109,6 +123,12 @@ def _character(value: Any) -> object:
     if is_vector(value):
         return frozenset(map(_character, value)) - {None} or None
     return value_text(value) if isinstance(value, bool | Infinity | Undefined) else None
+
+
+def _is_flat(value: Any) -> bool:
+    if is_vector(value):
+        return any(map(_is_flat, value)) or (len(value) > 1 and all(entry == value[0] for entry in value))
+    return isinstance(value, int | Fraction) and not isinstance(value, bool) and value <= 0
 
 
 def _denominator(value: Any) -> int:

@@ -13,7 +13,11 @@ from verifier.reading.answers import Entry, Link, entries_of, links_of
 from verifier.reading.arithmetic import has_names
 from verifier.reading.grammar import Node
 from verifier.reporting.notation import to_latex
+from verifier.reporting.tracing import number_text
 from verifier.worksheet import Worksheet
+
+_TRUTH_WORDS = (("false", "true"), ("no", "yes"), ("否", "是"), ("假", "真"))
+_FULL_WIDTH = {ord(sign): ord(sign) + 0xFEE0 for sign in "0123456789./-"}
 
 
 @dataclass(frozen=True)
@@ -54,19 +58,28 @@ class Restyler:
         for entry, actual in sorted(edits, key=lambda edit: -(edit[0].node or link.node).start):
             assert entry.node is not None
             start, end = entry.node.start - link.node.start, entry.node.end - link.node.start
-            old = old[:start] + self._entry(entry, old[start:end], actual, text) + old[end:]
+            old = (
+                old[:start]
+                + _in_characters_of(old[start:end], self._entry(entry, old[start:end], actual, text))
+                + old[end:]
+            )
         return old
 
     def _mark(self, context: str) -> str:
         return r"\approx " if _is_latex(context) else self.about
 
     def _fresh(self, value: Any, old: str, *, marked: bool = False) -> str:
-        def rounded(part: Any) -> Any:
+        def written(part: Any) -> str:
             if is_vector(part):
-                return tuple(map(rounded, part))
-            return _Text(decimal_text(part, 4)) if isinstance(part, Fraction) or is_long(part) else part
+                inside = ", ".join(map(written, part))
+                return f"({inside})" if value_text(part).startswith("(") else f"[{inside}]"
+            if marked and (isinstance(part, Fraction) or is_long(part)):
+                return decimal_text(part, 4)
+            return (
+                number_text(part, "." in old) if isinstance(part, Fraction) and not is_long(part) else scalar_text(part)
+            )
 
-        text = value_text(rounded(value) if marked else value)
+        text = written(value)
         if old.startswith("[") and text.startswith("("):
             text = f"[{text[1:-1]}]"
         return to_latex(text) if _is_latex(old) else text.replace("~", self.about)
@@ -75,6 +88,8 @@ class Restyler:
         is_number = isinstance(value, int | Fraction) and not isinstance(value, bool)
         if (is_number or is_long(value)) and entry.unit is not None:
             return self._decimal(entry, old, Fraction(value) if is_number else value, context)
+        if isinstance(value, bool) and (pair := next((p for p in _TRUTH_WORDS if old.casefold() in p), None)):
+            return pair[value].capitalize() if old[0].isupper() else pair[value]
         text = scalar_text(value, digits=6)
         if not _is_latex(old) and not (_is_latex(context) and "/" not in old):
             return text.replace("~", self.about)
@@ -82,7 +97,7 @@ class Restyler:
         return to_latex(text).replace(r"\frac", command[0] if command else r"\frac")
 
     def _decimal(self, entry: Entry, old: str, value: Fraction, context: str) -> str:
-        match = re.fullmatch(r"[^\d.]*\d*(?:\.(\d*))?(.*)", old, re.DOTALL)
+        match = re.fullmatch(r"[^\d.]*\d*(?:[.．](\d*))?(.*)", old, re.DOTALL)
         assert match is not None
         places, suffix = len(match[1] or ""), match[2]
         if "%" in suffix or "％" in suffix:
@@ -100,14 +115,10 @@ class Restyler:
         return self._mark(context) + decimal_text(value, max(places, 2 - magnitude(value))) + suffix
 
 
-class _Text:
-    """A number that is already written out."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-
-    def __str__(self) -> str:
-        return self.text
+def _in_characters_of(old: str, new: str) -> str:
+    if re.search("[０-９]", old):
+        return new.translate(_FULL_WIDTH)
+    return new.replace("-", "−") if "−" in old else new
 
 
 def _is_latex(text: str) -> bool:

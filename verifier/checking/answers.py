@@ -70,7 +70,7 @@ class AnswerChecker:
         result.notes = list(_explanation(claim, finding, scope))
         if finding.verdict in (Verdict.WRONG, Verdict.CARRIED) and finding.statement:
             if not finding.statement.quantity.is_mistaken:
-                result.mistakes = diagnosis.fitting_mistakes(claim, self.domain)
+                result.mistakes = diagnosis.fitting_mistakes(claim, self.domain, is_explained=bool(result.follows_from))
             for name in result.mistakes:
                 lesson = diagnosis.lesson(scope.case.kind, name, None if scope.point else scope.sheet)
                 result.notes.append(f"{name}: {lesson}")
@@ -149,4 +149,4 @@ def evidence(name: str, scope: Scope) -> Iterator[str]:
             findings = look_up(scope.sheet, source).value
             yield from findings[:5]
             if len(findings) > 5:
-                yield f"... and {len(findings) - 5:,} more {source}, which `verifier solve` lists."
+                yield f"... and {len(findings) - 5:,} more {source}, which `verifier solve --full` lists."

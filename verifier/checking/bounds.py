@@ -4,6 +4,7 @@ import operator
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +13,7 @@ from verifier.checking.domain import Domain, Scope, point_text
 from verifier.checking.verdicts import Result, Verdict
 from verifier.exact.extended import INF, Infinity, Undefined
 from verifier.exact.limits import Undecided
-from verifier.exact.text import is_vector, label_text, value_text
+from verifier.exact.text import is_vector, value_text
 from verifier.reading.arithmetic import evaluate
 from verifier.reading.cases import Claim
 from verifier.reading.grammar import Node, Unreadable, parse, relation_of
@@ -51,10 +52,12 @@ class Comparison:
     def _comparable(self) -> tuple[Any, Any]:
         if not any(isinstance(value, str | bool) for value in (self.left, self.right)):
             return self.left, self.right
-        is_mixed = isinstance(self.left, bool) != isinstance(self.right, bool)
-        if self.relation not in ("==", "!=") or is_mixed:
+        left, right = (identity(side) if isinstance(side, str) else side for side in (self.left, self.right))
+        kinds = {type(side) if isinstance(side, str | bool) else Fraction for side in (left, right)}
+        is_alike = len(kinds) == 1 or (isinstance(self.left, str) and isinstance(self.right, str))
+        if self.relation not in ("==", "!=") or not is_alike:
             raise Unreadable("a label or truth value can only be equal or unequal to another one", self.sign.start)
-        return identity(label_text(self.left)), identity(label_text(self.right))
+        return left, right
 
     @property
     def slack(self) -> Any:

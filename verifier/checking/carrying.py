@@ -83,9 +83,9 @@ class Working:
         for sheet, used in self._what_ifs(quantity):
             if (value := value_under(sheet, quantity.name)) is None:
                 continue
-            if (part := part_at(value, pair.positions)) is not None and agrees(pair.stated, part):
-                was_read = (u for u in used if not u.quantity.is_step or u.quantity.step_path in sheet.run.finished)
-                if names := [u.name for u in was_read if not u.is_true]:
+            if (part := part_at(value, pair.positions)) is not None and agrees(pair.stated, part, digits=2):
+                read = {*sheet.run.finished, *(("given", name) for name in sheet.given.was_read)}
+                if names := [u.name for u in used if not u.is_true and u.quantity.step_path in read]:
                     return names
         return []
 

@@ -11,7 +11,7 @@ from verifier.exact.extended import Infinity, Undefined
 from verifier.exact.limits import Undecided
 from verifier.exact.pieces import Between, Piece, Split
 from verifier.exact.reals import Varying
-from verifier.exact.search import piecewise
+from verifier.exact.search import Range, piecewise
 from verifier.exact.symbolic import Symbolic, symbols_on
 from verifier.exact.text import is_vector, value_text
 
@@ -86,11 +86,17 @@ def _ends(extent: Between | Fraction) -> tuple[Fraction, Fraction]:
 
 
 def _condition(name: str, first: Between | Fraction, last: Between | Fraction) -> str:
-    low, high = _ends(first)[0], _ends(last)[1]
+    return range_text(
+        name, Range(_ends(first)[0], _ends(last)[1], *(not isinstance(e, Between) for e in (first, last)))
+    )
+
+
+def range_text(name: str, extent: Range) -> str:
+    low, high = extent.low, extent.high
     if low is high:
         return f"{name} = {coordinate_text(low)}"
-    below, above = ("<" if isinstance(extent, Between) else "<=" for extent in (first, last))
-    if isinstance(high, Infinity):
-        return "" if isinstance(low, Infinity) else f"{name} {below.replace('<', '>')} {coordinate_text(low)}"
-    start = "" if isinstance(low, Infinity) else f"{coordinate_text(low)} {below} "
+    below, above = ("<=" if is_closed else "<" for is_closed in (extent.includes_low, extent.includes_high))
+    if isinstance(high, Infinity) and not isinstance(low, Infinity):
+        return f"{name} {below.replace('<', '>')} {coordinate_text(low)}"
+    start = "" if isinstance(low, Infinity) and not isinstance(high, Infinity) else f"{coordinate_text(low)} {below} "
     return f"{start}{name} {above} {coordinate_text(high)}"

@@ -21,8 +21,8 @@ from verifier.worksheet import MissingInput, Problem
 from verifier.worksheet.names import look_up
 
 
-def fitting_mistakes(claim: Claim, domain: Domain) -> list[str]:
-    """The named mistakes that give the stated answer, over the whole range."""
+def fitting_mistakes(claim: Claim, domain: Domain, *, is_explained: bool) -> list[str]:
+    """The named mistakes that give the stated answer, over the whole range. Two digits do as a last resort."""
 
     def fits(name: str, digits: int, scope: Scope) -> bool:
         with suppress(MissingInput, Undefined):
@@ -36,7 +36,7 @@ def fitting_mistakes(claim: Claim, domain: Domain) -> list[str]:
         return agrees(statement.readings[-1], statement.quantity.value, digits=0)
 
     with suppress(Undecided, Undefined):
-        for digits in (3, 2) if domain.counterexample(ends_right) else ():
+        for digits in (3, 2)[: 2 - is_explained] if domain.counterexample(ends_right) else ():
             names = domain.case.kind.mistakes
             if found := [name for name in names if not domain.counterexample(partial(fits, name, digits))]:
                 return found
@@ -71,7 +71,13 @@ def _is_number(value: object) -> bool:
 
 
 def _slips_in_a_number(stated: Entry, actual: Fraction) -> Iterator[str]:
-    if stated.unit and actual * stated.value >= 0 and 0 < abs(actual) - abs(stated.value) < stated.unit:
+    is_short = stated.unit and not stated.marked and abs(stated.value) < 10 * stated.unit
+    if (
+        stated.unit
+        and not is_short
+        and actual * stated.value >= 0
+        and 0 < abs(actual) - abs(stated.value) < stated.unit
+    ):
         yield "The digits were cut off, not rounded."
     if actual != 0 and stated.value != 0:
         if agrees(stated, actual * 100):

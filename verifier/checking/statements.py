@@ -1,18 +1,20 @@
 """A stated answer as it reads in one scope: the quantity that it names, and each link of its chain."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from verifier.checking.comparison import fitted
 from verifier.checking.domain import Scope
 from verifier.exact.text import is_vector
-from verifier.reading.answers import Entry, Link, Reading, links_of
+from verifier.reading.answers import Entry, Link, Reading, links_of, value_of
 from verifier.reading.arithmetic import KEYWORDS
 from verifier.reading.cases import Claim
-from verifier.reading.grammar import Unreadable
+from verifier.reading.grammar import Unreadable, plain_label
 from verifier.reading.scalars import Fields, Items
 from verifier.worksheet.labels import identity, position_of
 from verifier.worksheet.names import Quantity, look_up
+from verifier.worksheet.sheet import as_step
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,11 @@ def read_statement(claim: Claim, scope: Scope) -> Statement:
         return Statement(quantity, _label_readings(claim, quantity, scope), [])
     links = links_of(claim.text, lambda name: scope.has_meaning(name, quantity.sheet))
     resolve = scope.answer_resolver(quantity.sheet)
-    return Statement(quantity, [link.read(resolve, scope.case.decimals_are_rounded) for link in links], links)
+    readings = [link.read(resolve, scope.case.decimals_are_rounded) for link in links]
+    stated = value_of(fitted(readings[-1], quantity.value))
+    if quantity.is_step and as_step(quantity.sheet.is_also_right, quantity.path[-1], stated):
+        quantity = replace(quantity, value=stated)
+    return Statement(quantity, readings, links)
 
 
 def is_worded(value: Any) -> bool:
@@ -47,19 +53,21 @@ def _label_readings(claim: Claim, quantity: Quantity, scope: Scope) -> list[Read
         raise Unreadable("there is no text", 0)
     if position_of(text, [actual] if isinstance(actual, str) else actual) is not None:
         return [Entry(text)]
-    first, *rest = parts = [part.strip() for part in re.split("[=＝]", text.rstrip("。"))]
+    text = text if any(label in text for label in scope.labels if plain_label(label) != label) else plain_label(text)
+    first, *rest = parts = [part.strip() for part in text.rstrip("。").split("=")]
     is_free = first.isidentifier() and first.casefold() not in KEYWORDS and not scope.has_meaning(first, quantity.sheet)
     if rest and (is_free or first == quantity.step_path[-1]):
         parts = rest
-    return [_labels_in(part, actual) for part in parts]
+    return [_labels_in(part, actual, scope) for part in parts]
 
 
-def _labels_in(text: str, actual: Any) -> Reading:
+def _labels_in(text: str, actual: Any, scope: Scope) -> Reading:
     if isinstance(actual, str):
         return Entry(text)
     inside = text[1:-1] if text[:1] + text[-1:] in ("[]", "()", "{}", "（）", "【】") else text
     labels = [label.strip() for label in re.split("[,，、]", inside)] if inside.strip() not in ("", "∅") else []
-    if len(labels) == 1 and len(actual) > 1 and all(len(label) == 1 and label.isalpha() for label in actual):
+    is_run_together = len(labels) == 1 and labels[0] not in scope.labels and len(actual) > 1
+    if is_run_together and all(len(label) == 1 and label.isalpha() for label in actual):
         labels = list(labels[0].replace(" ", ""))  # ABCD
     return _in_true_order(labels, actual, text.startswith("{"))
 

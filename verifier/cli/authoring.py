@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from verifier.reading.cases import Case
 
 _FORMATS = ("text", "json", "markdown", "latex", "html", "macros")
-_BY_SUFFIX = {".json": "json", ".md": "markdown", ".tex": "latex", ".html": "html"}
+_BY_SUFFIX = {"": "text", ".txt": "text", ".json": "json", ".md": "markdown", ".tex": "latex", ".html": "html"}
 
 _output = click.option("-o", "--output", type=PATH, metavar="FILE", help="Write to a file.")
 
@@ -66,9 +66,10 @@ def solve(case: Path, form: str | None, language: str, output: Path | None, numb
     """
     from verifier.reporting.publishing import publish
 
+    if not (chosen := form or _BY_SUFFIX.get(output.suffix.lower() if output else "")):
+        raise click.UsageError(f"cannot tell the format from {output}; give --format, or end it in .tex, .html or .md")
     with progress(f"Solving {case}"):
         cases = _cases(case, number)
-        chosen = form or _BY_SUFFIX.get(output.suffix.lower() if output else "", "text")
         publication = publish(cases, chosen, language, output, full=full)
     _deliver(publication.text, output, cases, publication.figures)
 

@@ -52,7 +52,7 @@ def _imported(reference: str) -> Callable[..., Any]:
     sys.path.insert(0, str(Path.cwd()))
     try:
         function = attrgetter(name)(import_module(module.removesuffix(".py").replace("/", ".")))
-    except Exception as error:  # noqa: BLE001 (importing runs the user's code)
+    except (Exception, SystemExit) as error:  # noqa: BLE001 (importing runs the user's code)
         raise click.UsageError(f"cannot load {reference}: {type(error).__name__}: {error}") from None
     if not callable(function):
         raise click.UsageError(f"{reference} is not a function")

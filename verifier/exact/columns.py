@@ -29,8 +29,9 @@ class Column(View[Fraction]):
 
     def __init__(self, tops: Integers, bottoms: Integers) -> None:
         self.tops, self.bottoms = tops, bottoms
-        self.shared = isinstance(bottoms, int)
-        super().__init__(len(tops), lambda i: Fraction(tops[i], bottoms if self.shared else bottoms[i]))
+        self.shared = shared = isinstance(bottoms, int)
+        # Not through self, since a cycle would keep every intermediate column in memory.
+        super().__init__(len(tops), lambda i: Fraction(tops[i], bottoms if shared else bottoms[i]))
 
     @classmethod
     def of(cls, values: Sequence[Fraction | int]) -> Self:
@@ -119,6 +120,12 @@ class Column(View[Fraction]):
     def total(self) -> Fraction:
         column = self.with_shared_denominator()
         return Fraction(column.tops.sum(), column.bottoms) if column.shared else column.partial_sum(len(self))
+
+    def totals(self, ends: Any) -> "Column":
+        """With a shared denominator, the sums of the runs that end at these positions."""
+        return Column(
+            np.add.reduceat(self.tops, np.append(0, np.asarray(ends)[:-1] + 1).astype(np.int64)), self.bottoms
+        )
 
     def running_totals(self, ends: Any) -> Sequence[Fraction]:
         """The sums up to and including each of the positions `ends`."""

@@ -3,10 +3,11 @@
 import math
 from array import array
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeVar
 
+from verifier.exact.matrices import is_rational
 from verifier.exact.vectors import Vector, mean
 from verifier.exact.views import LONG, Picked, Positions
 
@@ -124,24 +125,25 @@ class Groups:
 
         return {code: count for code, count in enumerate(np.bincount(self._kinds_of(chosen)).tolist()) if count}
 
-    def means(self, value_of_kind: Vector, chosen: Positions) -> Vector:
-        """The mean value of the rows of each chosen group."""
+    def means(self, kinds: Sequence[int], values: Vector, chosen: Positions) -> Vector:
+        """The mean value of the rows of each chosen group, from the value of each kind that they have, ascending."""
         if self._members:
-            return tuple(_mean_of(value_of_kind, self._members[i]) for i in chosen)
+            value_of = dict(zip(kinds, values, strict=True))
+            return tuple(_mean_of(value_of, self._members[i]) for i in chosen)
         import numpy as np
 
         from verifier.exact.columns import Column
 
-        kinds, sizes = self._kinds_of(chosen), self._sizes[np.asarray(chosen)]
+        rows, sizes = np.searchsorted(kinds, self._kinds_of(chosen)), self._sizes[np.asarray(chosen)]
         starts = np.cumsum(sizes) - sizes
-        column = Column.of(value_of_kind) if set(map(type, value_of_kind)) == {Fraction} else None
+        column = values if isinstance(values, Column) else Column.of(values) if is_rational([values]) else None
         if column is None or not column.shared:
-            return tuple(_mean_of(value_of_kind, rows.tolist()) for rows in np.split(kinds, starts[1:]))
+            return tuple(_mean_of(values, own.tolist()) for own in np.split(rows, starts[1:]))
         common = math.lcm(*np.unique(sizes).tolist())
-        sums = np.add.reduceat(column.tops[kinds], starts)
+        sums = np.add.reduceat(column.tops[rows], starts)
         return Column(sums * (common // sizes.astype(object)), column.bottoms * common)
 
 
-def _mean_of(values: Vector, codes: Sequence[int]) -> Fraction:
+def _mean_of(values: Vector | Mapping[int, Fraction], codes: Sequence[int]) -> Fraction:
     counts = Counter(codes)
     return values[codes[0]] if len(counts) == 1 else mean([values[code] for code in counts], list(counts.values()))

@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from flint import fmpq_mat
 
+from verifier.exact.extended import Signed
 from verifier.exact.rationals import ONE, ZERO, from_flint
 from verifier.exact.vectors import Vector, dot, total
 
@@ -100,7 +101,7 @@ def pivot(rows: list[list[Fraction]], row: int, column: int) -> None:
     lead = rows[row][column]
     rows[row] = [entry / lead for entry in rows[row]]
     for i, other in enumerate(rows):
-        if i != row and (not isinstance(factor := other[column], Fraction) or factor):
+        if i != row and (isinstance(factor := other[column], Signed) or factor):
             rows[i] = [entry - factor * above for entry, above in zip(other, rows[row], strict=True)]
 
 
@@ -136,6 +137,8 @@ def rank(matrix: Matrix) -> int:
 
 
 def determinant(matrix: Matrix) -> Fraction:
+    if len(matrix) == 2:  # as by hand, so that a worked solution can show it
+        return matrix[0][0] * matrix[1][1] - matrix[0][1] * matrix[1][0]
     if is_rational(matrix):
         whole, scales = _whole_columns(matrix)
         return from_flint(over_rationals(whole).det()) / math.prod(scales)
@@ -167,6 +170,17 @@ def solve(matrix: Matrix, target: Vector) -> Vector | None:
 
 def inverse(matrix: Matrix) -> Matrix | None:
     return solve_all(matrix, identity(len(matrix))) if matrix.is_square else None
+
+
+def adjugate(matrix: Matrix) -> Matrix:
+    """By cofactors, as a small inverse is found by hand."""
+
+    def cofactor(i: int, j: int) -> Fraction:
+        minor = Matrix(row[:j] + row[j + 1 :] for k, row in enumerate(matrix) if k != i)
+        size = minor[0][0] if len(minor) == 1 else determinant(minor) if minor else ONE
+        return -size if (i + j) % 2 else size
+
+    return Matrix((cofactor(i, j) for i in range(len(matrix))) for j in range(len(matrix)))
 
 
 def null_space(matrix: Matrix) -> list[Vector]:

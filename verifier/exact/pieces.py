@@ -5,11 +5,11 @@ same all over the piece. Otherwise `Split` is raised with smaller pieces that ma
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 from flint import arb, ctx, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
@@ -64,6 +64,11 @@ class Between:
             return 2 * self.sample
         return simplest_between((2 * low + high) / 3, (low + 2 * high) / 3)
 
+    def near_ends(self, step: Fraction) -> list[Fraction]:
+        middle = self.sample
+        ends = zip((-1, 1), self.rational_core, strict=True)
+        return [middle + way / step if isinstance(end, Infinity) else end + (middle - end) * step for way, end in ends]
+
     def cut(self, points: list[Fraction]) -> list["Between | Fraction"]:
         return [*(Between(low, high) for low, high in pairwise([self.low, *points, self.high])), *points]
 
@@ -100,6 +105,17 @@ class Piece:
     def sample(self) -> Point:
         """The simplest point of the box. It need not have the assumed signs."""
         return {name: self.free[name].sample if name in self.free else at for name, at in self.extents.items()}  # type: ignore[misc]
+
+    def candidates(self) -> Iterator[Point]:
+        """Points at which to look for a counterexample: the simplest, then any by a corner with the assumed signs."""
+        yield self.sample
+        if self.cuts or not self.assumed:
+            return
+        for step in (Fraction(1, 10**digits) for digits in (2, 6, 40)):
+            for corner in product(*(extent.near_ends(step) for extent in self.free.values())):
+                if all(sign(evaluate(factor, list(corner))) == case for factor, case in self.assumed.values()):
+                    yield self.sample | dict(zip(self.free, corner, strict=True))
+                    return
 
     def bisect(self) -> list["Piece"]:
         name = min(self.free, key=lambda name: self.cuts.get(name, 0))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from flint import fmpq_mpoly
+from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
 from verifier.exact.rationals import from_flint
 from verifier.exact.reals import to_flint
@@ -36,6 +36,11 @@ def polynomial_text(polynomial: fmpq_mpoly, names: Sequence[str]) -> str:
         letters = [_power(name, int(power)) for name, power in zip(names, powers, strict=True) if power]
         text += (" - " if size < 0 else " + ") + "*".join([str(abs(size))] * (abs(size) != 1 or not letters) + letters)
     return text[3:] if text.startswith(" + ") else f"-{text[3:]}"
+
+
+def univariate_text(coefficients: Sequence[int]) -> str:
+    terms: dict[tuple[int, ...], int] = {(power,): size for power, size in enumerate(coefficients)}
+    return polynomial_text(fmpq_mpoly_ctx.get(("x", 1)).from_dict(terms), ["x"])
 
 
 def _power(base: str, exponent: int) -> str:

@@ -5,9 +5,10 @@ import numbers
 import re
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, NamedTuple, SupportsFloat
+from typing import Any, NamedTuple, SupportsFloat, cast
 
 from verifier.exact import limits
+from verifier.exact.limits import Limit
 
 ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
 
@@ -22,13 +23,13 @@ class Digits(NamedTuple):
     unit: Fraction
 
 
-def read_digits(text: str) -> Digits | None:
+def read_digits(text: str, exponents: Limit = limits.EXPONENT) -> Digits | None:
     """Read `0.10`, `1e-7` or `24%`. None if the text is anything else."""
     if not (match := _DECIMAL.fullmatch(text)):
         return None
     sign, whole, places, exponent, percent = match.groups("")
     power = _integer(exponent or "0")
-    limits.EXPONENT.check(abs(power))
+    exponents.check(abs(power))
     digits, power = _integer(sign + whole + places), power - len(places) - 2 * len(percent)
     top, bottom = 10 ** max(power, 0), 10 ** max(-power, 0)
     return Digits(Fraction(digits * top, bottom), Fraction(top, bottom))
@@ -38,7 +39,7 @@ def read_literal(text: str) -> Fraction | None:
     """Read a decimal, a percentage or a ratio of integers. None if the text is anything else."""
     if len(text) < 20 and text.isdecimal() and text.isascii():
         return Fraction(int(text))
-    if digits := read_digits(text):
+    if digits := read_digits(text, limits.INPUT_EXPONENT):
         return digits.value
     if (ratio := _RATIO.fullmatch(text)) and (denominator := _integer(ratio[2])):
         return Fraction(_integer(ratio[1]), denominator)
@@ -67,9 +68,17 @@ def binary_value(value: SupportsFloat) -> Fraction:
     return Fraction(float(value))
 
 
+@numbers.Rational.register
+class _LowestTerms(NamedTuple):
+    """Fraction copies a Rational as it stands. Given two ints, it would take their gcd again, which is slow."""
+
+    numerator: int
+    denominator: int
+
+
 def from_flint(value: Any) -> Fraction:
     """A python-flint or sympy ground-type rational, which neither compares nor hashes like a Fraction."""
-    return Fraction(int(value.numerator), int(value.denominator))
+    return Fraction(cast(Fraction, _LowestTerms(int(value.numerator), int(value.denominator))))
 
 
 def rounded(value: Fraction, unit: Fraction) -> Fraction:

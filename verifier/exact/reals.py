@@ -18,7 +18,7 @@ from flint import arb, ctx, fmpq
 from verifier.exact import limits
 from verifier.exact.extended import INF, Infinity, Signed, Undefined, sign
 from verifier.exact.limits import Undecided
-from verifier.exact.rationals import ONE, ZERO, bit_size, from_flint
+from verifier.exact.rationals import ONE, ZERO, bit_size, from_flint, rounded
 
 FIRST_BITS = 128
 
@@ -115,9 +115,13 @@ class Real(Signed):
         return candidate if self >= candidate else candidate - 1
 
     def __add__(self, other: Any) -> Any:
+        if isinstance(other, float):  # as with a Fraction, a float makes the result one
+            return float(self) + other
         return add_all([self, other]) if _is_finite(other) else other + self
 
     def __mul__(self, other: Any) -> Any:
+        if isinstance(other, float):
+            return float(self) * other
         if isinstance(other, int | Fraction) and other == 0:
             return ZERO
         return _combine(operator.mul, [self, other]) if _is_finite(other) else other * self
@@ -138,6 +142,12 @@ class Real(Signed):
 
     def __float__(self) -> float:
         return float(self.ball(FIRST_BITS).mid())
+
+    def __round__(self, places: int = 0) -> Fraction:
+        return rounded(cast(Fraction, self), Fraction(10) ** -places)
+
+    def __format__(self, style: str) -> str:
+        return format(float(self), style) if style else repr(self)
 
     def __repr__(self) -> str:
         return f"Real({self.ball(FIRST_BITS).str(20)})"

@@ -1,32 +1,59 @@
-"""The real roots of polynomials with rational coefficients, isolated with certified bounds."""
+"""The real roots of polynomials with rational coefficients, isolated exactly by Descartes' rule of signs."""
 
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, cast
 
-from flint import arb, ctx, fmpq_poly, fmpz_poly
+from flint import arb, ctx, fmpq, fmpq_poly, fmpz_poly
 
+from verifier.exact import limits
+from verifier.exact.polynomial_text import univariate_text
 from verifier.exact.rationals import from_flint
-from verifier.exact.reals import Height, Real
+from verifier.exact.reals import Height, Real, to_flint
+
+Coefficients = tuple[int, ...]
+"""From the constant term upwards."""
 
 
 class Root(Real):
-    """The irrational real root at `position`, counting upwards, of an irreducible integer polynomial."""
+    """The real root at `position`, counting upwards, of an irreducible integer polynomial of degree 2 or more."""
 
-    def __init__(self, coefficients: tuple[int, ...], position: int) -> None:
-        self.coefficients, self.position = coefficients, position
+    def __init__(self, coefficients: Coefficients, position: int, low: fmpq, high: fmpq) -> None:
+        self.coefficients, self.position, self._low, self._high = coefficients, position, low, high
+        self._polynomial = fmpq_poly(list(coefficients))
         # The height of a root is at most the logarithm of the sum of the coefficients' sizes.
-        height = Height(
-            frozenset({((coefficients, position), len(coefficients) - 1)}), sum(map(abs, coefficients)).bit_length()
-        )
-        super().__init__(lambda: _isolate(coefficients, ctx.prec)[position], height=lambda: height)
+        degree, bits = len(coefficients) - 1, sum(map(abs, coefficients)).bit_length()
+        height = Height(frozenset({((coefficients, position), degree)}), bits)
+        super().__init__(self._narrowed, height=lambda: height, replay=self._by_formula if degree == 2 else None)
+
+    def _narrowed(self) -> arb:
+        """Aim at ever finer parts of the interval by the secant, and keep one if the sign changes across it."""
+        value, fineness = self._polynomial, 1
+        while (width := self._high - self._low) * 2**ctx.prec > abs(self._low):
+            limits.ROOT_WORK.check(len(self.coefficients) * width.height_bits() * 1000)
+            at_low, parts = value(self._low), 2**fineness
+            start = self._low + width * (parts * at_low / (at_low - value(self._high))).floor() / parts
+            end = start + width / parts
+            if (value(start) > 0) != (at_low > 0):
+                self._high, fineness = start, max(1, fineness // 2)
+            elif (value(end) > 0) == (at_low > 0):
+                self._low, fineness = end, max(1, fineness // 2)
+            else:
+                self._low, self._high, fineness = start, end, min(2 * fineness, ctx.prec)
+        return arb(self._low).union(arb(self._high))
+
+    def _by_formula(self, root: Callable[[Any], Any]) -> Any:
+        c, b, a = map(Fraction, self.coefficients)
+        return -b / (2 * a) + (2 * self.position - 1) * root((b * b - 4 * a * c) / (4 * a * a))
 
     @property
     def polynomial_text(self) -> str:
-        return str(fmpz_poly(list(self.coefficients))).replace("+ (-", "- ").replace(")", "")
+        return univariate_text(self.coefficients)
 
     def is_root_of(self, polynomial: fmpq_poly) -> bool:
-        return bool((polynomial % fmpq_poly(list(self.coefficients))).is_zero())
+        return bool((polynomial % self._polynomial).is_zero())
 
     def compare(self, other: Any) -> int:
         if isinstance(other, Root) and other.coefficients == self.coefficients:
@@ -36,26 +63,40 @@ class Root(Real):
 
 def real_roots(polynomial: fmpq_poly) -> list[Fraction]:
     """The distinct real roots in ascending order: fractions where they are rational, and else `Root`s."""
-    roots: list[Fraction] = []
-    for factor, _ in polynomial.numer().factor()[1]:
-        coefficients = tuple(map(int, factor.coeffs()))
-        if len(coefficients) == 2:
-            roots.append(Fraction(-coefficients[0], coefficients[1]))
-        else:
-            roots += [cast(Fraction, Root(coefficients, i)) for i in range(len(_isolate(coefficients, 128)))]
-    return sorted(roots)
+    factors = polynomial.numer().factor()[1]
+    return sorted(root for factor, _ in factors for root in _roots_of_irreducible(tuple(map(int, factor.coeffs()))))
 
 
 def value_at(polynomial: fmpq_poly, point: Fraction) -> Fraction:
-    value = Fraction(0)
-    for coefficient in reversed(polynomial.coeffs()):
-        value = value * point + from_flint(coefficient)
-    return value
+    return from_flint(polynomial(to_flint(point)))
 
 
 @lru_cache(maxsize=4096)
-def _isolate(coefficients: tuple[int, ...], bits: int) -> list[arb]:
-    # python-flint gives disjoint balls, and an imaginary part of exactly zero to each real root.
-    with ctx.workprec(bits):
-        roots: Any = fmpz_poly(list(coefficients)).complex_roots()
-        return sorted((root.real for root, _ in roots if root.imag.is_zero()), key=arb.mid)
+def _roots_of_irreducible(coefficients: Coefficients) -> list[Fraction]:
+    if len(coefficients) == 2:
+        return [Fraction(-coefficients[0], coefficients[1])]
+    # Fujiwara's bound: no root is larger than twice the largest |a_(n−k)/a_n|^(1/k).
+    lead, *others = (abs(size).bit_length() for size in reversed(coefficients))
+    reach = 2 ** max(0, 2 + max((bits - lead + 1) // k for k, bits in enumerate(others, 1)))
+    intervals = [
+        sorted((scale * low, scale * high))
+        for scale in (-reach, reach)
+        for low, high in _isolate(fmpz_poly([size * scale**power for power, size in enumerate(coefficients)]))
+    ]
+    return [cast(Fraction, Root(coefficients, i, *ends)) for i, ends in enumerate(sorted(intervals))]
+
+
+def _isolate(polynomial: fmpz_poly) -> Iterator[tuple[fmpq, fmpq]]:
+    """Intervals within (0, 1) that each hold one root. No root is rational, so none lies on an end."""
+    shift, degree, work = fmpz_poly([1, 1]), polynomial.degree(), 0
+    pending = [(polynomial, fmpq(0), fmpq(1))]
+    while pending:
+        stretched, low, high = pending.pop()  # the polynomial on (low, high), stretched over (0, 1)
+        limits.ROOT_WORK.check(work := work + (degree**2 + 100) * (stretched.height_bits() + 1000))
+        signs = [size > 0 for size in fmpz_poly(stretched.coeffs()[::-1])(shift).coeffs() if size]
+        changes = sum(left != right for left, right in pairwise(signs))
+        if changes == 1:
+            yield low, high
+        elif changes:
+            half = fmpz_poly([size << (degree - power) for power, size in enumerate(stretched.coeffs())])
+            pending += [(half, low, (low + high) / 2), (half(shift), (low + high) / 2, high)]

@@ -98,8 +98,8 @@ def counterexample(region: Region, holds: Callable[[Point], bool]) -> Point | No
                     irrational = irrational or symbols_on(piece)
                 else:
                     return piece.sample
-            elif _fails_at(piece.sample, holds):
-                return piece.sample
+            elif found := next((point for point in piece.candidates() if _fails_at(point, holds)), None):
+                return found
             elif isinstance(outcome, OverLimit):
                 unsettled = True
             else:

@@ -1,10 +1,12 @@
 """Exact linear programming over {x ≥ 0 : Ax = b}. Bland's rule keeps the simplex method from cycling."""
 
 from fractions import Fraction
+from typing import Any, cast
 
 from verifier.exact import limits
-from verifier.exact.matrices import Matrix, pivot
-from verifier.exact.rationals import ONE, ZERO
+from verifier.exact.matrices import Matrix, is_rational, pivot
+from verifier.exact.rationals import ONE, ZERO, from_flint
+from verifier.exact.reals import to_flint
 from verifier.exact.vectors import Vector
 from verifier.exact.views import Interval
 
@@ -15,12 +17,18 @@ class Polytope:
     def __init__(self, matrix: Matrix, target: Vector) -> None:
         limits.TABLEAU.check(len(matrix) * matrix.width)
         self._width = matrix.width
-        self._rows = [list(row) if row[-1] >= 0 else [-entry for entry in row] for row in matrix.beside(target)]
+        rows = matrix.beside(target)
+        self._is_rational = is_rational(rows)
+        self._rows = [self._working(row if row[-1] >= 0 else [-entry for entry in row]) for row in rows]
         # Phase one. Artificial variables need no columns, since none enters the basis again once it has left.
         self._basis = [self._width + i for i in range(len(matrix))]
         self.is_empty = self._minimum([ZERO] * self._width + [ONE] * len(matrix)) != 0
         if not self.is_empty:
             self._drop_artificial_variables()
+
+    def _working(self, values: Vector) -> list[Any]:
+        """python-flint's rationals pivot ten times faster than Fractions."""
+        return list(map(to_flint, values)) if self._is_rational else list(values)
 
     def range_of(self, costs: Vector) -> Interval:
         """The least and greatest c·x. Costs left out at the end are zero."""
@@ -28,7 +36,10 @@ class Polytope:
         return Interval((self._minimum(padded), -self._minimum([-cost for cost in padded])))
 
     def _minimum(self, costs: Vector) -> Fraction:
-        reduced = [*costs[: self._width], ZERO]
+        if self._is_rational and not is_rational([costs]):
+            self._rows, self._is_rational = [list(map(from_flint, row)) for row in self._rows], False
+        *costs, zero = self._working([*costs, ZERO])
+        reduced = [*costs[: self._width], zero]
         for row, variable in zip(self._rows, self._basis, strict=True):
             if cost := costs[variable]:
                 reduced = [entry - cost * below for entry, below in zip(reduced, row, strict=True)]
@@ -41,7 +52,7 @@ class Polytope:
             pivot(rows, leaving, entering)
             self._basis[leaving] = entering
         self._rows = rows[:-1]
-        return -rows[-1][-1]
+        return from_flint(-rows[-1][-1]) if self._is_rational else cast(Fraction, -rows[-1][-1])
 
     def _drop_artificial_variables(self) -> None:
         for i in reversed(range(len(self._rows))):

@@ -14,7 +14,7 @@ class Surd(Varying):
 
     def __init__(self, a: Any, b: Any, c: Any) -> None:
         self.a, self.b, self.c = a, b, c
-        self.key: tuple[int, str] = (c.key[0] + 1 if isinstance(c, Surd) else 0, str(c))
+        self.key: tuple[int, str] = (c.key[0] + 1 if isinstance(c, Surd) else 0, _text(c))
         self.roots: set[tuple[int, str]] = {self.key}.union(*(p.roots for p in (a, b, c) if isinstance(p, Surd)))
         limits.RADICALS.check(len(self.roots))
 
@@ -65,6 +65,10 @@ class Surd(Varying):
         return a + b * reals.sqrt(c)
 
     def __repr__(self) -> str:
-        a, b = (str(part) for part in (self.a, self.b))
-        term = f"sqrt({self.c})" if b == "1" else f"({b})*sqrt({self.c})"
+        a, b, c = map(_text, (self.a, self.b, self.c))
+        term = f"sqrt({c})" if b == "1" else f"({b})*sqrt({c})"
         return term if a == "0" else f"{a} + {term}"
+
+
+def _text(part: Any) -> str:
+    return repr(part) if isinstance(part, Varying) else str(reals.to_flint(part))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from operator import add, mul
 from typing import TYPE_CHECKING, Any
 
@@ -25,8 +25,14 @@ def as_column(values: Sequence[Any]) -> "Column | None":
     if isinstance(values, Column):
         return values
     if isinstance(values, Picked):
-        return Column.of(values.source).take(values.positions) if _is_plain(values.source) else None
+        source = Column.of(values.source) if _is_plain(values.source) else values.source
+        return source.take(values.positions) if isinstance(source, Column) else None
     return Column.of(values) if _is_plain(values) else None
+
+
+def prepared(values: Sequence[Any]) -> Vector:
+    """The same vector, in the form that is quickest to use many times."""
+    return as_column(values) or values
 
 
 def _is_plain(values: Sequence[Any]) -> bool:
@@ -49,7 +55,11 @@ def total(values: Iterable[Fraction | int]) -> Fraction:
     terms: Sequence[Any] = values if isinstance(values, Sequence) else tuple(values)
     if column := as_column(terms):
         return column.total()
-    if len(terms) > 2 and any(isinstance(term, Real) for term in terms):
+    if (
+        len(terms) > 2
+        and any(isinstance(t, Real) for t in terms)
+        and all(isinstance(t, Real | Fraction) for t in terms)
+    ):
         return add_all(terms)  # type: ignore[no-any-return]
     result = reduce(add, terms) if terms else ZERO
     return Fraction(result) if type(result) is int else result
@@ -76,6 +86,11 @@ def extremes(values: Vector) -> tuple[Fraction, Fraction]:
     return column.extremes() if (column := as_column(values)) else (min(values), max(values))
 
 
+def ranks(values: Sequence[Any]) -> Sequence[Any]:
+    """Keys that are quick to compare, and sort and tie as the values do."""
+    return column.keys.tolist() if (column := as_column(values)) else values
+
+
 class Ranking:
     """A vector's distinct values in ascending order, and sums of other vectors over them."""
 
@@ -98,11 +113,13 @@ class Ranking:
         sums = list(accumulate(weights[i] for i in self._order))
         return tuple(total([sums[end]]) for end in self._ends)
 
-    def totals(self, weights: Sequence[Fraction | int]) -> Vector:
-        """The weight at each distinct value."""
+    def totals(self, weights: Sequence[Fraction | int], cuts: Sequence[int] = ()) -> Vector:
+        """The weight at each distinct value, or between cuts that each come after so many distinct values."""
+        ends = [self._ends[cut - 1] for cut in cuts] if cuts else self._ends
+        if (column := as_column(weights)) and column.shared:
+            return column.take(self._order).totals(ends)
         ordered = [weights[i] for i in self._order]
-        starts = [0, *(end + 1 for end in self._ends)]
-        return tuple(total(ordered[start : end + 1]) for start, end in zip(starts, self._ends, strict=False))
+        return tuple(total(ordered[start + 1 : end + 1]) for start, end in pairwise([-1, *ends]))
 
 
 def expectation(masses: Vector, values: Vector) -> Fraction:

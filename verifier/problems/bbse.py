@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import accumulate, pairwise
 from typing import Any
 
 from verifier.exact import limits
 from verifier.exact.matrices import Matrix
 from verifier.exact.rationals import ONE, ZERO
 from verifier.exact.vectors import Vector, total
-from verifier.problems.common.features import cell_labels, feature_columns, other_columns, rows_of
+from verifier.problems.common.features import cell_labels, feature_columns, other_columns, rows_of, sorted_cells
 from verifier.problems.common.learners import Constant, Example, Frequency, Learner, features_of, learner, predict_cells
 from verifier.problems.common.losses import least, squared
 from verifier.problems.label_shift import LabelShift
@@ -47,7 +48,8 @@ class BBSEInputs(KernelInputs):
             raise InputError("needs at least one feature, and the class y cannot be one")
         numeric = features_of(learners, numeric=True) if self.kernel == "delta" else self.features
         rows = [rows_of(columns, 0) for columns in feature_columns(tables, self.features, numeric)]
-        self.cells = sorted({cell for own in rows for cell in own})
+        self.cells, places = sorted_cells([cell for own in rows for cell in own])
+        train, validation, target = (places[a:b] for a, b in pairwise(accumulate(map(len, rows), initial=0)))
         self.cell_names = cell_labels(self.cells)
         self.classes = in_order([*self.train.classes("y"), *self.validation.classes("y")])
         with at("train"):
@@ -56,12 +58,11 @@ class BBSEInputs(KernelInputs):
             raise InputError("needs at least two classes", "train")
         if len(self.classes) > 2 and any(isinstance(learner, Constant) for learner in learners):
             raise InputError("the constant learner gives one probability, so it needs exactly two classes")
-        place = {cell: i for i, cell in enumerate(self.cells)}
         self.train_counts, self.validation_counts = (
-            table.tally(zip(map(place.__getitem__, own), table.coded("y", self.classes, "the classes"), strict=True))
-            for table, own in zip(tables[:2], rows, strict=False)
+            table.tally(zip(own, table.coded("y", self.classes, "the classes"), strict=True))
+            for table, own in ((self.train, train), (self.validation, validation))
         )
-        self.target_counts = self.target.tally(map(place.__getitem__, rows[2]))
+        self.target_counts = self.target.tally(target)
         if absent := set(range(len(self.classes))) - {y for _, y in self.validation_counts}:
             raise InputError(f"class {self.classes[min(absent)]} has no examples, but needs at least one", "validation")
 

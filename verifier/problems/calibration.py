@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from fractions import Fraction
-from itertools import pairwise
 
 from verifier.exact import limits
 from verifier.exact.rationals import ZERO
@@ -78,17 +77,14 @@ class Calibration(Problem[CalibrationInputs]):
         below = bisect_right if self.given.closed == "right" else bisect_left
         return sorted({*(below(values, edge) for edge in self.edges), len(values)} - {0})
 
-    def _by_bin(self, running: Vector) -> Vector:
-        return tuple(high - low for low, high in pairwise([ZERO, *(running[end - 1] for end in self.ends)]))
-
     def _bin_means(self, values: Vector) -> Vector:
-        sums = self._by_bin(self.ranking.running_totals(self.given.records.repeated(values)))
+        sums = self.ranking.totals(self.given.records.repeated(values), self.ends)
         return each(lambda amount, size: amount / size, sums, self.bin_size)
 
     @step("n_b")
     def bin_size(self) -> Vector:
         """Records in each bin. Empty bins are dropped."""
-        return self._by_bin(self.running_counts)
+        return self.ranking.totals(self.given.counts, self.ends)
 
     @step(r"\bar{p}_b = \frac{1}{n_b} \sum_{i \in b} p_i")
     def bin_probability(self) -> Vector:

@@ -39,6 +39,10 @@ class ConformalInputs(Inputs):
                 raise InputError("needs the same labels as label_scores", "label_weights")
         self.row_weights = self._read_weights()
         if self.row_weights is None:
+            unused = [name for name in table.columns if name not in (*table.used, "count")]
+            if unused and self.has("test_weight") and self.test_weight != 1:
+                advice = f"if the weights are in {unused[0]}, say so with `columns: {{weight: {unused[0]}}}`"
+                raise InputError(f"test_weight is given, but there is no weight column; {advice}", "calibration")
             self.known.setdefault("test_weight", ONE)
         elif not self.has("label_weights"):
             self.require("test_weight", "calibration weights")

@@ -79,7 +79,7 @@ class ConformalCoverage(Problem[ConformalCoverageInputs]):
         Whether a test score is covered depends on no more than that, so a sample is two counts per stratum.
         """
         given, kinds_of_point = self.given, 2 * len(self.sampled)
-        limits.EXPONENT.check(given.size)
+        limits.SAMPLE_SIZE.check(given.size)
         limits.SAMPLES.check(math.comb(given.size + kinds_of_point - 1, given.size))
         tested = [stratum for stratum, share in enumerate(given.target) if share != 0]
         if any(self.weights[stratum] == INF for stratum in tested):

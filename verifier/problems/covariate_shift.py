@@ -179,6 +179,8 @@ class CovariateShift(Problem[CovariateShiftInputs]):
     @step(r"e_x = \frac{\rho \, t_x}{\rho \, t_x + (1 - \rho) s_x}", by=_BY)
     def posterior(self) -> Vector:
         """Chance that a row of each stratum is from the target."""
+        if self.given.has("posterior"):
+            return self.given.posterior
         return ratios.domain_posterior(self.given.source, self.given.target, self.given.target_share)
 
     @step(r"w_x = \frac{t_x}{s_x} = c \, \frac{e_x}{1 - e_x}", by=_BY)

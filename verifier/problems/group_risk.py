@@ -57,14 +57,17 @@ class Standings(Part["GroupRisk"]):
     """The candidates as they rank with each entity counted once."""
 
     @helper
-    def units(self) -> tuple[Sequence[Vector], Sequence[int]]:
+    def units(self) -> tuple[Sequence[Vector], Sequence[int] | None]:
         """The losses that are taken to be independent, for each candidate, and how often each occurs."""
-        return tuple(self.parent.given.losses.values()), (1,) * self.parent.entities
+        return tuple(self.parent.given.losses.values()), None
 
     @step(r"R = \frac{1}{G} \sum_g L_g", by="parent.given.names")
     def risk(self) -> Vector:
         """Mean loss, with each entity counted once."""
         return tuple(mean(losses) for losses in self.parent.given.losses.values())
+
+    def is_beside_the_point(self, name: str) -> bool:
+        return name == "tied" and len(self.tied) == 1
 
     @step()
     def tied(self) -> Labels:
@@ -80,7 +83,8 @@ class Standings(Part["GroupRisk"]):
     def squared_standard_error(self) -> Vector:
         """Squared standard error of the mean loss, if these units are independent."""
         columns, counts = self.units
-        return tuple(sample_variance(losses, counts) / sum(counts) for losses in columns)
+        size = sum(counts) if counts else len(columns[0])
+        return tuple(sample_variance(*pair, counts) / size for pair in zip(columns, self.risk, strict=True))
 
     @step(r"\mathrm{SE} = \sqrt{\mathrm{SE}^2}", by="parent.given.names")
     def standard_error(self) -> Vector:
@@ -92,10 +96,11 @@ class RowStandings(Standings):
     """The same with each row counted once."""
 
     @helper
-    def units(self) -> tuple[Sequence[Vector], Sequence[int]]:
+    def units(self) -> tuple[Sequence[Vector], Sequence[int] | None]:
         if not self.parent.given.has("records"):
             raise MissingInput("records, for the spread of the losses within an entity")
-        return self.parent.given.row_losses, self.parent.given.records.counts
+        records = self.parent.given.records
+        return self.parent.given.row_losses, records.counts if records.has("count") else None
 
     @step(r"R = \frac{\sum_g n_g L_g}{\sum_g n_g}", by="parent.given.names")
     def risk(self) -> Vector:

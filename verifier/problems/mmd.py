@@ -6,12 +6,14 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations, product
 from operator import mul
+from typing import Any
 
 from flint import arb
 
 from verifier.exact import limits
+from verifier.exact.matrices import is_rational
 from verifier.exact.rationals import ONE, ZERO
-from verifier.exact.reals import apply
+from verifier.exact.reals import apply, exp
 from verifier.exact.vectors import Vector, dot, each, total
 from verifier.problems.common.features import feature_columns, other_columns, rows_of
 from verifier.problems.common.learners import Cell
@@ -23,7 +25,7 @@ KERNELS = kinds.Choice("linear", "quadratic", "delta", "gaussian")
 
 
 def _class_weights(raw: object) -> Vector | dict[str, Fraction]:
-    if isinstance(raw, Mapping):
+    if hasattr(raw, "keys"):
         return kinds.mapping_of(kinds.nonnegative)(raw)
     return kinds.list_of(kinds.nonnegative)(raw)
 
@@ -113,16 +115,23 @@ class MMD(Problem[MMDInputs]):
         return total(masses) ** 2 + 2 * linear + second
 
 
+def _squared_distance(x: Sequence[Any], y: Sequence[Any]) -> Any:
+    return sum((a - b) ** 2 for a, b in zip(x, y, strict=True))
+
+
 def _gaussian_pairs(at_point: Mapping[Cell, Fraction], bandwidth: Fraction) -> Fraction:
     """Σ c c′ exp(−‖x − x′‖²/2h²) over pairs of different points, with one exponential per distinct distance."""
     limits.PAIRS.check(math.comb(len(at_point), 2))
     length = math.lcm(*(entry.denominator for point in at_point for entry in point))
+    rate = -1 / (2 * (bandwidth * length) ** 2)
+    if not is_rational([list(at_point.values())]):
+        pairs = combinations(at_point.items(), 2)
+        return 2 * total(c * d * exp(rate * _squared_distance(x, y) * length**2) for (x, c), (y, d) in pairs)
     unit = math.lcm(*(mass.denominator for mass in at_point.values()))
     points = [([int(entry * length) for entry in point], int(mass * unit)) for point, mass in at_point.items() if mass]
     at_distance: Counter[int] = Counter()
     for (x, mass), (other, other_mass) in combinations(points, 2):
-        at_distance[sum((a - b) ** 2 for a, b in zip(x, other, strict=True))] += mass * other_mass
+        at_distance[_squared_distance(x, other)] += mass * other_mass
     if not any(at_distance.values()):
         return ZERO
-    rate = -1 / (2 * (bandwidth * length) ** 2)
     return 2 * apply(lambda r: sum(((r * d).exp() * c for d, c in at_distance.items()), arb(0)), rate) / unit**2

@@ -22,7 +22,13 @@ Forecaster = Callable[[int], Fraction]
 def _series(raw: object) -> Vector:
     if kinds.is_list(raw) and not hasattr(raw, "columns"):
         return kinds.list_of(kinds.number)(raw)
-    return tuple(open_table(raw, ["value"]).numbers("value"))
+    table = open_table(raw, ["value"])
+    rows = table.row_numbers
+    steps = [later - earlier for earlier, later in pairwise(rows)]
+    if len(table.columns) == 1 and len(set(steps)) > 1:
+        gap = steps.index(max(steps)) + 1
+        raise table.fault("the row above is blank, and a missing value would shift every later time", "value", gap)
+    return tuple(table.expanded(table.numbers("value")))
 
 
 class RollingOriginInputs(Inputs):

@@ -1,5 +1,6 @@
 """What a typed answer claims: for each link of its chain, values with the places to which they were written."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -90,4 +91,8 @@ def _is_label(part: Node | list[Any], has_meaning: Callable[[str], bool]) -> boo
         return bool(part) and all(_is_label(entry, has_meaning) for entry in part)
     if part.kind == "raised" and part.children[0].text[:1].isupper() and not has_names(part.children[1]):
         return _is_label(part.children[0], has_meaning)  # C^{-1}
-    return part.kind == "name" and not _is_keyword(part) and not has_meaning(plain_name(part.text))
+    name = plain_name(part.text)
+    is_plain = re.fullmatch(r"(\w+:)*[^\W\d]\w*\u0302?(_.*)?", name) and not re.search(
+        r"[+*/=-]", part.text.split("_{")[0]
+    )
+    return part.kind == "name" and bool(is_plain) and not _is_keyword(part) and not has_meaning(name)

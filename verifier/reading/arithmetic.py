@@ -24,8 +24,8 @@ KEYWORDS: dict[str, Any] = {
     **dict.fromkeys(("inf", "infinity", "infty", "∞", "无穷", "无穷大", "正无穷"), INF),
     "负无穷": -INF,
     **dict.fromkeys(("undefined", "未定义", "无定义"), UNDEFINED),
-    **dict.fromkeys(("true", "yes", "是"), True),
-    **dict.fromkeys(("false", "no", "否"), False),
+    **dict.fromkeys(("true", "yes", "是", "真"), True),
+    **dict.fromkeys(("false", "no", "否", "假"), False),
 }
 
 _ENTRYWISE: dict[str, Callable[[Any], Any]] = {
@@ -99,21 +99,26 @@ def has_names(node: Node) -> bool:
 
 
 def evaluate(node: Node, resolve: Resolver) -> Any:
-    """A number, a truth value, a label, or nested tuples of them. May raise `Undefined` if it holds a name."""
+    """A number, a truth value, a label, or nested tuples of them. May raise `Undefined`."""
     return _Evaluation(resolve).value(node)
 
 
 @dataclass
 class _Evaluation:
     resolve: Resolver
+    work: int = 0
 
     def value(self, node: Node | list[Any]) -> Any:
         node = node if isinstance(node, list) else listed(node)
         if isinstance(node, list):
             return tuple(map(self.value, node))
         try:
-            return getattr(self, f"_{node.kind}")(node, *node.children)
-        except (Undefined, ZeroDivisionError, OverLimit) as obstacle:
+            value = getattr(self, f"_{node.kind}")(node, *node.children)
+            if isinstance(value, Fraction) and (size := bit_size(value)) > 10_000:
+                self.work += size
+                limits.TYPED_WORK.check(self.work)
+            return value
+        except (ZeroDivisionError, OverLimit) as obstacle:
             reason = "it divides by zero" if isinstance(obstacle, ZeroDivisionError) else str(obstacle)
             if not has_names(node):
                 raise Unreadable(reason, node.start) from None
@@ -172,6 +177,7 @@ class _Evaluation:
         return result
 
     def _raised(self, node: Node, base: Node, exponent: Node) -> Any:
+        _refuse_open_ended_call(base, exponent)
         power = self.value(exponent)
         if not isinstance(power, int | Fraction) or isinstance(power, bool) or power.denominator != 1:
             raise Unreadable("an exponent must be a whole number; for roots, write sqrt(...)", exponent.start)
@@ -209,8 +215,12 @@ def _refuse_ambiguous_product(left: Node, right: Node) -> None:
         raise Unreadable("this could be a mixed number or a product; write + or * between the two", right.start)
     if left.kind == "number" and isinstance(inside, Node) and inside.kind == "number":
         raise Unreadable("this could be a product, or digits that repeat; write * or \\overline{...}", right.start)
-    if left.kind == "call" and left.children[1].kind != "round":
-        raise Unreadable("it is unclear how far the function reaches; add brackets", right.start)
+    _refuse_open_ended_call(left, right)
+
+
+def _refuse_open_ended_call(node: Node, following: Node) -> None:
+    if node.kind == "call" and node.children[1].kind != "round":
+        raise Unreadable("it is unclear how far the function reaches; add brackets", following.start)
 
 
 def _is_matrix(value: Any) -> bool:

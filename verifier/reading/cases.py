@@ -1,5 +1,6 @@
 """A case: a problem, what it is given, and the claims made about it."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -88,6 +89,9 @@ def read_cases(source: Source, text: str | None = None, line: int = 0, offset: i
     """Each case of a file, or the error in it, so that a bad case does not hide the others."""
     cases: list[Case | SourceError] = []
     for tree in read_documents(source, text, line, offset):
+        if isinstance(tree, SourceError):
+            cases.append(tree)
+            continue
         try:
             with located(tree):
                 cases.append(_case(tree))
@@ -125,6 +129,10 @@ def _case(tree: Tree) -> Case:
         case.claims += _stated(keys.get("stated", ""))
     with at("bounds"):
         case.claims += _bounds(keys.get("bounds", ""))
+    for letter in case.ranges.keys() & {"e", "E"}:
+        typed = tree.place.source.text[tree.place.start : tree.place.end]
+        if clash := re.search(rf"\d{letter}[+-]\d+", typed):
+            raise InputError(f"{clash[0]} could be a power of ten or hold the symbol {letter}; add spaces", "for_all")
     return case
 
 

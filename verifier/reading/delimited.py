@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import islice
 from pathlib import Path
@@ -18,8 +19,9 @@ from verifier.worksheet.errors import InputError, shown
 from verifier.worksheet.tables import Table
 
 _DELIMITERS = (",", ";", "\t", "|")
+_SPACED_NAMES = re.compile(r'"[^"]*"( "[^"]*")+\s*')  # R's write.table
 _ROWS_ABOVE_HEADER = 50
-_INDEX_HEADER = re.compile(r"(unnamed: \d+)?")
+_INDEX_HEADER = re.compile(r"(unnamed: \d+|\.\.\.\d+)?")
 
 
 class FileTable(Table):
@@ -64,13 +66,13 @@ def parse_table(name: str, data: bytes, headers: Collection[str], encoding: str 
         raise InputError(f"{name} has a header, but no rows below it")
     named: dict[str, Sequence[str]] = {}
     for title, cells in zip(header, columns, strict=True):
-        if title in named:
-            raise InputError(f"{name} has two columns named {title}")
         if not _INDEX_HEADER.fullmatch(title):
             named[title] = cells
     if not named:
         raise InputError(f"{name} needs a header row that names its columns")
-    return FileTable(name, named, rows, delimiter if len(header) > 1 else "")
+    table = FileTable(name, named, rows, delimiter if len(header) > 1 else "")
+    table.doubled = {title for title, count in Counter(header).items() if count > 1}
+    return table
 
 
 def _find_header(name: str, text: str, wanted: set[str]) -> tuple[str, list[str], int, str]:
@@ -80,12 +82,12 @@ def _find_header(name: str, text: str, wanted: set[str]) -> tuple[str, list[str]
     """
     lines = list(islice(io.StringIO(text[:2_000_000], newline=""), _ROWS_ABOVE_HEADER))
     candidates = []
-    for number, line in enumerate(lines):
-        for rank, delimiter in enumerate(_DELIMITERS):
-            cells = [
-                cell.strip().casefold()
-                for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-            ]
+    for first in range(len(lines)):
+        # A quoted cell may hold line breaks.
+        number = next((i for i in range(first, len(lines)) if "".join(lines[first : i + 1]).count('"') % 2 == 0), first)
+        line = "".join(lines[first : number + 1])
+        for rank, delimiter in enumerate([" "] if _SPACED_NAMES.fullmatch(line) else _DELIMITERS):
+            cells = [" ".join(cell.split()).casefold() for cell in next(_rows(line, delimiter), [])]
             filled = [cell for cell in cells if cell]
             if filled and not line.lower().startswith("sep=") and not all(map(_is_number, filled)):
                 candidates.append(
@@ -96,6 +98,12 @@ def _find_header(name: str, text: str, wanted: set[str]) -> tuple[str, list[str]
     (*_, above, _), delimiter, header = max(candidates)
     # With one column, a comma in a row is a decimal comma.
     return delimiter if len(header) > 1 else "\t", header, 1 - above, text[sum(map(len, lines[: 1 - above])) :]
+
+
+def _rows(text: str, delimiter: str, *, strict: bool = False) -> Any:
+    return csv.reader(
+        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=delimiter != " ", strict=strict
+    )
 
 
 def _is_number(cell: str) -> bool:
@@ -120,16 +128,16 @@ def _regular(body: str, delimiter: str, width: int, lines_above: int) -> Body | 
 
 
 def _irregular(name: str, body: str, delimiter: str, header: list[str], lines_above: int) -> Body:
-    reader = csv.reader(
-        io.StringIO(body, newline=""), delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True
-    )
+    reader = _rows(body, delimiter, strict=True)
     rows, numbers = [], []
     for row in reader:
-        if any(map(str.strip, row)):
+        if any(map(str.strip, row)) or (
+            row == [""] and len(header) == 1
+        ):  # "" alone is how a lone missing value is written
             rows.append(row)
             numbers.append(lines_above + reader.line_num)
     # R's write.table leaves the column of row names out of the header.
-    if delimiter != "," and all(len(row) == len(header) + 1 and row[0] == str(i) for i, row in enumerate(rows, 1)):
+    if all(len(row) == len(header) + 1 for row in rows) and _has_row_names(body, rows, delimiter):
         rows = [row[1:] for row in rows]
     width = max(i for i, title in enumerate(header, 1) if title)
     for row, number in zip(rows, numbers, strict=True):
@@ -137,3 +145,11 @@ def _irregular(name: str, body: str, delimiter: str, header: list[str], lines_ab
             hint = "; if it has decimal commas, separate the columns with semicolons" * (delimiter == ",")
             raise InputError(f"{name}, row {number}: found {shown(row)}, but the header has {width} columns{hint}")
     return [[row[i].strip() if i < len(row) else "" for row in rows] for i in range(len(header))], numbers
+
+
+def _has_row_names(body: str, rows: Sequence[Sequence[str]], delimiter: str) -> bool:
+    """They are distinct, and either quoted or the numbers from 1."""
+    names = [row[0] for row in rows]
+    if body.lstrip().startswith('"'):
+        return len(set(names)) == len(names)
+    return delimiter != "," and names == list(map(str, range(1, len(names) + 1)))

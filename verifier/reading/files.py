@@ -36,7 +36,11 @@ def find_cases(paths: Iterable[Path], *, skip_others: bool = False) -> list[Case
         ]
         advice = "needs a .yaml case file, or a page with a `verifier` block or a <!--verifier: case.yaml--> comment"
         found += inside or [SourceError(path, None, f"nothing to check; {advice}")] * (not skip_others)
-    # A case with no claims of its own is in use if a page points to it.
+    return without_referenced(found)
+
+
+def without_referenced(found: list[Case | SourceError]) -> list[Case | SourceError]:
+    """A case with no claims of its own is no fault if a page points to it."""
     pointed_to = {_identity(case) for case in found if isinstance(case, Case) and case.shown_at}
     return [
         case
@@ -67,5 +71,5 @@ def cases_if_any(file: Path, *, is_named: bool) -> list[Case | SourceError]:
     except SourceError as error:
         return [error]
     if file.suffix.lower() in PAGES:
-        return cases_in(source) if is_named or re.search(rb"(?i)verifier|<!--\s*=", source.data) else []
+        return cases_in(source) if is_named or re.search(rb"(?i)verifier|<!--\s*[=/]", source.data) else []
     return cases_in(source) if is_named or _LOOKS_LIKE_A_CASE.search(source.data) else []

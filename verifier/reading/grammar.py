@@ -29,6 +29,11 @@ _NAME = (
 )
 
 
+_FONT_OF_A_VALUE = re.compile(
+    rf"\\(?:{_FONTS})(?=\s*\{{\s*(?:[-+.\d(\[~≈¼-¾]|\\(?:[dtc]?frac|sqrt|approx|begin|left)))"
+)
+
+
 class Unreadable(ValueError):
     """Text with no single value. `start` counts characters from 0."""
 
@@ -65,6 +70,7 @@ def parse(text: str) -> Node:
 
     # Converters from MathML write a bracket that carries a superscript as {)}.
     plain = re.sub(r"\{([()\[\]])\}", r" \1 ", text.translate(_PLAIN)).replace("**", "^ ")
+    plain = _FONT_OF_A_VALUE.sub(lambda command: " " * len(command[0]), plain)
     try:
         limits.ANSWER_LENGTH.check(len(text))
         return _node(_parser().parse(plain), 0)
@@ -85,6 +91,13 @@ def _node(tree: Any, depth: int) -> Node:
     if tree.data in ("number", "name", "vulgar", "superscript"):
         return Node(str(tree.data), (), children[0].start, children[0].end, children[0].text)
     return Node(str(tree.data), children, tree.meta.start_pos, tree.meta.end_pos)
+
+
+def plain_label(text: str) -> str:
+    r"""A label without LaTeX's dress: `A` for `$\text{A}$`."""
+    return re.sub(
+        rf"\\(?:{_FONTS})\{{([^{{}}]*)\}}|\$|\\left|\\right|\\(?=[{{}}])", r"\1", text.translate(_PLAIN)
+    ).strip()
 
 
 def plain_name(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 _SPACED = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}(?!\d))")
+_PLAIN = str.maketrans("０１２３４５６７８９．－−％", "0123456789.--%")
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}\s*%?")
 _WITH = {
     mark: re.compile(rf"[+-]?(?:[1-9]\d{{0,2}}(?:\{other}\d{{3}})+|\d*)(?:\{mark}\d*)?(?:[eE][+-]?\d+)?\s*%?")
@@ -22,14 +23,14 @@ def with_decimal_points(cells: Sequence[str], delimiter: str, all_columns: Itera
     text = cells.letters.tobytes() if hasattr(cells, "letters") else "".join(cells).encode()
     if text.isascii() and not any(mark in text for mark in b", '") and (delimiter != ";" or b"." not in text):
         return cells
-    cells = [_SPACED.sub("", cell).replace("−", "-") for cell in cells]
+    cells = [_SPACED.sub("", cell.translate(_PLAIN)) for cell in cells]
     marks = _decimal_marks(cells)
     if len(marks) > 1:
         row = max(marks.values())
         raise Ambiguous(f"found {cells[row]} and {cells[min(marks.values())]}, but needs one kind of decimal mark", row)
     doubtful = [(row, match[1]) for row, cell in enumerate(cells) if (match := _EITHER.fullmatch(cell))]
     if doubtful and not marks:
-        marks = {mark: 0 for column in all_columns for mark in _decimal_marks(column)}
+        marks = {mark: 0 for column in all_columns for mark in ".," if any(c.startswith(f"0{mark}") for c in column)}
     mark = next(iter(marks)) if len(marks) == 1 else ("," if delimiter == ";" else ".")
     for row, written in doubtful if len(marks) != 1 else ():
         if written != mark:

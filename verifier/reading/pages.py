@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
+from difflib import get_close_matches
 from itertools import accumulate
 
 from markdown_it import MarkdownIt
@@ -16,7 +17,12 @@ from verifier.reading.source import Source, SourceError
 MARK = "mark"
 """The style of a place that lies between the comments of a mark."""
 
-_COMMENT = re.compile(r"<!--\s*(?:verifier\s*:(?P<file>[^>\n]*)|=(?P<name>[^>\n]*)|/\s*)-->", re.IGNORECASE)
+_COMMENT = re.compile(
+    r"<!--\s*(?:[=＝](?P<name>[^>\n]{0,300})|/\s*"
+    r"|(?P<word>\w{1,20})(?:\s*[:：]|\s(?=[^>\n]{0,300}\.ya?ml))(?P<file>[^>\n]{0,300}))-->",
+    re.IGNORECASE,
+)
+_EMPHASIS = re.compile(r"\s*(\*{1,3}|_{1,3}|`)(.*)\1\s*", re.DOTALL)
 _CODE_SPAN = re.compile(r"(?<![`\\])(`{1,20})(?!`).+?(?<!`)\1(?!`)", re.DOTALL)
 
 
@@ -32,11 +38,12 @@ class _Page:
         self.tokens = MarkdownIt("commonmark").enable("table").disable("inline").parse(source.text)
 
     def cases(self) -> list[Case | SourceError]:
-        blocks = [
-            token for token in self.tokens if token.type == "fence" and token.info.lower().split()[:1] == ["verifier"]
+        fences = [token for token in self.tokens if token.type == "fence"]
+        events: list[tuple[int, Token | re.Match[str]]] = [
+            (start, fence) for fence in fences if self._is_ours(fence.info, start := self._span(fence)[0])
         ]
-        events: list[tuple[int, Token | re.Match[str]]] = [(self._span(block)[0], block) for block in blocks]
-        events += [(match.start(), match) for match in _COMMENT.finditer(self._prose())]
+        comments = _COMMENT.finditer(self._prose())
+        events += [(c.start(), c) for c in comments if c["word"] is None or self._is_ours(c["word"], c.start())]
         pending = (event for _, event in sorted(events, key=lambda pair: pair[0]))
         cases: list[Case | SourceError] = []
         for event in pending:
@@ -51,6 +58,13 @@ class _Page:
                 if isinstance(cases[-1], Case):
                     cases[-1].claims.append(claim)
         return cases
+
+    def _is_ours(self, text: str, start: int) -> bool:
+        """A misspelt block or pointer is refused. Passing over it would give its marks to the case before."""
+        words = re.findall(r"\w+", text.lower())[:2]
+        if "verifier" not in words and (close := get_close_matches("verifier", words, cutoff=0.85)):
+            raise self._place(start, start).error(f"found {close[0]}; did you mean verifier?")
+        return "verifier" in words
 
     def _span(self, token: Token) -> tuple[int, int]:
         first, end = token.map or (0, 0)
@@ -102,5 +116,7 @@ class _Page:
             raise place.error("<!--/--> closes no mark; a mark looks like <!--=risk-->0.25<!--/-->")
         if not isinstance(closing, re.Match) or closing.lastgroup:
             raise place.error(f"the mark for {opening['name'].strip()} is not closed by <!--/-->")
-        place = self._place(opening.end(), closing.start())
+        span = opening.end(), closing.start()
+        emphasis = _EMPHASIS.fullmatch(self.source.text, *span)
+        place = self._place(*(emphasis.span(2) if emphasis else span))
         return Claim(opening["name"].strip(), Scalar(self.source.text[place.start : place.end], place), place)

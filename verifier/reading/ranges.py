@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from verifier.exact import limits
-from verifier.exact.extended import INF, Infinity
+from verifier.exact.extended import INF, Infinity, Undefined
 from verifier.exact.search import Range
 from verifier.reading.arithmetic import FUNCTIONS, KEYWORDS, evaluate, has_names
 from verifier.reading.grammar import Node, Unreadable, parse, plain_name, relation_of
@@ -46,7 +46,7 @@ def _declaration(text: object) -> tuple[str, Range]:
         (i,) = named
         low = _end(sides[0], text) if i else -INF
         high = _end(sides[-1], text) if i < len(signs) else INF
-    except Unreadable as obstacle:
+    except (Unreadable, Undefined) as obstacle:
         raise refusal(text, f"{_EXAMPLE} ({obstacle})") from None
     name = plain_name(sides[i].text)
     if sides[i].kind != "name" or not (name.isidentifier() and name.isascii()):

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Self
 
+from verifier.exact import limits
 from verifier.exact.extended import Undefined
-from verifier.exact.rationals import read_literal
+from verifier.exact.rationals import bit_size, read_literal
 from verifier.exact.text import is_vector
 from verifier.reading.source import Source, SourceError
 from verifier.worksheet.errors import InputError, refusal, shown
@@ -30,7 +31,6 @@ class Place:
 
 class Scalar(Written):
     place: Place
-    symbols: Mapping[str, Fraction]
 
     def __new__(cls, text: str, place: Place, symbols: Mapping[str, Fraction] | None = None) -> Self:
         scalar = super().__new__(cls, text)
@@ -53,6 +53,8 @@ class Scalar(Written):
             value = evaluate(only, symbol)
         except (Unreadable, Undefined) as obstacle:
             raise InputError(f"found {shown(self)}, but needs a number ({obstacle})") from None
+        if isinstance(value, Fraction):
+            limits.INPUT_EXPONENT.check(bit_size(value) * 3 // 10 - len(self))
         if more or is_vector(value) or isinstance(value, Undefined):
             raise refusal(self, "one number")
         return Fraction(value) if isinstance(value, bool) else value

@@ -16,17 +16,29 @@ _COMMA = "has a comma inside a number; write 0.5 or 1000, and put a space after 
 _QUOTES = "put LaTeX in single quotes, since in double quotes a backslash starts an escape"
 
 
-def read_documents(source: Source, text: str | None = None, line: int = 0, offset: int = 0) -> list[Tree]:
-    """The documents of the file, or of some `text` that starts after so many of its lines and characters."""
-    return list(_Reader(source, source.text if text is None else text, line, offset).documents())
+def read_documents(source: Source, text: str | None = None, line: int = 0, offset: int = 0) -> list[Tree | SourceError]:
+    """The documents of the file, or of some `text` that starts after so many of its lines and characters.
+
+    Each is parsed alone, so that an error in one leaves the others readable.
+    """
+    documents: list[Tree | SourceError] = []
+    text, values = source.text if text is None else text, 0
+    for part in [text] if re.search("(?m)^%", text) else re.split(r"(?m)^(?=---(?:\s|$))", text):
+        reader = _Reader(source, part, line, offset, values)
+        try:
+            documents.extend(reader.documents())
+        except SourceError as error:
+            documents.append(error)
+        line, offset, values = line + part.count("\n"), offset + len(part), reader.values
+    return documents
 
 
 class _Reader:
-    def __init__(self, source: Source, text: str, line: int, offset: int) -> None:
+    def __init__(self, source: Source, text: str, line: int, offset: int, values: int) -> None:
         self.source, self.text, self.line, self.offset = source, text, line, offset
         self.events: Iterator[Any] = yaml.parse(text, Loader=yaml.CBaseLoader)
         self.anchors: dict[str, tuple[Tree, int, int]] = {}
-        self.values = self.deepest = 0
+        self.values, self.deepest = values, 0
 
     def documents(self) -> Iterator[Tree]:
         try:
@@ -50,8 +62,10 @@ class _Reader:
             advice = "; indent with spaces, not tabs"
         elif '"' in text and "\\" in text:
             advice = f"; {_QUOTES}"
-        elif "：" in text:
-            advice = "; after a key, write : and a space in place of ："
+        elif "：" in text or ":\u00a0" in text or "expected ':'" in str(error.problem):
+            advice = "; after a name, write a plain : and a plain space, as in `risk: 1/4`"
+        elif text.rstrip().endswith("?"):
+            advice = "; to have `verifier sync` fill an answer in, leave it empty"
         elif re.search(r"(:|-) +[\[{|*&!%>@]", text):
             advice = "; close every bracket, and put single quotes round an answer that starts with [, { or |"
         return SourceError(self.source.path, self.line + number + 1, f"is not valid YAML: {error.problem}{advice}")
@@ -88,10 +102,11 @@ class _Reader:
             raise place.error(str(limit)) from None
 
     def _scalar(self, event: Any, place: Place) -> Scalar:
-        if place.style == '"':
-            typed = self.text[event.start_mark.index : event.end_mark.index]
-            if re.search(r"(?<!\\)(\\\\)*\\[abefnrtvLNP][A-Za-z]", typed):
-                raise place.error(f"{typed} holds a control character; {_QUOTES}")
+        typed = self.text[event.start_mark.index : event.end_mark.index]
+        if place.style == '"' and re.search(r"(?<!\\)(\\\\)*\\[abefnrtvLNP][A-Za-z]", typed):
+            raise place.error(f"{typed} holds a control character; {_QUOTES}")
+        if not place.style and event.end_mark.line > event.start_mark.line and re.search(r"[\r\n] *- ", typed):
+            raise place.error("the line below is indented further, so YAML joins it to this one; align their dashes")
         return Scalar(event.value, place)
 
     def _collection(self, first: Any, depth: int) -> Tree:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from verifier.checking.closed_forms import range_text
 from verifier.checking.domain import Domain
+from verifier.exact.matrices import Matrix
 from verifier.reporting.document import Block, Bullets, Code, Grid, Heading, Line, Paragraph
 from verifier.reporting.typesetting import Typesetter
 from verifier.worksheet import kinds
@@ -18,18 +20,23 @@ def given_blocks(domain: Domain, setter: Typesetter) -> Iterator[Block]:
         yield Bullets([[f"{key}{words(': ')}{text}"] for key, text in case.about.items()])
     yield Heading(2, [words("Given")])
     if case.ranges:
-        (declared,) = (value for key, value in case.tree.items() if key.casefold() == "for_all")
-        yield Paragraph([words("For all values with "), flow_text(declared).strip("[]"), words(".")])
+        ranges = " and ".join(range_text(name, extent) for name, extent in case.ranges.items())
+        yield Paragraph([words("For all values with "), *setter.condition(ranges), words(".")])
     items: list[Line] = []
     grids: list[Block] = []
     for name, raw in case.given.items():
         value = given.known[name.casefold()]
+        term = words.term(f"input {name.casefold()}")
+        heading: Line = [term and f"{term} ", Code(name), words(": ")]
+        if isinstance(value, Matrix) and not case.ranges and setter.is_mathematical(value):
+            items.append([*heading, *setter.line(value)])
+            continue
         if not isinstance(value, Table):
             text = flow_text(raw)
             is_long = len(text) > _MOST_CHARACTERS and not setter.full
-            items.append([Code(name), words(": "), f"{text[:_MOST_CHARACTERS]} ..." if is_long else text])
+            items.append([*heading, f"{text[:_MOST_CHARACTERS]} ..." if is_long else text])
             continue
-        items.append([Code(name), words(": "), words("a table of {0} rows", f"{len(value):,}")])
+        items.append([*heading, words("a table of {0} rows", f"{len(value):,}")])
         if value.is_file:
             items[-1] = [*items[-1], words(", from "), flow_text(raw)]
         if len(value) <= _MOST_ROWS:
@@ -39,7 +46,7 @@ def given_blocks(domain: Domain, setter: Typesetter) -> Iterator[Block]:
     conventions = [
         span
         for name, field in given.fields.items()
-        if name in given.defaults_used and not given.has(name)
+        if name in given.was_read and not given.has(name)
         for span in (", ", Code(f"{name}: {flow_text(field.default)}"))
     ]
     if conventions:

@@ -27,6 +27,10 @@ class Words:
         text = catalogue(self.language).get(english, english)
         return text.format(*map(self.phrase, details)) if details else text
 
+    def term(self, key: str) -> str:
+        """A name that English does without."""
+        return catalogue(self.language).get(key, "")
+
     def phrase(self, value: object) -> str:
         return self(value.template, *value.details) if isinstance(value, Phrase) else str(value)
 

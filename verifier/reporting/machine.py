@@ -14,6 +14,8 @@ LONG_BITS = 6_000
 
 
 def encoded(value: Any, *, full: bool = False) -> Any:
+    if isinstance(value, range):
+        return list(map(str, value))
     if is_vector(value):
         return [encoded(entry, full=full) for entry in value]
     if value is None:

@@ -67,15 +67,21 @@ def _bare(node: Node) -> str:
 
 
 def _bracketed(node: Node) -> str:
-    return rf"\left( {_bare(node)} \right)"
+    opening, closing = (r"\bigl", r"\bigr") if _is_wide(node) else (r"\left", r"\right")
+    return f"{opening}( {_bare(node)} {closing})"
+
+
+def _is_wide(node: Node) -> bool:
+    """Too wide for one line of a book. TeX breaks neither a fraction nor what is between \\left and \\right."""
+    parts = node.walk()
+    stacked = sum(part.text == "/" for part in parts)
+    return sum(len(part.text) + (part.kind in ("ADD", "round")) for part in parts) - 2 * stacked > 62
 
 
 def _is_ratio(part: Node | list[Any]) -> bool:
-    return isinstance(part, Node) and part.kind == "product" and part.children[-2].text == "/" and not _is_signed(part)
-
-
-def _is_signed(product: Node) -> bool:
-    return product.children[0].kind == "sign"
+    if not isinstance(part, Node) or part.kind != "product" or _is_wide(part):
+        return False
+    return part.children[-2].text == "/" and part.children[0].kind != "sign"
 
 
 def _product(children: Sequence[Node]) -> str:
@@ -84,7 +90,9 @@ def _product(children: Sequence[Node]) -> str:
         first, minus = first.children[1], first.children[0].text
     text = _latex(first)
     for i, (sign, factor) in enumerate(zip(children[1::2], children[2::2], strict=True)):
-        if sign.text == "/":
+        if sign.text == "/" and any(map(_is_wide, children)):
+            text += f" / {_bracketed(factor) if factor.kind == 'round' else _latex(factor)}"
+        elif sign.text == "/":
             text = rf"\frac{{{text if i else _bare(first)}}}{{{_bare(factor)}}}"
         else:
             is_letter = factor.walk()[factor.kind == "raised"].kind == "name"

@@ -26,7 +26,8 @@ class Publication:
     def attach(self, picture: Picture, kind: str) -> str | None:
         if self.output is None:
             return None
-        name = f"{re.sub(r'[^A-Za-z0-9_-]', '-', self.output.stem)}-figure-{len(self.figures) + 1}.{kind}"
+        stem = re.sub(r"[^\w-]", "-", self.output.stem)  # LaTeX has to be able to name the file
+        name = f"{stem}-figure-{len(self.figures) + 1}.{kind}"
         self.figures[self.output.with_name(name)] = figures.render(picture, kind)
         return name
 

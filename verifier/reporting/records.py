@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from verifier.reporting import machine
 from verifier.reporting.values import Solved, solve_all, valid_domain
 from verifier.worksheet.errors import shown
 from verifier.worksheet.names import quantity_names
+from verifier.worksheet.tables import Table
 
 FORMAT, VERSION = "verifier-record", 1
 
@@ -36,7 +38,10 @@ _HEADINGS = {
     r"|estimated\.(bias_bound|total_variation)|largest_finite_weight|total_variation|mean_range|training_overlap",
 }
 # And the inputs that say the same, where `about` does not.
-_INPUTS = {"loss": ("loss", "cost"), "weights_source": ("weights", "target_share", "repair", "weighting")}
+_INPUTS = {
+    "loss": ("loss", "cost"),
+    "weights_source": ("weights", "target_share", "test_weight", "label_weights", "repair", "weighting"),
+}
 _ABOUT = {
     "population": ("population",),
     "loss": ("loss",),
@@ -83,6 +88,8 @@ def _case_record(checked: CaseResult) -> dict[str, Any]:
         record[heading] = record[heading] or {name: typed[name] for name in names if name in typed} or None
     record["unchecked_assumptions"] = list(case.kind.assumptions)
     record["conventions"] = {name: str(typed[name]) for name, f in sheet.given.fields.items() if f.default is not None}
+    tables = {name: table for name, table in sheet.given.known.items() if isinstance(table, Table)}
+    record["tables"] = {name: {"records": sum(t.counts), "columns": list(t.used)} for name, t in tables.items()} or None
     names = tuple(quantity_names(sheet))
     for heading, pattern in _HEADINGS.items():
         found = solve_all(domain, [name for name in names if re.fullmatch(pattern, name)])
@@ -92,6 +99,8 @@ def _case_record(checked: CaseResult) -> dict[str, Any]:
 
 
 def _labelled(solved: Solved) -> Any:
+    if isinstance(solved.value, range) and solved.value:
+        return {"first": str(solved.value[0]), "last": str(solved.value[-1])}
     value, quantity = machine.encoded(solved.value), solved.quantity
     if quantity and quantity.axes and is_vector(value) and len(value) == len(quantity.labels):
         return dict(zip(quantity.labels, value, strict=True))
@@ -137,10 +146,10 @@ def _differences(old: Any, new: Any, where: str) -> Iterator[str]:
     if isinstance(old, dict) and isinstance(new, dict):
         for key in old | new:
             yield from _differences(old.get(key), new.get(key), f"{where} > {key}" if where else key)
+    elif isinstance(old, list) and isinstance(new, list) and any(isinstance(entry, dict) for entry in old + new):
+        yield from _differences(_by_name(old), _by_name(new), where)
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        for i, (before, after) in enumerate(zip(old, new, strict=True), 1):
-            name = (after.get("name") or after.get("title")) if isinstance(after, dict) else None
-            yield from _differences(before, after, f"{where} > {name or i}")
+        yield from _differences(dict(enumerate(old, 1)), dict(enumerate(new, 1)), where)
     elif old != new:
         if where.startswith("sha256 > "):
             change = "is no longer read" if new is None else "is a new input" if old is None else "has changed"
@@ -149,7 +158,15 @@ def _differences(old: Any, new: Any, where: str) -> Iterator[str]:
             yield f"{where}: was {_brief(old)}, and is now {_brief(new)}"
 
 
+def _by_name(entries: list[Any]) -> dict[str, Any]:
+    """Cases by file and title, and claims by name, so that removing one does not hide changes in the others."""
+    named: dict[str, Any] = {}
+    for entry in entries:
+        fields = entry if isinstance(entry, dict) else {}
+        name = ": ".join(str(fields[key]) for key in ("file", "title", "name") if fields.get(key))
+        named[next(key for i in count(1) if (key := name if i == 1 else f"{name} ({i})") not in named)] = entry
+    return named
+
+
 def _brief(value: Any) -> str:
-    if isinstance(value, list) and any(isinstance(entry, dict) for entry in value):
-        return f"{len(value)} entries"
-    return "absent" if value is None else shown(value)
+    return "absent" if value is None else "present" if isinstance(value, dict) else shown(value)

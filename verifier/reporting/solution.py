@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
+from verifier.checking.closed_forms import Branch
 from verifier.checking.domain import Domain
 from verifier.exact.extended import Infinity, Undefined
 from verifier.exact.matrices import Matrix
@@ -67,7 +68,7 @@ class Solution:
         in_section = False
         for _, step, blocks in sorted(parts, key=lambda part: part[0]):
             if in_section and not step.child_type:
-                yield Heading(3, [self.words("Continued"), " ", Code(prefix)] if prefix else [self.words("Continued")])
+                yield Heading(3, [self.words("Putting these together")])
             in_section = any(isinstance(block, Heading) for block in blocks)
             yield from blocks
 
@@ -106,21 +107,22 @@ class Solution:
         formula = [Math(latex, to_plain(latex))] * bool(latex)
         if not solved.branches:
             return Working(title, [*[formula] * bool(formula), [self.words("Not decided: {0}.", solved.obstacle)]])
-        if solved.branches[0].condition:
-            cases = [
-                [*self.setter.line(b.value), self.words(" if "), *self.setter.condition(b.condition)]
-                for b in solved.branches
-            ]
-            return Working(title, [*[formula] * bool(formula), *cases])
-        value = solved.branches[0].value
-        if isinstance(value, Undefined):
-            return Working(title, [*[formula] * bool(formula), *self._reasons(value)])
-        is_traceable = formula and not self.case.ranges
+        values = [branch.value for branch in solved.branches]
+        is_traceable = formula and sheet.is_defined(step.name)
         run = trace(sheet, step.name, decimals=self.setter.decimals) if is_traceable else Trace(False)
-        if any(source is value for source in run.read.values()) and not working_of(run.value):
-            left = latex.split(" = ")[0]  # it was given, or taken over as it is
+        if is_traceable and any(source is sheet.evaluate(step.name) for source in run.read.values()):
+            left = latex if working_of(run.value) else latex.split(" = ")[0]  # it was given, or taken over as it is
             formula = [Math(left, to_plain(left))]
-        return Working(title, [*self._calculation(formula, solved, run), *self._reasons(value)])
+        if solved.branches[0].condition:
+            lines: list[Line] = [*[formula] * bool(formula), *map(self._branch, solved.branches)]
+        elif isinstance(values[0], Undefined):
+            lines = [formula] * bool(formula)
+        else:
+            lines = list(self._calculation(formula, solved, Trace(False) if self.case.ranges else run))
+        return Working(title, [*lines, *self._reasons(values)])
+
+    def _branch(self, branch: Branch) -> Line:
+        return [*self.setter.line(branch.value), self.words(" if "), *self.setter.condition(branch.condition)]
 
     def _calculation(self, formula: list[Math], solved: Solved, run: Trace) -> Iterator[Line]:
         value, setter = solved.branches[0].value, self.setter
@@ -150,15 +152,19 @@ class Solution:
         """Where a step is no arithmetic to write out, the values that went into it."""
         read = {name: v for name, v in run.read.items() if self._is_worth_quoting(v) and v is not value and v != value}
         if read:
-            spans = [span for name, v in read.items() for span in (", ", Code(name), " = ", *self.setter.line(v))]
+            spans = [
+                span
+                for name, v in read.items()
+                for span in (", ", Code(name), " " if is_long(v) else " = ", *self.setter.line(v))
+            ]
             yield [self.words("from "), *spans[1:]]
 
     def _is_worth_quoting(self, value: Any) -> bool:
         return (is_vector(value) or isinstance(value, int | Fraction | Real)) and self.setter.is_mathematical(value)
 
-    def _reasons(self, value: Any) -> Iterator[Line]:
+    def _reasons(self, values: list[Any]) -> Iterator[Line]:
         reasons: dict[str, None] = {}
-        for entry in value if isinstance(value, tuple) else [value]:
+        for entry in (entry for value in values for entry in (value if isinstance(value, tuple) else [value])):
             if isinstance(entry, Undefined):
                 reasons[self.words("Undefined, because {0}.", self.words(entry.reason, *entry.details))] = None
             elif isinstance(entry, Infinity) and entry.reason:

@@ -6,6 +6,7 @@ What is printed is therefore what was computed, and there is no second copy of a
 import inspect
 import operator
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -13,7 +14,7 @@ from typing import Any
 from verifier.exact.extended import Undefined
 from verifier.exact.text import decimal_places, fraction_text, is_long, label_text
 from verifier.worksheet import Inputs, Worksheet
-from verifier.worksheet.sheet import as_step
+from verifier.worksheet.sheet import Step, as_step
 
 _MOST_ENTRIES, _MOST_CHARACTERS = 40, 230
 SUM, QUOTIENT, PRODUCT, POWER, ATOM = range(5)
@@ -102,12 +103,13 @@ class Trace:
     """One run of a step: its value with traced numbers, and the quantities and inputs that it read."""
 
     decimals: bool
+    follows_arithmetic: bool = True
     value: Any = None
     read: dict[str, Any] = field(default_factory=dict)
 
     def wrap(self, value: Any) -> Any:
         if type(value) in (int, Fraction):
-            return _leaf(value, self.decimals)
+            return _leaf(value, self.decimals) if self.follows_arithmetic else value
         if isinstance(value, Worksheet | Inputs):
             return _Spy(value, self)
         if isinstance(value, tuple | list | dict) and len(value) > _MOST_ENTRIES:
@@ -136,20 +138,20 @@ class _Spy:
         if inspect.isfunction(member) and not hasattr(Worksheet, name):
             return member.__get__(self)
         value = getattr(self._real, name)
-        if callable(value) and (step := getattr(self._real, "steps", {}).get(name)):
-            return step.function(self)  # a fitted model, which has to read through the spy too
+        # A fitted model has to read through the spy too, and a helper stands for the values that it read.
+        if isinstance(member, Step) and (callable(value) or (member.hidden and not self._trace.follows_arithmetic)):
+            return member.function(self)
         if hasattr(member, "doc") and not getattr(member, "hidden", False):
             self._trace.read[name] = value
         return self._trace.wrap(value)
 
 
 def trace(sheet: Worksheet, name: str, *, decimals: bool) -> Trace:
-    """The value is None where the substitution would be too long to read."""
-    run = Trace(decimals)
-    try:
-        run.value = as_step(sheet.steps[name].function, _Spy(sheet, run))
-    except (_TooLong, Undefined):
-        run.value = None
+    """Where the substitution would be too long to read, only the values that went in are noted."""
+    for run in (Trace(decimals), Trace(decimals, follows_arithmetic=False)):
+        with suppress(_TooLong, Undefined):
+            run.value = as_step(sheet.steps[name].function, _Spy(sheet, run))
+            break
     return run
 
 

@@ -7,7 +7,7 @@
 ': ': ：
 Given: 已知
 Solution: 解答
-Continued: 续
+Putting these together: 汇总
 Side by side: 对照表
 What the arithmetic cannot check: 算术无法检验的假设
 'By default: ': 采用的默认约定：
@@ -112,9 +112,11 @@ Mean of the winning inner scores, which selection has flattered.: 内层最好�
 The cost of the evaluation.: 评价的拟合次数。
 The cost of the final model.: 最终模型的拟合次数。
 The model developed on all entities.: 最终全开发集模型。
-Base models fitted.: 基础拟合次数。
+'Base models fitted: in each selection, one per candidate and inner fold, and one for the winner.':
+  基础拟合次数：每轮中每个候选在每个内折各一次，选中者再一次。
 Calibrations fitted.: 校准次数。
-Entities predicted for inner scoring.: 内评价实体预测数。
+'Entities predicted for inner scoring: each training entity, once per candidate.':
+  内评价实体预测数：每个候选对每个训练实体各一次。
 Entities predicted for outer scoring.: 外评价实体预测数。
 Entities predicted by a base model in order to calibrate it.: 校准实体的基础预测数。
 Base fits and calibrations, for the evaluation and the final model together.:
@@ -193,7 +195,8 @@ Joint distribution of prediction and class in the source.: 源域中预测与真
 Determinant of the confusion matrix.: 混淆矩阵的行列式。
 Rank of the confusion matrix.: 混淆矩阵的秩。
 'Whether different priors always give different predictions: full column rank.': 先验是否可识别，即是否列满秩。
-A change of prior that no prediction rate shows.: 不改变任何预测比例的先验变动方向。
+A change of prior that no prediction rate shows. Any such vector but zero is right.:
+  不改变任何预测比例的先验变动方向，任何这样的非零向量都对。
 Inverse of the confusion matrix.: 混淆矩阵的逆。
 The one solution of Cπ = q, whatever its signs.: 方程 Cπ = q 的唯一解，不限符号。
 Whether some distribution solves Cπ = q.: 是否有概率分布满足 Cπ = q。
@@ -249,7 +252,8 @@ All examples are independent, and the predictor was not fitted on them.:
 A shift in the predictions does not show which kind of shift caused it.:
   仅凭预测分布变了，不能判定是哪一种漂移。
 Pearson's statistic, with no continuity correction.: Pearson 统计量，不作连续性校正。
-Degrees of freedom. Outcomes seen in neither sample are dropped.: 自由度。两边都未出现的结果不计。
+Outcomes that either sample has. The others are dropped.: 至少在一边出现的预测结果数，其余不计。
+Degrees of freedom.: 自由度。
 Large-sample p-value of Pearson's statistic.: Pearson 统计量的大样本 p 值。
 Kolmogorov-Smirnov statistic.: Kolmogorov–Smirnov 统计量。
 'Exact p-value: Fisher-Freeman-Halton for counts, and the permutation law of D for scores.':
@@ -403,8 +407,8 @@ Isotonic calibration at each distinct probability.: 各报告概率处的保序�
 # horvitz-thompson
 A pool's mean loss, from a selective but random choice of what to label.:
   选择性标注审计：由随机补标恢复池平均损失。
-Unit $i$ of $N$ has value $y_i$, $S$ is the sample, and $\pi_{ij}$ is the chance that two units are both drawn.:
-  资料池共 $N$ 个单位，第 $i$ 个的取值为 $y_i$；$S$ 是样本，$\pi_{ij}$ 是联合纳入概率。
+Unit $i$ of $N$ has value $y_i$, $S$ is the sample, and $\pi_{ij}$ is the chance that two units are both drawn. Stratum $h$ has $N_h$ units of variance $S_h^2$, of which $n_h$ are drawn, of variance $s_h^2$.:
+  资料池共 $N$ 个单位，第 $i$ 个的取值为 $y_i$；$S$ 是样本，$\pi_{ij}$ 是联合纳入概率。第 $h$ 层有 $N_h$ 个单位，方差为 $S_h^2$；从中抽取 $n_h$ 个，样本方差为 $s_h^2$。
 The units were drawn by the stated design. The pool is fixed, and nothing is said beyond it.:
   样本确按所述设计抽取。资料池是固定的，结论不推及池外。
 Chance that each unit is drawn.: 各单位的纳入概率。
@@ -427,3 +431,79 @@ a negative number has no square root: 负数没有平方根
 only a positive number has a logarithm: 只有正数才有对数
 infinity minus infinity has no value: 无穷大减无穷大没有意义
 zero times infinity has no value: 零乘无穷大没有意义
+
+# Inputs
+input records: 记录
+input candidates: 候选
+input outer: 外折
+input inner: 内折
+input calibration: 校准
+input base_share: 基础拟合占比
+input weighting: 计权单位
+input average: 平均方式
+input loss: 损失
+input sizes: 实体大小
+input losses: 群损失
+input records_per_entity: 每个实体的记录数
+input train_probability: 进入训练侧的概率
+input assignments: 数据角色
+input rows: 矩阵的行
+input classes: 类别
+input outcomes: 预测结果
+input confusion_counts: 源验证集计数
+input confusion_rates: 混淆矩阵
+input source_records: 源记录
+input target_records: 目标记录
+input source_counts: 源预测计数
+input target_counts: 目标预测计数
+input target_rates: 目标预测比例
+input source_prior: 源先验
+input cost: 代价
+input posterior: 后验
+input repair: 修正方式
+input soft_rows: 概率行的处理
+input confidence: 置信水平
+input perturbed: 扰动
+input source_scores: 源分数
+input target_scores: 目标分数
+input bandwidth: 带宽
+input features: 特征
+input source: 源
+input target: 目标
+input weights: 权重
+input kernel: 核函数
+input model: 模型
+input train: 训练集
+input validation: 验证集
+input delta: 奇异值门槛
+input loss_range: 损失范围
+input strata: 分层
+input target_share: 来源分类训练中的目标占比
+input estimated_posterior: 估计的来源后验
+input horizon: 预测步长
+input delay: 发布延迟
+input label: 标签形式
+input origin: 起点
+input series: 序列
+input origins: 各预测起点
+input forecaster: 预测方法
+input window: 训练窗口
+input refit: 重拟合间隔
+input lags: 滞后阶数
+input penalty: 惩罚系数
+input coverage: 要求的覆盖
+input test_weight: 新输入权重
+input prediction: 点预测
+input test_score: 测试分数
+input label_scores: 各标签的分数
+input label_weights: 标签权重
+input scores: 分数
+input score_rates: 各层的分数分布
+input size: 校准样本数
+input bins: 分箱数
+input closed: 分箱的闭端
+input strategy: 分箱方式
+input values: 各单位的取值
+input sample_sizes: 各层样本量
+input design: 抽样设计
+input sample: 样本

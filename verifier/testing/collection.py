@@ -11,7 +11,7 @@ import pytest
 from verifier.checking.cases import check_case
 from verifier.checking.verdicts import CaseResult, Report
 from verifier.reading.cases import Case, Claim
-from verifier.reading.files import CASE_FILES, PAGES, cases_if_any
+from verifier.reading.files import CASE_FILES, PAGES, cases_if_any, without_referenced
 from verifier.reading.source import SourceError
 from verifier.reporting.terminal import printable, report_lines
 
@@ -27,13 +27,14 @@ class CaseFile(pytest.File):
         cases = cases_if_any(self.path, is_named=self.session.isinitpath(self.path))
         for number, case in enumerate(cases, 1):
             prefix = f"{number}:" * (len(cases) > 1)
-            if isinstance(case, SourceError):
-                yield ClaimTest.from_parent(self, name=f"{prefix}input", case=case, claim=None)
-            elif case.claims:
-                for claim in case.claims:
-                    yield ClaimTest.from_parent(self, name=prefix + printable(claim.name), case=case, claim=claim)
-            elif self.session.isinitpath(self.path) or self.path.suffix.lower() in PAGES:
-                yield ClaimTest.from_parent(self, name=f"{prefix}input", case=case, claim=None)
+            for claim in getattr(case, "claims", None) or [None]:
+                name = prefix + (printable(claim.name) if claim else "input")
+                yield ClaimTest.from_parent(self, name=name, case=case, claim=claim)
+
+
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    kept = set(without_referenced([item.case for item in items if isinstance(item, ClaimTest)]))
+    items[:] = [item for item in items if not isinstance(item, ClaimTest) or item.case in kept]
 
 
 @cache

@@ -65,7 +65,7 @@ class Disagreement:
     def case(self) -> str:
         """A case file that states the returned value, so that `verifier check` fails on it."""
         judgement = self.judgement
-        if not judgement.given:
+        if not judgement.given or self.kind == faults.MALFORMED:
             return ""
         stated = case_text.flow(judgement.found)
         return case_text.case_text(self.target.problem, judgement.given, {judgement.quantity: stated})
@@ -121,7 +121,7 @@ def _call(target: Target, function: Callable[..., Any], given: Given) -> Disagre
         with warnings.catch_warnings(action="ignore"):
             returned = function(**deepcopy(arguments))
             returned = list(returned) if isinstance(returned, Iterator) else returned
-    except Exception as error:  # noqa: BLE001 (whatever the code under test raises is a finding)
+    except (Exception, SystemExit) as error:  # noqa: BLE001 (whatever the code under test raises is a finding)
         return Disagreement(
             target, name, arguments, f"raised {type(error).__name__}: {error}"[:500], target.raised(given)
         )

@@ -9,9 +9,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate, pairwise
+from operator import add
 from typing import Any
 
 from hypothesis import strategies as st
+
+from verifier.problems import problem_name
 
 Given = dict[str, Any]
 
@@ -20,7 +23,7 @@ _ROUND = (2, 10, 4, 5, 20, 25, 50, 100, 200)
 
 
 def inputs(problem: str) -> st.SearchStrategy[Given]:
-    strategy: st.SearchStrategy[Given] = globals()[problem.replace("-", "_")]()
+    strategy: st.SearchStrategy[Given] = globals()[problem_name(problem).replace("-", "_")]()
     return strategy
 
 
@@ -31,7 +34,7 @@ def _list_of(element: st.SearchStrategy[Any], size: int) -> st.SearchStrategy[li
 @st.composite
 def probabilities(draw: st.DrawFn, *, zero: bool = True, one: bool = True) -> Fraction:
     """Short decimals from 0 to 1, often at or next to an end."""
-    whole = draw(st.sampled_from((10, 4, 100, 1000)))
+    whole = draw(st.sampled_from((10, 4, 100, 1000, 100_000)))
     least, most = int(not zero), whole - (not one)
     return Fraction(draw(st.integers(least, most) | st.sampled_from((least, most))), whole)
 
@@ -52,9 +55,9 @@ def distributions(draw: st.DrawFn, size: int, *, positive: bool = False) -> list
 
 @st.composite
 def scores(draw: st.DrawFn, size: int) -> list[Fraction]:
-    """1 to `size`, or the same with ties and decimals, in any order."""
-    tie, scale = draw(st.sampled_from((1, 1, 1, 2, 3))), draw(st.sampled_from((1, 1, 10)))
-    values = [Fraction(i // tie + 1, scale) for i in range(size)]
+    """1 to `size`, or the same with ties, decimals, zero and negative values, in any order."""
+    tie, shift, scale = (draw(st.sampled_from(values)) for values in ((1, 1, 2, 3), (0, 0, 1, 3), (1, 1, 10, 8000)))
+    values = [Fraction(i // tie + 1 - shift, scale) for i in range(size)]
     turn = draw(st.integers(0, 3)) * size // 4
     return (values[turn:] + values[:turn])[:: draw(st.sampled_from((1, -1)))]
 
@@ -88,17 +91,19 @@ def split_conformal(draw: st.DrawFn) -> Given:
 
 @st.composite
 def weighted_conformal(draw: st.DrawFn) -> Given:
-    """With zero and dominant weights, and a cumulative mass that is often exactly the coverage."""
+    """With zero and dominant weights, and a cumulative mass that is often the coverage or a hair from it."""
     size, whole = draw(st.integers(1, 8)), draw(st.sampled_from(_ROUND))
     *weights, atom = draw(partitions(whole - 1, size + 1))
     values = draw(scores(size))
     in_order = [weight for _, weight in sorted(zip(values, weights, strict=True))]
     reached = [Fraction(mass, whole) for mass in accumulate(in_order) if mass] or [Fraction(1, 2)]
+    hair = st.sampled_from((0, 0, 1, -1)).map(lambda way: Fraction(way, 10**7))
+    on_the_level = st.builds(add, st.sampled_from(reached), hair)
     unit = Fraction(draw(st.sampled_from(("1", "0.1", "0.03", "0.7", "1000"))))
     return {
         "calibration": {"score": values, "weight": [weight * unit for weight in weights]},
         "test_weight": (atom + 1) * unit,
-        "coverage": draw(st.sampled_from(reached) | probabilities(zero=False, one=False)),
+        "coverage": draw(on_the_level | probabilities(zero=False, one=False)),
     }
 
 
@@ -133,6 +138,9 @@ def label_shift(draw: st.DrawFn) -> Given:
     if draw(st.sampled_from((True, True, False))):
         mixture = draw(_list_of(st.integers(0, 4), size).filter(any))
         target = [sum(count * part for count, part in zip(row, mixture, strict=True)) for row in counts]
+        if sum(target) < 1000 and draw(st.booleans()):  # one example away, which may be just outside the simplex
+            target = [1000 * count for count in target]
+            target[draw(st.integers(0, size - 1))] += 1
     else:
         target = draw(_list_of(st.integers(0, 30), size).filter(any))
     return {"rows": "predicted", "confusion_counts": counts, "target_counts": target}
@@ -183,7 +191,10 @@ def calibration(draw: st.DrawFn) -> Given:
         # An entry in the wrong bin shows only beside a neighbour that errs the other way.
         offsets = draw(st.lists(st.sampled_from((-1, 1)), max_size=2))
         y = draw(st.integers(0, 1))
-        records += [(Fraction(edge, steps), y), *((Fraction(edge, steps) + Fraction(k, 1000), 1 - y) for k in offsets)]
+        records += [
+            (Fraction(edge, steps), y),
+            *((Fraction(edge, steps) + Fraction(k, 100_000), 1 - y) for k in offsets),
+        ]
     records += draw(st.lists(st.tuples(probabilities(), st.integers(0, 1)), max_size=4))
     forecasts, outcomes = zip(*((p, y) for p, y in records if 0 <= p <= 1), strict=True)
     return {"records": {"probability": list(forecasts), "y": list(outcomes)}, "bins": bins}
@@ -240,17 +251,18 @@ def split_audit(draw: st.DrawFn) -> Given:
 def rolling_origin(draw: st.DrawFn) -> Given:
     """The origin is often the first at which any label is mature."""
     horizon, delay = draw(st.integers(1, 12)), draw(st.integers(0, 12))
-    return {"horizon": horizon, "delay": delay, "origin": horizon + delay + draw(st.integers(1, 30))}
+    return {"horizon": horizon, "delay": delay, "origin": horizon + delay + draw(st.integers(1, 30) | st.just(0))}
 
 
 @st.composite
-def horvitz_thompson(draw: st.DrawFn) -> Given:
+def horvitz_thompson(draw: st.DrawFn, sizes: Sequence[int] = (1, 2, 4, 5, 40, 125)) -> Given:
     """Strata that are drawn in full, in part or not at all, at rates that are short decimals."""
     given: Given = {"values": [], "strata": [], "sample_sizes": {}, "sample": []}
     for name in "abc"[: draw(st.integers(1, 3))]:
-        size, first = draw(st.sampled_from((1, 2, 4, 5))), len(given["values"]) + 1
-        drawn = draw(st.sets(st.integers(first, first + size - 1), min_size=name == "a"))
-        given["values"] += draw(_list_of(st.integers(0, 1) | probabilities(), size))
+        size, first = draw(st.sampled_from(sizes)), len(given["values"]) + 1
+        drawn = draw(st.sets(st.integers(first, first + size - 1), min_size=name == "a", max_size=5))
+        values = draw(_list_of(st.integers(0, 1) | probabilities() | st.integers(-50, 50), min(size, 5)))
+        given["values"] += [values[unit % 5] for unit in range(size)]
         given["strata"] += [name] * size
         given["sample_sizes"][name] = len(drawn)
         given["sample"] += sorted(drawn)

@@ -12,7 +12,6 @@ from verifier.exact.extended import INF, Undefined
 from verifier.problems import problem_class
 from verifier.testing import faults, strategies
 from verifier.testing.strategies import Given
-from verifier.worksheet import kinds
 from verifier.worksheet.names import look_up
 
 
@@ -69,9 +68,7 @@ class Splitter(Target):
     def judged(self, given: Given, returned: Any) -> Judgement:
         entities = given["entities"]
         try:
-            splits = [
-                [list(map(range(len(entities)).index, kinds.entries(side))) for side in pair] for pair in returned
-            ]
+            splits = [[list(map(range(len(entities)).index, side)) for side in pair] for pair in returned]
             rows = [
                 (fold, role, entities[row])
                 for fold, (train, test) in enumerate(splits, 1)
@@ -87,7 +84,9 @@ class Splitter(Target):
         is_partition = Counter(row for _, test in splits for row in test) == Counter(range(len(entities)))
         is_right = is_partition and len(splits) == given["folds"] and all(test for _, test in splits)
         fault = None if is_right else "the test folds do not hold each row exactly once"
-        return Judgement(fault, {}, "", f"{given['folds']} test folds that share out the rows", returned)
+        if is_right and any(len(set(train)) + len(test) != len(entities) for train, test in splits):
+            fault = "some rows are in neither training nor test"
+        return Judgement(fault, {}, "", f"{given['folds']} test folds, each with all other rows to train on", returned)
 
 
 def _tolerance_of_solving(sheet: Any) -> Fraction:

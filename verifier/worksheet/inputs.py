@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
 from verifier.exact.views import distinct
 from verifier.worksheet import kinds
 from verifier.worksheet.errors import InputError, MissingInput, at
+from verifier.worksheet.indexes import require_aligned
 from verifier.worksheet.tables import Table, open_table
 
 T = TypeVar("T")
@@ -32,6 +33,11 @@ class Input(Generic[T]):
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
+    @property
+    def is_by_label(self) -> bool:
+        """Whether each position stands for a class or a stratum."""
+        return bool(self.by) or self.kind in (kinds.counts, kinds.distribution)
+
     def read(self, raw: object, earlier: Any) -> T:
         return self.kind(raw)
 
@@ -46,8 +52,7 @@ class Input(Generic[T]):
             return self
         if (value := given.known.get(self.name, self._default_value)) is None:
             raise MissingInput(self.name)
-        if value is self._default_value:
-            given.defaults_used.add(self.name)
+        given.was_read.add(self.name)
         return cast(T, value)
 
 
@@ -92,13 +97,15 @@ class Inputs:
             name: value for name, value in kinds.settings(raw, self.fields, "input").items() if value is not None
         }
         self.known: dict[str, Any] = {}
-        self.defaults_used: set[str] = set()
+        self.was_read: set[str] = set()
         for name, field in self.fields.items():
             if name in self.raw:
                 with at(name):
                     self.known[name] = field.read(self.raw[name], self)
             elif field.required:
                 raise InputError(f"{name} is missing. {field.doc}")
+        by_label = {name: value for name, value in self.raw.items() if self.fields[name].is_by_label}
+        require_aligned(by_label, [self.known[n] for n in self.known if self.fields[n].kind is kinds.distinct_labels])
         self.check()
 
     def check(self) -> None:
@@ -129,12 +136,13 @@ class Inputs:
     def replaced(self, values: Mapping[str, Any]) -> Self:
         """A copy with some values put in unchecked, as a mistake or a slip would."""
         other = copy(self)
-        other.known = self.known | dict(values)
+        other.known, other.was_read = self.known | dict(values), set()
         return other
 
     def labels(self) -> Iterator[str]:
         """Every label that the inputs mention."""
-        return _labels_in(list(self.known.values()))
+        words = [field.kind.words for field in self.fields.values() if isinstance(field.kind, kinds.Choice)]
+        return _labels_in([*self.known.values(), *words])
 
 
 def _labels_in(value: object) -> Iterator[str]:

@@ -24,6 +24,8 @@ Reader = Callable[[Any], T]
 class Written(str, ABC):
     """Text from a case file, which knows how to read itself as arithmetic or as the path of a table."""
 
+    symbols: Mapping[str, Fraction]
+
     @abstractmethod
     def number(self) -> Fraction: ...
 
@@ -138,7 +140,9 @@ def list_of(kind: Reader[T], *, may_be_empty: bool = False) -> Reader[tuple[T, .
 
 
 def mapping_of(kind: Reader[T]) -> Reader[dict[str, T]]:
-    def read(raw: object) -> dict[str, T]:
+    def read(raw: Any) -> dict[str, T]:
+        if hasattr(raw, "axes"):  # a pandas series, or a frame of columns
+            raw = {key: raw[key] for key in raw.axes[-1]}
         if not isinstance(raw, Mapping) or not raw:
             raise refusal(raw, "names with a value each, such as {a: ..., b: ...}")
         values = {}

@@ -7,11 +7,14 @@ from fractions import Fraction
 from typing import Self
 
 from verifier.exact.limits import OverLimit
-from verifier.exact.rationals import rational, read_literal
+from verifier.exact.rationals import ONE, ZERO, rational, read_literal
 from verifier.exact.text import label_text
 from verifier.worksheet.errors import InputError, refusal
 
 Labels = tuple[str, ...]
+
+TRUTH = {"true": ONE, "false": ZERO, "wahr": ONE, "falsch": ZERO}
+"""How spreadsheets and data frames write a column of ones and zeros."""
 
 
 class Phrase(str):
@@ -42,11 +45,13 @@ def is_truth_value(raw: object) -> bool:
 
 def identity(text: str) -> Fraction | str:
     """What spellings of one label share: `1` and `1.0` their value, `Flu` and `flu` their letters."""
+    if (folded := text.casefold()) in TRUTH:
+        return TRUTH[folded]
     try:
         number = read_literal(text) if text[:1] in "0123456789+-." else None
     except OverLimit:
         number = None
-    return text.casefold() if number is None else number
+    return folded if number is None else number
 
 
 def in_order(labels: Iterable[str]) -> Labels:

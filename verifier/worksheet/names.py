@@ -1,6 +1,7 @@
 """Names such as `fold[1].inner_loss[binned]`: finding what one stands for, and listing them all."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -10,10 +11,10 @@ from typing import Any
 
 from verifier.exact.extended import Undefined
 from verifier.exact.text import is_vector, label_text
-from verifier.exact.views import View
+from verifier.exact.views import LONG, View
 from verifier.worksheet.errors import MissingInput, Path, UnknownName, nearest
 from verifier.worksheet.inputs import Inputs
-from verifier.worksheet.labels import position_of
+from verifier.worksheet.labels import identity, position_of
 from verifier.worksheet.sheet import Problem, Worksheet, as_step
 from verifier.worksheet.tables import Table
 
@@ -50,10 +51,22 @@ class Quantity:
     @property
     def labels(self) -> Sequence[str]:
         """The labels of a vector's entries, or of a matrix's rows."""
-        if not self.axes:
-            return View(len(self.value), lambda i: str(i + 1))
-        keys = as_step(attrgetter(self.axes[0]), self.sheet)
+        keys = self._keys
         return View(len(keys), lambda i: label_text(keys[i]))
+
+    @property
+    def _keys(self) -> Sequence[Any]:
+        """Labels, or numbers in ascending order."""
+        return as_step(attrgetter(self.axes[0]), self.sheet) if self.axes else range(1, len(self.value) + 1)
+
+    def position(self, label: str) -> int | None:
+        keys, wanted = self._keys, identity(label)
+        if not keys or isinstance(keys[0], str):
+            return position_of(label, keys)
+        if isinstance(wanted, str):
+            return position_of(label, self.labels) if len(keys) < LONG else None
+        position = bisect_left(keys, wanted)
+        return position if position < len(keys) and keys[position] == wanted else None
 
     def entry(self, position: int) -> "Quantity":
         label, in_brackets = self.labels[position], isinstance(self.path[-1], int)
@@ -146,17 +159,21 @@ def _joined(name: str, group: object, key: str) -> Name:
     return joined
 
 
+def _is_single(quantity: Quantity) -> bool:
+    return not quantity.is_step or quantity.sheet.steps[str(quantity.step_path[-1])].is_single_value
+
+
 def _indexed(owner: Quantity, index: str) -> Quantity:
     is_group = isinstance(owner.value, Worksheet | Mapping)
-    if not (is_group or is_vector(owner.value) or isinstance(owner.value, Undefined)):
+    if isinstance(owner.value, Undefined) and not owner.axes and index.isdecimal() and not _is_single(owner):
+        return replace(owner, name=f"{owner.name}[{index}]", path=(*owner.path, int(index[:9]) - 1))
+    if not (is_group or is_vector(owner.value) or (isinstance(owner.value, Undefined) and owner.axes)):
         raise UnknownName(f"{owner.name} is a single value, so it takes no [{index}]")
-    if isinstance(owner.value, Undefined) and not owner.axes:
-        raise UnknownName(f"{owner.name} is undefined ({owner.value}), so it takes no [{index}]")
     labels = _members(owner.value) if is_group else owner.labels
     first, comma, rest = index.partition(",")
     # A label may itself hold commas, as a cell of several features does.
     for label in (index, ", ".join(part.strip() for part in index.split(","))):
-        if (position := position_of(label, labels)) is not None:
+        if (position := position_of(label, labels) if is_group else owner.position(label)) is not None:
             return _member(owner, label) if is_group else owner.entry(position)
     if comma:
         return _indexed(_indexed(owner, first.strip()), rest.strip())

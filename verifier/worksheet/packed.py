@@ -19,8 +19,9 @@ class Packed(View[str]):
     """One row of UTF-8 bytes per cell, each padded with at least one zero and holding no other."""
 
     def __init__(self, letters: Any) -> None:
-        self.letters, self.texts = letters, letters.view(f"S{letters.shape[1]}")[:, 0]
-        super().__init__(len(letters), lambda i: self.texts[i].decode())
+        self.letters = letters
+        self.texts = texts = letters.view(f"S{letters.shape[1]}")[:, 0]
+        super().__init__(len(letters), lambda i: texts[i].decode())
 
     def __iter__(self) -> Iterator[str]:
         return map(bytes.decode, self.texts.tolist())
@@ -49,6 +50,8 @@ class Packed(View[str]):
         for row in np.flatnonzero(overflows).tolist():
             tops[row] = abs(int(self.texts[row][: ends[row]].replace(b".", b"")))
         most = max(int(places.max()), 0)
+        if most - int(places.min()) > 400:  # one denominator would make every entry that long
+            return None
         powers = [sign * 10**power for power in range(most - int(places.min()) + 1) for sign in (1, -1)]
         return Column(tops * integers(powers)[2 * (most - places) + (self.letters[:, 0] == ord("-"))], 10**most)
 

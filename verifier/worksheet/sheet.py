@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from copy import copy
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, Generic, Self, TypeVar, get_args, get_origin, get_type_hints, overload
 
@@ -45,6 +46,10 @@ class Step(Generic[T]):
         self.function, self.formula, self.by, self.hidden = function, formula, as_axes(by), hidden
         self.name = function.__name__
         self.__doc__ = self.doc = " ".join((function.__doc__ or "").split())
+
+    @cached_property
+    def is_single_value(self) -> bool:
+        return get_type_hints(self.function)["return"] in (Fraction, int, bool, str)
 
     @cached_property
     def child_type(self) -> "type[Worksheet] | None":
@@ -159,7 +164,7 @@ class Worksheet:
             for key, entry in value.items():
                 if isinstance(entry, float | dict | Worksheet):
                     self._adopt(entry, (*path, str(key)))
-        elif isinstance(value, tuple) and any(issubclass(kind, float | tuple) for kind in set(map(type, value))):
+        elif isinstance(value, tuple) and any(issubclass(k, float) or k is tuple for k in set(map(type, value))):
             for entry in value:
                 self._adopt(entry, path)
 
@@ -168,6 +173,10 @@ class Worksheet:
 
     def is_beside_the_point(self, name: str) -> bool:
         """Whether this step would tell the reader of the worked solution nothing."""
+        return False
+
+    def is_also_right(self, name: str | int, value: Any) -> bool:
+        """For a step that picks one of many right answers, whether this is another."""
         return False
 
     def formula_of(self, name: str) -> str:

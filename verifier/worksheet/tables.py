@@ -1,6 +1,7 @@
 """Tables of records. A column is read, exactly and with its kind checked, only if the problem uses it."""
 
 import numbers
+import re
 from array import array
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -17,18 +18,19 @@ from verifier.exact.views import LONG, Picked, View, distinct
 from verifier.worksheet import kinds
 from verifier.worksheet.errors import InputError, at, nearest, refusal
 from verifier.worksheet.kinds import Number, Written
-from verifier.worksheet.labels import identity, label, positions
+from verifier.worksheet.labels import TRUTH, identity, label, positions
 
 T = TypeVar("T")
 
-_TRUTH = {"true": "1", "false": "0", "wahr": "1", "falsch": "0"}
-_MISSING = {"", "na", "n/a", "nan", "#n/a", "#nv", "null", "<na>"}
+_MISSING = re.compile(r"(n/?a|nan|null|<na>|#n/a|#nv|#[\w/]{2,12}[!?])?", re.IGNORECASE)
 
 
 class Table:
     """Columns of equal length, by lower-case name. A `count` column repeats its row."""
 
     is_file = False
+    doubled: Collection[str] = ()
+    """Names that two columns have, which matters only if one is used."""
 
     def __init__(self, columns: Mapping[str, Sequence[Any]]) -> None:
         self.columns = dict(columns)
@@ -50,6 +52,7 @@ class Table:
         table.used, table.label_columns = {}, set()
         taken = {header.casefold() for header in roles.values()}
         table.columns = {name: cells for name, cells in self.columns.items() if name not in taken}
+        table.doubled = {*self.doubled} - set(map(str.casefold, roles))
         table.columns |= {role.casefold(): self.cells(header.casefold()) for role, header in roles.items()}
         return table
 
@@ -60,6 +63,8 @@ class Table:
     def cells(self, name: str) -> Sequence[Any]:
         if name not in self.columns:
             raise self.fault(f"the table has no such column; {nearest(name, self.columns)}", name)
+        if name in self.doubled:
+            raise self.fault(f"there are two columns named {name}", name)
         return self.columns[name]
 
     def numeric_cells(self, name: str) -> Sequence[Any]:
@@ -72,7 +77,7 @@ class Table:
         picks, values = self._distinct(cells), list[T]()
         try:
             for cell in picks.source:
-                if self.is_file and cell.strip().casefold() in _MISSING:
+                if self.is_file and _MISSING.fullmatch(cell.strip()):
                     raise InputError(f"found {cell.strip() or 'an empty cell'}, but needs a value")
                 values.append(kind(cell))
         except (InputError, OverLimit) as error:
@@ -118,7 +123,8 @@ class Table:
 
     def values(self, name: str) -> Sequence[Fraction | str]:
         """A feature: numbers if every cell is one, and else labels in one spelling each."""
-        if self._is_numeric(name):
+        has_symbol = not self.is_file and any(isinstance(c, Written) and c in c.symbols for c in self.cells(name))
+        if has_symbol or self._is_numeric(name):
             return self.numbers(name)
         self.label_columns.add(name)
         spellings: dict[object, str] = {}
@@ -171,11 +177,11 @@ class Table:
 
 
 def _as_digit(cell: object) -> object:
-    return _TRUTH.get(cell.strip().casefold(), cell) if isinstance(cell, str) else cell
+    return TRUTH.get(cell.strip().casefold(), cell) if isinstance(cell, str) else cell
 
 
 def _looks_numeric(cell: object) -> bool:
-    if isinstance(cell, Written):
+    if isinstance(cell, Written) and (not cell.isalpha() or cell in cell.symbols):
         try:
             cell.number()
         except InputError:

@@ -20,7 +20,7 @@ def clipped(a: Fraction) -> Fraction:
     return min(max(a, ZERO), ONE)
 
 
-def shrink(a: Fraction, prediction: Fraction) -> Fraction:
+def shrink(prediction: Fraction, a: Fraction) -> Fraction:
     return HALF + a * (prediction - HALF)
 
 

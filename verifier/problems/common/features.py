@@ -1,9 +1,11 @@
 """Feature columns, read alike across the tables that share them."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from verifier.exact.text import label_text
+from verifier.exact.vectors import ranks
+from verifier.exact.views import View
 from verifier.problems.common.learners import Cell
 from verifier.worksheet.labels import Labels
 from verifier.worksheet.tables import Table
@@ -29,9 +31,17 @@ def rows_of(columns: Sequence[Sequence[Any]], length: int) -> list[Cell]:
     return list(zip(*columns, strict=True)) if columns else [()] * length
 
 
+def sorted_cells(rows: Sequence[Cell]) -> tuple[list[Cell], list[int]]:
+    """The distinct rows in order, and the place of each row among them."""
+    keys = rows_of([ranks(column) for column in zip(*rows, strict=True)], len(rows))
+    example = dict(zip(keys, rows, strict=True))
+    place = {key: i for i, key in enumerate(sorted(example))}
+    return [example[key] for key in place], list(map(place.__getitem__, keys))
+
+
 def other_columns(table: Table, *roles: str) -> Labels:
     return tuple(name for name in table.columns if name not in (*roles, "count"))
 
 
-def cell_labels(cells: Iterable[Cell]) -> Labels:
-    return tuple(", ".join(map(label_text, cell)) or "all" for cell in cells)
+def cell_labels(cells: Sequence[Cell]) -> Sequence[str]:
+    return View(len(cells), lambda i: ", ".join(map(label_text, cells[i])) or "all")

@@ -1,17 +1,21 @@
 """Learners that fit exactly. In Python, any object with `features` and `fit` can join them."""
 
+import heapq
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import MISSING, dataclass, fields
 from fractions import Fraction
+from functools import partial
 from itertools import accumulate
+from operator import mul
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from verifier.exact import limits
 from verifier.exact.extended import Undefined
-from verifier.exact.matrices import Matrix, solve
+from verifier.exact.matrices import Matrix, is_rational, solve
 from verifier.exact.rationals import ZERO
-from verifier.exact.vectors import Vector, dot, each, mean, total
+from verifier.exact.vectors import Vector, dot, each, mean, prepared, total
 from verifier.worksheet import InputError, kinds
 from verifier.worksheet.errors import at, refusal
 from verifier.worksheet.labels import Labels
@@ -79,18 +83,27 @@ class Ridge:
     penalty: Fraction
 
     def fit(self, examples: Sequence[Example]) -> Predictor:
-        weights = [example.weight for example in examples]
-        design = [[Fraction(1)] * len(examples), *zip(*(example.x for example in examples), strict=True)]
-        weighted = [each(lambda w, x: w * x, weights, column) for column in design]
+        xs, ys, weights, _ = zip(*examples, strict=True)
+        *design, outcomes = map(prepared, ((Fraction(1),) * len(xs), *zip(*xs, strict=True), ys))
+        weighted = list(map(partial(each, mul, prepared(weights)), design))
+        products = {(i, j): dot(weighted[i], design[j]) for i in range(len(design)) for j in range(i + 1)}
         normal = Matrix(
-            [dot(left, right) + (self.penalty if i == j > 0 else 0) for j, right in enumerate(design)]
-            for i, left in enumerate(weighted)
+            [products[max(i, j), min(i, j)] + (self.penalty if i == j > 0 else 0) for j in range(len(design))]
+            for i in range(len(design))
         )
-        ys = [example.y for example in examples]
-        if (coefficients := solve(normal, [dot(column, ys) for column in weighted])) is None:
+        if (coefficients := solve(normal, [dot(column, outcomes) for column in weighted])) is None:
             raise Undefined("the ridge fit has more than one solution")
-        intercept, *slopes = coefficients
-        return lambda x: intercept + dot(slopes, x)
+        return Linear(coefficients)
+
+
+@dataclass(frozen=True)
+class Linear:
+    """An intercept and slopes. Being plain arithmetic, it can predict a whole column at once."""
+
+    coefficients: Vector
+
+    def __call__(self, x: Cell) -> Fraction:
+        return sum(map(mul, self.coefficients[1:], x), self.coefficients[0])
 
 
 @dataclass(frozen=True)
@@ -104,9 +117,15 @@ class Neighbors:
         if sum(example.rows for example in examples) < self.k:
             raise Undefined("there are fewer than {0} rows to take neighbours from", self.k)
 
+        scale = math.lcm(*(entry.denominator for example in examples for entry in example.x))
+        axes = [[int(entry * scale) for entry in axis] for axis in zip(*(e.x for e in examples), strict=True)]
+
         def predict(x: Cell) -> Fraction:
-            distances: Vector = [total((a - b) ** 2 for a, b in zip(x, e.x, strict=True)) for e in examples]
-            order = sorted(range(len(examples)), key=distances.__getitem__)
+            # In whole multiples of one unit, which keeps the order of the distances.
+            finer, distances = math.lcm(*((entry * scale).denominator for entry in x)), [0] * len(examples)
+            for axis, here in zip(axes, (int(entry * scale * finer) for entry in x), strict=True):
+                distances = [d + (point * finer - here) ** 2 for d, point in zip(distances, axis, strict=True)]
+            order = heapq.nsmallest(self.k, range(len(examples)), key=distances.__getitem__)
             reached = accumulate(examples[i].rows for i in order)
             radius = next(distances[i] for i, rows in zip(order, reached, strict=True) if rows >= self.k)
             near = [example for example, distance in zip(examples, distances, strict=True) if distance <= radius]
@@ -156,5 +175,10 @@ def predict_cells(learner: Learner, features: Labels, examples: Sequence[Example
     if isinstance(learner, Neighbors):
         limits.PAIRS.check(len(examples) * len(cells))
     own = [features.index(name.casefold()) for name in learner.features]
-    predict = learner.fit([example._replace(x=tuple(example.x[i] for i in own)) for example in examples])
-    return tuple(predict(tuple(cell[i] for i in own)) for cell in cells)
+    if own != list(range(len(features))):
+        examples = [example._replace(x=tuple(example.x[i] for i in own)) for example in examples]
+        cells = [tuple(cell[i] for i in own) for cell in cells]
+    predict = learner.fit(examples)
+    if isinstance(predict, Linear) and own and is_rational([predict.coefficients]):
+        return each(lambda *x: predict(x), *zip(*cells, strict=True))
+    return tuple(map(predict, cells))

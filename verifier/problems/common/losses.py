@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 
 from verifier.exact.extended import undefined_entry
 from verifier.exact.rationals import HALF
-from verifier.exact.vectors import Vector, dot, extremes
+from verifier.exact.vectors import Vector, dot, each, extremes
 from verifier.exact.views import Interval
 from verifier.worksheet import Input, InputError, Inputs, MissingInput, kinds
 from verifier.worksheet.errors import shown
@@ -25,10 +26,10 @@ def zero_one(prediction: Fraction, y: Fraction) -> Fraction:
     return Fraction((prediction > HALF) != (y == 1))
 
 
-LOSSES: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
-    "squared": squared,
-    "absolute": absolute,
-    "zero-one": zero_one,
+LOSSES: dict[str, Callable[[Vector, Vector], Vector]] = {
+    "squared": partial(each, squared),
+    "absolute": partial(each, absolute),
+    "zero-one": lambda predictions, ys: tuple(map(zero_one, predictions, ys)),
 }
 
 

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from verifier.exact.extended import Undefined
-from verifier.exact.vectors import Vector, dot, each, mean
+from verifier.exact.vectors import Vector, dot, each, total
 
 
-def sample_variance(values: Vector, counts: Sequence[int] | None = None) -> Fraction:
-    """Σ(x − mean)²/(n − 1), with each value repeated by its count."""
-    counts = counts or (1,) * len(values)
-    if (size := sum(counts)) < 2:
+def sample_variance(values: Vector, centre: Fraction, counts: Sequence[int] | None = None) -> Fraction:
+    """Σ(x − centre)²/(n − 1) about the values' mean, with each repeated by its count."""
+    if (size := sum(counts) if counts else len(values)) < 2:
         raise Undefined("one observation shows no spread")
-    squares = each(lambda value, centre: (value - centre) ** 2, values, centre=mean(values, counts))
-    return dot(counts, squares) / (size - 1)
+    squares = each(lambda value, centre: (value - centre) ** 2, values, centre=centre)
+    return (dot(counts, squares) if counts else total(squares)) / (size - 1)

@@ -8,7 +8,7 @@ from itertools import product
 from verifier.exact import limits
 from verifier.exact.extended import Undefined
 from verifier.exact.rationals import ZERO
-from verifier.exact.vectors import Vector, dot, total
+from verifier.exact.vectors import Vector, dot, mean, total
 from verifier.problems.common.spread import sample_variance
 from verifier.worksheet import InputError
 
@@ -43,9 +43,10 @@ class Stratified:
                 raise InputError(f"found {len(drawn[name])} units of stratum {name}, but the design draws {size}")
 
     def _variance_from(self, values: Vector, groups: Mapping[str, Units]) -> Fraction:
+        strata = {name: [values[unit] for unit in units] for name, units in groups.items()}
         return total(
-            Fraction(whole * (whole - drawn), drawn) * sample_variance([values[unit] for unit in units])
-            for name, units in groups.items()
+            Fraction(whole * (whole - drawn), drawn) * sample_variance(own, mean(own))
+            for name, own in strata.items()
             if 0 < (drawn := self.sizes[name]) < (whole := len(self.members[name]))
         )
 

@@ -16,7 +16,7 @@ class HorvitzThompson(Problem[HorvitzThompsonInputs]):
     inputs = HorvitzThompsonInputs
     notation = (
         r"Unit $i$ of $N$ has value $y_i$, $S$ is the sample, and $\pi_{ij}$ is the chance that two units are both "
-        r"drawn."
+        r"drawn. Stratum $h$ has $N_h$ units of variance $S_h^2$, of which $n_h$ are drawn, of variance $s_h^2$."
     )
     assumptions = ("The units were drawn by the stated design. The pool is fixed, and nothing is said beyond it.",)
     example = {
@@ -88,6 +88,12 @@ class HorvitzThompson(Problem[HorvitzThompsonInputs]):
     def variance_estimate(self) -> Fraction:
         """Unbiased estimate of the variance of the total. It can be negative."""
         return self.given.plan.variance_estimate(self.pool, self.drawn)
+
+    def formula_of(self, name: str) -> str:
+        if name in ("total_variance", "variance_estimate") and not self.given.has("design"):
+            left, spread = (r"\hat{V}", "s") if name == "variance_estimate" else (super().formula_of(name), "S")
+            return rf"{left} = \sum_h \frac{{N_h (N_h - n_h)}}{{n_h}} {spread}_h^2"
+        return super().formula_of(name)
 
     def _sample_mean(self, weights: Vector | None) -> Fraction:
         if not self.drawn:

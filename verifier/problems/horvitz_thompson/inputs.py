@@ -7,7 +7,7 @@ from verifier.problems.common.losses import BoundedLosses
 from verifier.problems.horvitz_thompson.designs import Listed, Stratified, Units
 from verifier.worksheet import Input, InputError, TableInput, kinds
 from verifier.worksheet.errors import at, nearest, refusal
-from verifier.worksheet.labels import label, positions
+from verifier.worksheet.labels import identity, in_order, label, positions
 
 _value = kinds.or_unknown(kinds.number)
 _units = kinds.list_of(kinds.integer(1), may_be_empty=True)
@@ -30,7 +30,9 @@ class HorvitzThompsonInputs(BoundedLosses):
         "In place of values, strata and sample: `value`, and optionally `stratum` and `sampled` (0 or 1).",
         *("value", "stratum", "sampled"),
     )
-    sample_sizes = Input(kinds.mapping_of(kinds.integer(0)), "How many units are drawn from each stratum.")
+    sample_sizes = Input(
+        kinds.mapping_of(kinds.integer(0)), "How many units are drawn from each stratum, unless `sampled` shows it."
+    )
     design = Input(kinds.list_of(_draw), "In place of strata: each possible `sample`, with its `probability`.")
     sample = Input(_units, "The units that were drawn.")
 
@@ -51,7 +53,10 @@ class HorvitzThompsonInputs(BoundedLosses):
 
     def _read_records(self) -> None:
         table = self.records
-        self.known["values"] = table.expanded(table.read("value", _value, table.numeric_cells("value")))
+        try:
+            self.known["values"] = table.expanded(table.read("value", _value, table.numeric_cells("value")))
+        except InputError as error:
+            raise InputError(f"{error.message}; for a unit with no label, write unknown", *error.path) from None
         if table.has("stratum"):
             self.one_of("strata", "records")
             self.known["strata"] = table.expanded(table.classes("stratum"))
@@ -59,6 +64,9 @@ class HorvitzThompsonInputs(BoundedLosses):
             self.one_of("sample", "records")
             drawn = table.expanded(table.numbers("sampled", kinds.binary))
             self.known["sample"] = tuple(unit for unit, is_drawn in enumerate(drawn, 1) if is_drawn)
+            if self.has("strata") and not self.has("sample_sizes"):
+                taken = Counter(identity(self.strata[unit - 1]) for unit in self.sample)
+                self.known["sample_sizes"] = {name: taken[identity(name)] for name in in_order(self.strata)}
 
     def _from_zero(self, units: Units) -> Units:
         if len(set(units)) < len(units) or max(units, default=0) > len(self.values):

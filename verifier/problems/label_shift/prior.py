@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from fractions import Fraction
 from operator import mul, truediv
+from typing import Any
 
 from verifier.exact import matrices
 from verifier.exact.extended import INF, Undefined, infinite
 from verifier.exact.matrices import Matrix
 from verifier.exact.rationals import ZERO
+from verifier.exact.reals import Real, Varying
 from verifier.exact.simplex import Polytope
 from verifier.exact.spectrum import smallest_singular_value
 from verifier.exact.vectors import Vector, distance, dot, normalized, total
@@ -94,22 +96,32 @@ class LabelShift(Problem[LabelShiftInputs]):
 
     @step("v", by=CLASSES)
     def null_vector(self) -> Vector:
-        """A change of prior that no prediction rate shows."""
+        """A change of prior that no prediction rate shows. Any such vector but zero is right."""
         if self.identifiable:
             raise Undefined("the confusion matrix has full column rank")
-        return matrices.null_space(self.confusion)[0]
+        vector = matrices.null_space(self.confusion)[0]
+        lead = next(entry for entry in vector if entry != 0)
+        return tuple(entry / lead for entry in vector)
 
-    @step("C^{-1}", by=(CLASSES, OUTCOMES))
+    def is_also_right(self, name: str | int, value: Any) -> bool:
+        if name != "null_vector" or not isinstance(value, tuple) or len(value) != len(self.given.class_names):
+            return False
+        is_numeric = all(isinstance(entry, Fraction | Varying | Real) for entry in value)
+        return is_numeric and any(value) and not any(self.confusion.times(value))
+
+    @step(r"C^{-1} = \operatorname{adj} C / \det C", by=(CLASSES, OUTCOMES))
     def inverse(self) -> Matrix:
         """Inverse of the confusion matrix."""
         if (inverse := matrices.inverse(self._square_confusion())) is None:
             raise Undefined("the confusion matrix is singular")
+        if len(inverse) <= 3 and self.works_from("determinant"):
+            return Matrix((entry / self.determinant for entry in row) for row in matrices.adjugate(self.confusion))
         return inverse
 
     @step(r"\hat{\pi} = C^{-1} q", by=CLASSES)
     def raw_prior(self) -> Vector:
         """The one solution of Cπ = q, whatever its signs."""
-        if self.works_from("inverse"):
+        if self.works_from("inverse") or (self.works_from("determinant") and self.is_defined("inverse")):
             return self.inverse.times(self.target_rates)
         return self.solved_with(self.confusion)
 

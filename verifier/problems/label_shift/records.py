@@ -61,6 +61,6 @@ def _probabilities(table: Table, classes: Labels, soft_rows: str) -> Sequence[Ve
 
 def _completed(row: Vector, whole: Fraction) -> Vector:
     largest = row.index(max(row))
-    if (rest := whole - row[largest]) > 1:
-        raise InputError(f"the probabilities {shown(row)} sum to {shown(whole)}, too much to be completed to 1")
+    if (rest := whole - row[largest]) > 1 or abs(whole - 1) > Fraction(1, 20):
+        raise InputError(f"the probabilities {shown(row)} sum to {shown(whole)}, further from 1 than rounding explains")
     return (*row[:largest], 1 - rest, *row[largest + 1 :])

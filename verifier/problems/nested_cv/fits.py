@@ -7,7 +7,7 @@ from fractions import Fraction
 from verifier.exact.extended import Undefined
 from verifier.exact.groups import without
 from verifier.exact.rationals import ZERO
-from verifier.exact.vectors import Ranking, Vector, mean
+from verifier.exact.vectors import Ranking, Vector, each, mean
 from verifier.problems.common import calibrators
 from verifier.problems.common.learners import Example, Frequency, Learner, predict_cells
 from verifier.problems.common.losses import LOSSES, least
@@ -96,7 +96,7 @@ class Fit(Training):
         if self.given.calibration == "none":
             return self.base_prediction
         if self.given.calibration == "shrink":
-            return tuple(calibrators.shrink(self.shrinkage, p) for p in self.base_prediction)
+            return each(calibrators.shrink, self.base_prediction, a=self.shrinkage)
         predictions, ys, weights = self.calibration_rows
         if not predictions:
             raise Undefined("no entity is left to calibrate on")
@@ -116,14 +116,12 @@ class TestedFit(Fit):
     @step(r"L_e = \frac{1}{n_e} \sum_{i \in e} \ell(q_{x_i}, y_i)", by="held_out")
     def losses(self) -> Vector:
         """Mean loss of each held-out entity."""
-        loss, prediction = LOSSES[self.given.loss], self.prediction
-        return self.given.panel.means(self.held_out, lambda cell, y: loss(prediction[cell], y))
+        return self.given.panel.means(self.held_out, self.prediction, LOSSES[self.given.loss])
 
     @step(by="held_out")
     def entity_prediction(self) -> Vector:
         """Mean out-of-sample prediction of each held-out entity."""
-        prediction = self.prediction
-        return self.given.panel.means(self.held_out, lambda cell, _: prediction[cell])
+        return self.given.panel.means(self.held_out, self.prediction, lambda predictions, _: predictions)
 
     @helper
     def weights(self) -> Sequence[int] | None:
@@ -199,33 +197,41 @@ class Counts(Worksheet):
         self.selections = selections
 
     @helper
-    def fits(self) -> list[Fit]:
-        return [fit for selection in self.selections for fit in (*selection.inner_fits(), selection)]
+    def sizes(self) -> dict[str, tuple[int, ...]]:
+        """For each kind of cost, that of each selection."""
+        trees = [[*selection.inner_fits(), selection] for selection in self.selections]
+        return {
+            "base": tuple(map(len, trees)),
+            "calibrated": tuple(sum(fit.given.calibration != "none" for fit in fits) for fits in trees),
+            "inner": tuple(sum(len(fit.held_out) for fit in fits[:-1]) for fits in trees),
+            "outer": tuple(len(fits[-1].held_out) for fits in trees),
+            "calibrating": tuple(sum(len(fit.calibration) for fit in fits) for fits in trees),
+        }
 
-    @step()
+    @step("N_b")
     def base_fits(self) -> int:
-        """Base models fitted."""
-        return len(self.fits)
+        """Base models fitted: in each selection, one per candidate and inner fold, and one for the winner."""
+        return sum(self.sizes["base"])
 
-    @step()
+    @step("N_c")
     def calibrations(self) -> int:
         """Calibrations fitted."""
-        return sum(fit.given.calibration != "none" for fit in self.fits)
+        return sum(self.sizes["calibrated"])
 
-    @step()
+    @step(r"P_{\mathrm{in}}")
     def inner_predictions(self) -> int:
-        """Entities predicted for inner scoring."""
-        return sum(len(fit.held_out) for selection in self.selections for fit in selection.inner_fits())
+        """Entities predicted for inner scoring: each training entity, once per candidate."""
+        return sum(self.sizes["inner"])
 
-    @step()
+    @step(r"P_{\mathrm{out}}")
     def outer_predictions(self) -> int:
         """Entities predicted for outer scoring."""
-        return sum(len(selection.held_out) for selection in self.selections)
+        return sum(self.sizes["outer"])
 
-    @step()
+    @step(r"P_{\mathrm{cal}}")
     def calibration_predictions(self) -> int:
         """Entities predicted by a base model in order to calibrate it."""
-        return sum(len(fit.calibration) for fit in self.fits)
+        return sum(self.sizes["calibrating"])
 
 
 class FinalModel(SelectedFit):

@@ -3,17 +3,20 @@
 from array import array
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from verifier.exact.groups import Groups, counts_of, factorized, zipped
-from verifier.exact.rationals import ZERO
 from verifier.exact.vectors import Vector
-from verifier.exact.views import Picked
+from verifier.exact.views import LONG, Picked
+from verifier.problems.common.features import sorted_cells
 from verifier.problems.common.learners import Example
 
 Entities = Picked[str]
 """Some of the entities, in order of first appearance."""
+
+
+_weight = lru_cache(maxsize=1024)(Fraction)
 
 
 class Kind(NamedTuple):
@@ -30,9 +33,8 @@ class Panel:
         self.sizes = tuple(counts_of(entity))
         rows = zipped(ys, Picked(self.sizes, entity.positions), *features)
         self.entities: Entities = Picked(entity.source, array("q", range(len(self.sizes))))
-        self.cells = sorted({row[2:] for row in rows.source})
-        position = {cell: i for i, cell in enumerate(self.cells)}
-        self._kinds = [Kind(position[row[2:]], *row[:2]) for row in rows.source]
+        self.cells, cell_of = sorted_cells([row[2:] for row in rows.source])
+        self._kinds = [Kind(cell, *row[:2]) for cell, row in zip(cell_of, rows.source, strict=True)]
         self._groups = Groups(entity, rows)
         self._tallies: dict[bytes, dict[int, int]] = {}
 
@@ -57,17 +59,19 @@ class Panel:
         merged: dict[tuple[int, int], Example] = {}
         for code, rows in self._tally(entities).items():
             cell, y, size = self._kinds[code]
-            so_far = merged.get((cell, id(y)), Example(self.cells[cell], y, ZERO, 0))
-            weight = Fraction(rows, size if weighting == "entity" else 1)
-            merged[cell, id(y)] = so_far._replace(weight=so_far.weight + weight, rows=so_far.rows + rows)
+            example = Example(self.cells[cell], y, _weight(rows, size if weighting == "entity" else 1), rows)
+            if (like := merged.get((cell, id(y)))) is not None:
+                example = example._replace(weight=like.weight + example.weight, rows=like.rows + rows)
+            merged[cell, id(y)] = example
         return tuple(cell for cell, _ in merged), tuple(merged.values())
 
-    def means(self, entities: Entities, measure: Callable[[int, Fraction], Fraction]) -> Vector:
-        """Each entity's mean, over its rows, of a measure of the cell and the outcome."""
-        by_kind = [ZERO] * len(self._kinds)
-        for code in self._tally(entities):
-            by_kind[code] = measure(self._kinds[code].cell, self._kinds[code].y)
-        return self._groups.means(by_kind, entities.positions)
+    def means(self, entities: Entities, by_cell: Vector, measure: Callable[[Vector, Vector], Vector]) -> Vector:
+        """Each entity's mean over its rows, of a measure of the value in the row's cell and the row's outcome."""
+        codes = list(self._tally(entities))
+        kinds = [self._kinds[code] for code in codes]
+        cells = array("q", [kind.cell for kind in kinds])
+        values = Picked(by_cell, cells) if len(cells) >= LONG else [by_cell[cell] for cell in cells]
+        return self._groups.means(codes, measure(values, [kind.y for kind in kinds]), entities.positions)
 
     def sizes_of(self, entities: Entities) -> tuple[int, ...]:
         return tuple(Picked(self.sizes, entities.positions))

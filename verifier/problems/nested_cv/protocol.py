@@ -70,7 +70,7 @@ class NestedCV(Problem[NestedCVInputs]):
         """The model developed on all entities."""
         return FinalModel(self.given, self.given.panel.entities, self.given.panel.among(()))
 
-    @step()
+    @step("N")
     def total_fits(self) -> int:
         """Base fits and calibrations, for the evaluation and the final model together."""
         evaluation, final = self.count, self.final.count

@@ -7,6 +7,8 @@ from collections.abc import Collection, Sequence
 from fractions import Fraction
 from itertools import accumulate
 
+from flint import fmpz
+
 from verifier.exact import limits
 
 _ADVICE = "use pearson_p_value, on counts of the predictions"
@@ -26,16 +28,16 @@ def fisher_p_value(first: Sequence[int], pooled: Sequence[int]) -> Fraction:
     bits = min(everyone, size * everyone.bit_length())
     limits.ENUMERATION.check(terms * (1 + bits // 1000), _ADVICE)
 
-    observed = math.prod(map(math.comb, pooled, first))
+    observed = fmpz(math.prod(map(math.comb, pooled, first)))  # its long products and quotients are the faster
     left, right = (_products(half, size) for half in halves)
-    extreme = 0
+    extreme = fmpz(0)
     for taken, products in left.items():
         partners = sorted(right[size - taken].items())
         keys = [product for product, _ in partners]
         sums = list(accumulate((product * tables for product, tables in partners), initial=0))
         for product, tables in products.items():
-            extreme += product * tables * sums[bisect_right(keys, observed // product)]
-    return Fraction(extreme, math.comb(everyone, size))
+            extreme += fmpz(product * tables) * sums[bisect_right(keys, int(observed // product))]
+    return Fraction(int(extreme), math.comb(everyone, size))
 
 
 def _enumeration_size(pooled: Sequence[int], size: int) -> int:

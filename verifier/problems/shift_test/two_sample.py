@@ -74,10 +74,15 @@ class ShiftTest(Problem[ShiftTestInputs]):
         expected = [[size * whole / everyone for whole in pooled] for size in map(total, samples)]
         return total((o - e) ** 2 / e for row in zip(samples, expected, strict=True) for o, e in zip(*row, strict=True))
 
+    @step("k")
+    def outcomes(self) -> int:
+        """Outcomes that either sample has. The others are dropped."""
+        return len(self.table[2])
+
     @step(r"\nu = k - 1")
     def degrees(self) -> int:
-        """Degrees of freedom. Outcomes seen in neither sample are dropped."""
-        return len(self.table[2]) - 1
+        """Degrees of freedom."""
+        return self.outcomes - 1
 
     @step(r"P(\chi^2_{\nu} \ge \chi^2)")
     def pearson_p_value(self) -> Fraction:

@@ -25,8 +25,14 @@ _ESCAPES = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "[": "{[}", "]": "{]}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "*": "{*}", "`": r"\textasciigrave{}"}
     | {letter: f"$\\{name}$" for letter, name in GREEK.items()}
-    | {"−": "$-$", "≤": r"$\le$", "≥": r"$\ge$", "≈": r"$\approx$", "∞": r"$\infty$"}
+    | {"−": "$-$", "≤": r"$\le$", "≥": r"$\ge$", "≈": r"$\approx$", "∞": r"$\infty$", "∈": r"$\in$", "→": r"$\to$"}
 )
+
+# Neither Latin Modern nor the Chinese fonts have these, and TeX would leave them out.
+_OTHER_SCRIPTS = re.compile("[\u0250-\u1dff\u2070-\u2bff]+")
+_OTHER_FONT = r"""
+\IfFontExistsTF{DejaVu Sans}{\newfontfamily\otherscripts{DejaVu Sans}}{\let\otherscripts\relax}
+\tracinglostchars=2"""
 
 _PREAMBLE = r"""% !TEX program = ENGINE
 \documentclass[11pt]{article}
@@ -36,7 +42,8 @@ FONTS
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{6pt}
 \newenvironment{working}
-  {\par\nopagebreak\vspace{-4pt}\begingroup\raggedright\leftskip=2em\parskip=2pt\lineskip=5pt\lineskiplimit=5pt}
+  {\par\nopagebreak\vspace{-4pt}\begingroup\raggedright\leftskip=2em\parskip=2pt\lineskip=5pt\lineskiplimit=5pt
+   \renewcommand{\arraystretch}{1.5}}
   {\par\endgroup}
 \begin{document}
 \raggedright
@@ -45,10 +52,14 @@ FONTS
 
 def write(blocks: Iterable[Block], attach: Attach) -> str:
     body = "\n\n".join(filter(None, (_block(block, attach) for block in blocks)))
+    body = "\n".join(
+        line if line.startswith(r"\includegraphics") else _OTHER_SCRIPTS.sub(r"{\\otherscripts \g<0>}", line)
+        for line in body.split("\n")
+    )
     if re.search("[\u2e80-\u9fff\uff00-\uffef]", body):
-        engine, fonts = "xelatex", r"\usepackage[scheme=plain]{ctex}"
+        engine, fonts = "xelatex", r"\usepackage[scheme=plain]{ctex}" + _OTHER_FONT
     elif re.search("[^\x00-\xff]", body):
-        engine, fonts = "xelatex", r"\usepackage{fontspec}"
+        engine, fonts = "xelatex", r"\usepackage{fontspec}" + _OTHER_FONT
     else:
         engine, fonts = "pdflatex", r"\usepackage[T1]{fontenc}\usepackage{lmodern}"
     return _PREAMBLE.replace("ENGINE", engine).replace("FONTS", fonts) + f"\n{body}\n\n\\end{{document}}\n"
