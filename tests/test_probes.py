@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -15,8 +16,10 @@ from verifier.testing.targets import TARGETS
 
 
 @pytest.mark.parametrize("name", FAULTY)
-def test_every_fault_is_caught_on_ten_seeds(name):
+def test_every_fault_is_caught_on_ten_seeds(name, monkeypatch):
     target, function = FAULTY[name]
+    # The random search alone has to find it. The fixed list of smallest inputs is the same for every seed.
+    monkeypatch.setitem(TARGETS, target, replace(TARGETS[target], smallest=lambda: iter(())))
     assert [seed for seed in range(10) if not next(probe(target, function, seed=seed, shrink=False), None)] == []
 
 
@@ -41,6 +44,10 @@ def test_a_report_has_the_kind_the_mistake_and_a_case_that_reproduces_it(name, k
     assert len(repr(found.arguments)) < 70
     assert verdicts(found.case) == ["wrong"]
     assert found.case in str(found)
+
+
+def test_the_smallest_whole_rank_that_floats_miss_is_the_one_reported():
+    assert next(probe(*FAULTY["rank from alpha"])).arguments == {"scores": [1, 2, 3, 4], "coverage": 0.8}
 
 
 def test_a_rescaled_reciprocal_is_recognised():

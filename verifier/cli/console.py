@@ -29,14 +29,19 @@ class Group(click.Group):
         # Tables are millions of objects with no cycles, which the collector would otherwise walk again and again.
         gc.set_threshold(5_000_000)
         try:
-            from verifier.reading.source import SourceError
-            from verifier.worksheet import InputError
-
-            return super().invoke(ctx)
+            return self._invoke_or_refuse(ctx)
         except KeyboardInterrupt:
             click.echo("\nInterrupted.", err=True)
             ctx.exit(INTERRUPTED)
-        except (SourceError, InputError) as error:
+
+    def _invoke_or_refuse(self, ctx: click.Context) -> Any:
+        from verifier.exact.limits import Undecided
+        from verifier.reading.source import SourceError
+        from verifier.worksheet import InputError
+
+        try:
+            return super().invoke(ctx)
+        except (SourceError, InputError, Undecided) as error:
             complain(error)
             ctx.exit(2)
 

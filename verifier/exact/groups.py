@@ -125,8 +125,8 @@ class Groups:
 
         return {code: count for code, count in enumerate(np.bincount(self._kinds_of(chosen)).tolist()) if count}
 
-    def means(self, kinds: Sequence[int], values: Vector, chosen: Positions) -> Vector:
-        """The mean value of the rows of each chosen group, from the value of each kind that they have, ascending."""
+    def means(self, kinds: list[int], values: Vector, chosen: Positions) -> Vector:
+        """The mean value of the rows of each chosen group, from the value of each kind that they have."""
         if self._members:
             value_of = dict(zip(kinds, values, strict=True))
             return tuple(_mean_of(value_of, self._members[i]) for i in chosen)
@@ -134,7 +134,9 @@ class Groups:
 
         from verifier.exact.columns import Column
 
-        rows, sizes = np.searchsorted(kinds, self._kinds_of(chosen)), self._sizes[np.asarray(chosen)]
+        place = np.zeros(max(kinds) + 1, dtype=np.int64)
+        place[kinds] = np.arange(len(kinds))
+        rows, sizes = place[self._kinds_of(chosen)], self._sizes[np.asarray(chosen)]
         starts = np.cumsum(sizes) - sizes
         column = values if isinstance(values, Column) else Column.of(values) if is_rational([values]) else None
         if column is None or not column.shared:

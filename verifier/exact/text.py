@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeGuard
 
 from verifier.exact.extended import Undefined
+from verifier.exact.limits import Undecided
 from verifier.exact.rationals import bit_size, rounded
 from verifier.exact.reals import Real, to_flint
 from verifier.exact.views import Interval
@@ -64,6 +66,14 @@ def significant_text(value: Fraction, digits: int) -> str:
     return f"{decimal_text(value / Fraction(10) ** power, digits - 1)}e{power}"
 
 
+def _leading_digits(value: Fraction, most: int) -> str:
+    """As many as can be certified."""
+    for digits in range(most, 4, -4):
+        with suppress(Undecided):
+            return significant_text(value, digits)
+    return significant_text(value, min(most, 4))
+
+
 def is_long(value: object, bits: int = LONG_BITS) -> bool:
     return isinstance(value, Real) or (isinstance(value, Fraction) and bit_size(value) > bits)
 
@@ -75,7 +85,7 @@ def scalar_text(value: Any, *, digits: int = 12, bits: int | None = LONG_BITS) -
     if isinstance(value, Real) and value.is_rational and bits is None:
         return str(value.evaluated)
     if isinstance(value, Real) or (bits is not None and is_long(value, bits)):
-        return "~" + significant_text(value, digits)
+        return "~" + _leading_digits(value, digits)
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, int | Fraction):

@@ -35,7 +35,8 @@ class _Page:
         self.source = source
         self.lines = re.findall(r"[^\r\n]*(?:\r\n|\r|\n|\Z)", source.text)
         self.starts = list(accumulate(map(len, self.lines), initial=0))
-        self.tokens = MarkdownIt("commonmark").enable("table").disable("inline").parse(source.text)
+        # Indented text is not taken for code, since MkDocs indents its notes, and a mark in one must not be missed.
+        self.tokens = MarkdownIt("commonmark").enable("table").disable(["inline", "code"]).parse(source.text)
 
     def cases(self) -> list[Case | SourceError]:
         fences = [token for token in self.tokens if token.type == "fence"]
@@ -43,7 +44,7 @@ class _Page:
             (start, fence) for fence in fences if self._is_ours(fence.info, start := self._span(fence)[0])
         ]
         comments = _COMMENT.finditer(self._prose())
-        events += [(c.start(), c) for c in comments if c["word"] is None or self._is_ours(c["word"], c.start())]
+        events += [(c.start(), c) for c in comments if c["word"] is None or self._is_pointer(c)]
         pending = (event for _, event in sorted(events, key=lambda pair: pair[0]))
         cases: list[Case | SourceError] = []
         for event in pending:
@@ -58,6 +59,12 @@ class _Page:
                 if isinstance(cases[-1], Case):
                     cases[-1].claims.append(claim)
         return cases
+
+    def _is_pointer(self, comment: re.Match[str]) -> bool:
+        names_a_case = re.search(r"\.ya?ml", comment["file"], re.IGNORECASE)
+        return (
+            self._is_ours(comment["word"], comment.start()) if names_a_case else comment["word"].lower() == "verifier"
+        )
 
     def _is_ours(self, text: str, start: int) -> bool:
         """A misspelt block or pointer is refused. Passing over it would give its marks to the case before."""
@@ -78,7 +85,7 @@ class _Page:
         return "".join(characters)
 
     def _code(self) -> Iterator[tuple[int, int]]:
-        yield from (self._span(token) for token in self.tokens if token.type in ("fence", "code_block"))
+        yield from (self._span(token) for token in self.tokens if token.type == "fence")
         for start, end in {self._span(token) for token in self.tokens if token.type == "inline" and token.map}:
             yield from (match.span() for match in _CODE_SPAN.finditer(self.source.text, start, end))
 
