@@ -17,5 +17,6 @@ def group_split(entities, folds):
 
 
 def last_trainable(origin, horizon, delay):
-    *_, (train, _) = TimeSeriesSplit(2, test_size=1, gap=horizon + delay - 1).split(range(origin + 1))
-    return train[-1]
+    times = range(-1, origin + 1)  # it makes at least two splits, so it needs one row more
+    *_, (train, _) = TimeSeriesSplit(2, test_size=1, gap=horizon + delay - 1).split(times)
+    return times[train[-1]]

@@ -141,7 +141,8 @@ def test_a_false_bound_is_reported_and_left(sync):
 
 def test_marks_belong_to_the_nearest_case_and_code_holds_none(cli, tmp_path):
     (tmp_path / "cases.yaml").write_text(f"{TASK3}---\ntitle: Second\n{TASK2}")
-    shown = "`<!--=risk-->9<!--/-->`\n\n```html\n<!--=risk-->9<!--/-->\n```\n\n!!! note\n\n    <!--=rank-->2<!--/-->\n<!-- verified: yes -->\n"
+    shown = "`<!--=risk-->9<!--/-->`\n\n```html\n<!--=risk-->9<!--/-->\n```\n\n"
+    shown += "!!! note\n\n    <!--=rank-->2<!--/-->\n<!-- verified: yes -->\n"
     quoted = "".join(f"> {line}\n" for line in page(with_threshold(2), ("threshold", "2")).splitlines())
     (tmp_path / "page.md").write_text(
         "<!--verifier: cases.yaml#1-->\n<!--=target_risk-->74%<!--/-->\n\n<!-- verifier: cases.yaml#Second -->\n\n"

@@ -15,8 +15,9 @@ def quoted(text: str) -> str:
 
 def scalar(text: str, *, in_flow: bool) -> str:
     """The text, in quotes if YAML would read it as anything else."""
-    special = r"^[\s\[\]{},#&*!|>'\"%@`?:]|^-(\s|$)|^$|:(\s|$)|\s#|\s$|[^ \S]" + r"|[\[\]{},?]" * in_flow
-    return quoted(text) if re.search(special, text) or printable(text) != text else text
+    special = r"^[\s\[\]{},#&*!|>'\"%@`?:]|^-(\s|$)|^$|:(\s|$)|\s#|\s$|[^ \S]"
+    is_special = re.search(special, text) or (in_flow and re.search(r"[\[\]{},?]", text)) or printable(text) != text
+    return quoted(text) if is_special else text
 
 
 def flow(value: Any, *, in_flow: bool = False) -> str:
@@ -45,7 +46,8 @@ def input_lines(name: str, value: Any) -> list[str]:
 
 
 def case_text(problem: str, given: Mapping[str, Any], stated: Mapping[str, str], title: str = "") -> str:
-    lines = [f"title: {scalar(title, in_flow=False)}"] * bool(title) + [f"problem: {problem}", "given:"]
+    lines = [f"title: {scalar(title, in_flow=False)}"] if title else []
+    lines += [f"problem: {problem}", "given:"]
     lines += [line for name, value in given.items() for line in input_lines(name, value)]
     lines += ["stated:", *(f"  {scalar(name, in_flow=False)}: {text}" for name, text in stated.items())]
     return "\n".join(lines) + "\n"

@@ -109,7 +109,7 @@ class Variations:
         case = self.case
         stated = {claim.name: case_text.flow(claim.answer) for claim in case.claims if not claim.is_bound}
         text = case_text.case_text(case.problem, exercise.given, stated, f"{case.title or 'Exercise'} ({number})")
-        text += "decimals: rounded\n" * case.decimals_are_rounded
+        text += "decimals: rounded\n" if case.decimals_are_rounded else ""
         text += f"about: {case_text.flow(case.about)}\n" if case.about else ""
         if bounds := [f"  - {case_text.flow(claim.answer)}\n" for claim in case.claims if claim.is_bound]:
             text += "bounds:\n" + "".join(bounds)

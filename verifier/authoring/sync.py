@@ -77,14 +77,14 @@ def synced(source: Source) -> Synced:
     edits = [edit for case, result in stale for edit in _edits(case, result)]
     for place, replacement in sorted(edits, key=lambda edit: -edit[0].start):
         text = text[: place.start] + replacement + text[place.end :]
-    data = codecs.BOM_UTF8 * source.data.startswith(codecs.BOM_UTF8) + text.encode()
+    data = text.encode("utf-8-sig" if source.data.startswith(codecs.BOM_UTF8) else "utf-8")
     after = _results(Source(source.path, data, source.tables)) if stale else before
     outcome = Synced(source, data)
     if len(after) != len(before):
         raise stale[0][1].claim.place.error("the true value cannot be written here; change it by hand")
     for (_, old), (_, new) in zip(before, after, strict=True):
-        if new.claim.is_bound:
-            outcome.false_bounds += [old] * (not new.verdict.passes)
+        if new.claim.is_bound and not new.verdict.passes:
+            outcome.false_bounds.append(old)
         elif not new.verdict.passes:
             raise old.claim.place.error(f"{old.claim.name} cannot be rewritten in its style; change it by hand")
         elif not old.verdict.passes:
@@ -160,4 +160,4 @@ def _replacement(tree: Tree, text: str, claim: Claim) -> tuple[Place, str]:
     if place.style in ("|", ">"):
         header, _, body = place.source.text[place.start : place.end].partition("\n")
         return place, f"{header}\n{body.replace(body.strip(), ' '.join(text.split()), 1)}"
-    return place, " " * line.endswith(":") + written
+    return place, f" {written}" if line.endswith(":") else written

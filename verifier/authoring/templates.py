@@ -80,7 +80,8 @@ def _reference_blocks(problem: str) -> Iterator[Block]:
     kind = problem_class(problem)
     yield Heading(2, ["Inputs"])
     inputs = [
-        [[Code(name)], _with_code("Required. " * f.required + _described(f))] for name, f in kind.inputs.fields.items()
+        [[Code(name)], _with_code(f"Required. {_described(f)}" if f.required else _described(f))]
+        for name, f in kind.inputs.fields.items()
     ]
     yield Grid([[["Name"], ["Meaning"]], *inputs])
     yield Heading(2, ["Quantities"])
@@ -101,7 +102,7 @@ def _quantity_rows(kind: type[Worksheet], prefix: str, listed: set[Step[Any]]) -
             continue
         full = f"{prefix[:-1]}[{name}]" if kind.is_family else prefix + name
         if not (child := step.child_type):
-            yield [[Code(full)], [step.doc], [Math(step.formula, "")] * bool(step.formula)]
+            yield [[Code(full)], [step.doc], [Math(step.formula, "")] if step.formula else []]
             continue
         full += f"[{', '.join(step.by)}]" if step.by else ""
         problem = next((p for p in PROBLEMS if issubclass(child, problem_class(p))), None)

@@ -102,7 +102,7 @@ class AnswerChecker:
 
 
 def _explanation(claim: Claim, finding: Finding, scope: Scope) -> Iterator[str]:
-    where = [f"At {point_text(scope.point)}"] * bool(scope.point)
+    where = [f"At {point_text(scope.point)}"] if scope.point else []
     statement, pair = finding.statement, finding.pair
     if statement is None or pair is None:
         yield f"{', '.join([*where, 'the answer has no value'])}: {finding.obstacle}."

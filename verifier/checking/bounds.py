@@ -159,7 +159,8 @@ def _explain_failure(result: Result, bound: Bound) -> None:
         fault = f"both sides are {sides[0]}" if is_tie else f"it reads {sides[0]} {comparison.relation} {sides[1]}"
     if not (point or comparison.entry or len(bound.signs) > 1) and fault.startswith("it reads"):
         return  # the values beside the verdict say as much
-    sentence = f"at {point_text(point)}, " * bool(point) + f"in {comparison.entry} " * bool(comparison.entry) + fault
+    sentence = f"in {comparison.entry} {fault}" if comparison.entry else fault
+    sentence = f"at {point_text(point)}, {sentence}" if point else sentence
     result.notes.append(f"{sentence[0].upper()}{sentence[1:]}.")
 
 

@@ -36,7 +36,9 @@ def fitting_mistakes(claim: Claim, domain: Domain, *, is_explained: bool) -> lis
         return agrees(statement.readings[-1], statement.quantity.value, digits=0)
 
     with suppress(Undecided, Undefined):
-        for digits in (3, 2)[: 2 - is_explained] if domain.counterexample(ends_right) else ():
+        if not domain.counterexample(ends_right):
+            return []
+        for digits in (3,) if is_explained else (3, 2):
             names = domain.case.kind.mistakes
             if found := [name for name in names if not domain.counterexample(partial(fits, name, digits))]:
                 return found

@@ -112,10 +112,13 @@ def sync(paths: tuple[Path, ...], only_check: bool, diff: bool, skip_others: boo
 
 
 def _sync_summary(files: list["Synced"], is_dry: bool) -> str:
+    from verifier.reporting.terminal import counted
+
     count, false = sum(len(file.changes) for file in files), sum(len(file.false_bounds) for file in files)
-    answers = f"{count} answer{'s' * (count != 1)}"
-    text = "Every answer is up to date." if not count else f"Stale: {answers}." if is_dry else f"Rewrote {answers}."
-    return text + f" Bounds that do not hold, which only you can mend: {false}." * bool(false)
+    text = (
+        f"{'Stale:' if is_dry else 'Rewrote'} {counted(count, 'answer')}." if count else "Every answer is up to date."
+    )
+    return f"{text} Bounds that do not hold, which only you can mend: {false}." if false else text
 
 
 @click.command()

@@ -23,6 +23,7 @@ from verifier.cli.console import PATH, progress
 def probe(target: str | None, function: str | None, seed: int, examples: int | None, output: Path | None) -> None:
     """Test someone's float code against the exact value, or list the targets."""
     from verifier.reporting.output import write_files
+    from verifier.reporting.terminal import counted
     from verifier.testing import probing
     from verifier.testing.targets import TARGETS
 
@@ -38,9 +39,7 @@ def probe(target: str | None, function: str | None, seed: int, examples: int | N
     for disagreement in found:
         click.echo(f"{disagreement}\n")
     rule = TARGETS[target].rule
-    outcome = (
-        f"{len(found)} kind{'s' * (len(found) > 1)} of fault" if found else f"No disagreement in {examples} inputs"
-    )
+    outcome = f"{counted(len(found), 'kind')} of fault" if found else f"No disagreement in {examples} inputs"
     click.echo(f"{outcome}, where {rule} (verifier {__version__}: probe {target} {function} --seed {seed}).")
     if output and (cases := [disagreement.case for disagreement in found if disagreement.case]):
         write_files({output: "---\n".join(cases).encode()})

@@ -104,7 +104,7 @@ class Piece:
     @property
     def sample(self) -> Point:
         """The simplest point of the box. It need not have the assumed signs."""
-        return {name: self.free[name].sample if name in self.free else at for name, at in self.extents.items()}  # type: ignore[misc]
+        return {name: at.sample if isinstance(at, Between) else at for name, at in self.extents.items()}
 
     def candidates(self) -> Iterator[Point]:
         """Points at which to look for a counterexample: the simplest, then any by a corner with the assumed signs."""

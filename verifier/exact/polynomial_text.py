@@ -18,12 +18,12 @@ def ratio_text(top: fmpq_mpoly, bottom: fmpq_mpoly, names: Sequence[str]) -> str
     above, below = _product(abs(size.numerator), upper, names), _product(size.denominator, lower, names)
     if size == 1 and not lower and len(upper) == 1 and upper[0][1] == 1:
         return polynomial_text(upper[0][0], names)
-    text = "-" * (size < 0) + ("*".join(above) or "1")
+    text = ("-" if size < 0 else "") + ("*".join(above) or "1")
     return text if not below else f"{text}/{below[0]}" if len(below) == 1 else f"{text}/({'*'.join(below)})"
 
 
 def _product(size: int, factors: Sequence[tuple[fmpq_mpoly, int]], names: Sequence[str]) -> list[str]:
-    texts = [str(to_flint(size))] * (size != 1)
+    texts = [] if size == 1 else [str(to_flint(size))]
     for factor, power in sorted(factors, key=lambda pair: len(pair[0])):
         text = polynomial_text(factor, names)
         texts.append(_power(f"({text})" if len(factor) > 1 else text, power))
@@ -34,7 +34,8 @@ def polynomial_text(polynomial: fmpq_mpoly, names: Sequence[str]) -> str:
     text = ""
     for powers, size in sorted(polynomial.terms(), key=lambda term: term[1] < 0):
         letters = [_power(name, int(power)) for name, power in zip(names, powers, strict=True) if power]
-        text += (" - " if size < 0 else " + ") + "*".join([str(abs(size))] * (abs(size) != 1 or not letters) + letters)
+        factors = letters if abs(size) == 1 and letters else [str(abs(size)), *letters]
+        text += (" - " if size < 0 else " + ") + "*".join(factors)
     return text[3:] if text.startswith(" + ") else f"-{text[3:]}"
 
 

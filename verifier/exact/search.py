@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import product
+from itertools import compress, product
 from typing import TypeVar
 
 from verifier.exact import limits
@@ -32,7 +32,8 @@ class Range:
         """The interior and the closed ends. No parts means an empty range."""
         if self.low >= self.high:
             return [self.low] if self.low == self.high and self.includes_low and self.includes_high else []
-        return [Between(self.low, self.high), *[self.low] * self.includes_low, *[self.high] * self.includes_high]
+        ends = compress((self.low, self.high), (self.includes_low, self.includes_high))
+        return [Between(self.low, self.high), *ends]
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,10 @@ def is_vector(value: object) -> TypeGuard[Sequence[Any]]:
     return isinstance(value, Sequence) and not isinstance(value, str)
 
 
+def scalars_of(value: Any) -> list[Any]:
+    return [entry for part in value for entry in scalars_of(part)] if is_vector(value) else [value]
+
+
 def fraction_text(value: Fraction | int) -> str:
     return str(to_flint(value))  # str() of an int stops at 4,300 digits
 

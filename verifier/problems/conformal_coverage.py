@@ -14,7 +14,7 @@ from verifier.problems.common import ratios
 from verifier.problems.conformal import Conformal
 from verifier.worksheet import Input, Inputs, Problem, helper, kinds, step
 from verifier.worksheet.errors import refusal
-from verifier.worksheet.sheet import Mistake
+from verifier.worksheet.problem import Mistake
 
 Counts = tuple[int, ...]
 

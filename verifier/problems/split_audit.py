@@ -8,6 +8,7 @@ from itertools import combinations
 
 from verifier.exact import limits
 from verifier.exact.extended import Undefined
+from verifier.exact.text import value_text
 from verifier.worksheet import InputError, Inputs, MissingInput, Problem, TableInput, helper, kinds, step
 from verifier.worksheet.errors import at
 from verifier.worksheet.labels import Labels, Phrase, in_order, require_one_spelling
@@ -80,9 +81,7 @@ class SplitAudit(Problem[SplitAuditInputs]):
         return tuple(entity for entity in dict.fromkeys(self.given.entities) if entity in chosen)
 
     def _role_at(self, rows: Sequence[int]) -> Phrase:
-        numbers = ", ".join(str(self.given.assignments.row_numbers[row]) for row in rows[:6]) + ", ..." * (
-            len(rows) > 6
-        )
+        numbers = value_text([self.given.assignments.row_numbers[row] for row in rows], most=6)[1:-1]
         role = self.given.roles[rows[0]]
         return Phrase("{0} (row {1})", role, numbers) if len(rows) == 1 else Phrase("{0} (rows {1})", role, numbers)
 

@@ -12,7 +12,7 @@ from verifier.exact import limits, reals
 from verifier.exact.extended import INF, Undefined
 from verifier.exact.limits import OverLimit
 from verifier.exact.rationals import Digits, bit_size, rational, read_digits
-from verifier.exact.text import is_vector
+from verifier.exact.text import is_vector, scalars_of
 from verifier.exact.vectors import total
 from verifier.reading.grammar import Node, Unreadable, plain_name
 
@@ -198,7 +198,7 @@ class _Evaluation:
             raise Unreadable("LaTeX takes the root of the first digit only; add braces", argument.start)
         if name in _ENTRYWISE:
             return _entrywise(_ENTRYWISE[name], node, value)
-        entries = _flattened(_entrywise(lambda entry: entry, node, value))
+        entries = scalars_of(_entrywise(lambda entry: entry, node, value))
         if not entries and name != "sum":
             raise Undefined("there are no entries")
         return _OVER_ALL[name](entries)
@@ -225,10 +225,6 @@ def _refuse_open_ended_call(node: Node, following: Node) -> None:
 
 def _is_matrix(value: Any) -> bool:
     return is_vector(value) and len(value) > 0 and is_vector(value[0])
-
-
-def _flattened(value: Any) -> list[Any]:
-    return [entry for part in value for entry in _flattened(part)] if is_vector(value) else [value]
 
 
 def _entrywise(operation: Callable[..., Any], node: Node, *operands: Any) -> Any:

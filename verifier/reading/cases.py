@@ -161,7 +161,9 @@ def _has_mapping(tree: Tree) -> bool:
 
 
 def _bounds(raw: object) -> Iterator[Claim]:
-    for i, relation in enumerate(raw if isinstance(raw, Items) else [raw] * (raw != "")):
+    if raw == "":
+        return
+    for i, relation in enumerate(raw if isinstance(raw, Items) else [raw]):
         if not isinstance(relation, Scalar):
             raise refusal(relation, "a relation such as `risk <= 1/4`", i)
         yield Claim(str(relation), relation, relation.place, is_bound=True)

@@ -142,7 +142,7 @@ def _irregular(name: str, body: str, delimiter: str, header: list[str], lines_ab
     width = max(i for i, title in enumerate(header, 1) if title)
     for row, number in zip(rows, numbers, strict=True):
         if len(row) > width and any(map(str.strip, row[width:])):
-            hint = "; if it has decimal commas, separate the columns with semicolons" * (delimiter == ",")
+            hint = "; if it has decimal commas, separate the columns with semicolons" if delimiter == "," else ""
             raise InputError(f"{name}, row {number}: found {shown(row)}, but the header has {width} columns{hint}")
     return [[row[i].strip() if i < len(row) else "" for row in rows] for i in range(len(header))], numbers
 

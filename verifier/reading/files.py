@@ -34,8 +34,12 @@ def find_cases(paths: Iterable[Path], *, skip_others: bool = False) -> list[Case
             for file in _files_under(path)
             for case in cases_if_any(file, is_named=file == path and not skip_others)
         ]
-        advice = "needs a .yaml case file, or a page with a `verifier` block or a <!--verifier: case.yaml--> comment"
-        found += inside or [SourceError(path, None, f"nothing to check; {advice}")] * (not skip_others)
+        found += inside
+        if not inside and not skip_others:
+            advice = (
+                "needs a .yaml case file, or a page with a `verifier` block or a <!--verifier: case.yaml--> comment"
+            )
+            found.append(SourceError(path, None, f"nothing to check; {advice}"))
     return without_referenced(found)
 
 

@@ -1,24 +1,17 @@
-"""The worked solution of a case: each step with its formula, the numbers substituted, and the result."""
+"""The worked solution of a case: its steps in order, in sections and tables."""
 
 import re
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from typing import Any
 
-from verifier.checking.closed_forms import Branch
 from verifier.checking.domain import Domain
-from verifier.exact.extended import Infinity, Undefined
-from verifier.exact.matrices import Matrix
-from verifier.exact.reals import Real
-from verifier.exact.text import is_long, is_vector, value_text
-from verifier.reporting.document import Block, Bullets, Code, Grid, Heading, Line, Math, Paragraph, Strong, Working
+from verifier.reporting.document import Block, Bullets, Code, Grid, Heading, Line, Paragraph, Strong, Working
 from verifier.reporting.figures import pictures
 from verifier.reporting.givens import flow_text, given_blocks
 from verifier.reporting.language import Words
-from verifier.reporting.notation import to_plain
-from verifier.reporting.tracing import Trace, trace, working_of
-from verifier.reporting.typesetting import Typesetter, equation, math
+from verifier.reporting.typesetting import Typesetter
 from verifier.reporting.values import Solved, solve
+from verifier.reporting.workings import StepWriter
 from verifier.worksheet import Worksheet
 from verifier.worksheet.names import children, step_name
 from verifier.worksheet.sheet import Step
@@ -30,7 +23,8 @@ Named = tuple[str, Worksheet]
 class Solution:
     def __init__(self, domain: Domain, words: Words, *, full: bool = False) -> None:
         self.domain, self.case, self.sheet, self.words = domain, domain.case, domain.reference.sheet, words
-        self.setter = Typesetter(words, bool(re.search(r"\d\.\d|\d%", flow_text(self.case.given))), full)
+        typed = [flow_text(self.case.given).encode(), *self.case.tree.place.source.tables.values()]
+        self.setter = Typesetter(words, any(re.search(rb"\d\.\d|\d%", text[:100_000]) for text in typed), full)
         self._claimed = " ".join(claim.name for claim in self.case.claims)
 
     def blocks(self) -> Iterator[Block]:
@@ -63,8 +57,8 @@ class Solution:
             else:
                 solved = solve(self.domain, step_name(sheet, prefix, step.name))
                 blocks = [self._working(sheet, step, solved)] if solved else []
-            finished = sheet.run.finished
-            parts += [(finished.get((*sheet.path, step.name), len(finished)), step, blocks)] * bool(blocks)
+            if blocks:
+                parts.append((sheet.run.finished.get((*sheet.path, step.name), len(sheet.run.finished)), step, blocks))
         in_section = False
         for _, step, blocks in sorted(parts, key=lambda part: part[0]):
             if in_section and not step.child_type:
@@ -88,7 +82,7 @@ class Solution:
         yield Heading(3, [self.words("Side by side")]) if depth == 1 else Paragraph([Strong(title)])
         shown = members if self.setter.full else members[:_MOST_CHILDREN]
         for start in range(0, len(shown), _COLUMNS):
-            yield self._side_by_side(shown[start : start + _COLUMNS], title.rstrip(".。") * (depth == 1), depth)
+            yield self._side_by_side(shown[start : start + _COLUMNS], title.rstrip(".。") if depth == 1 else "", depth)
         if len(shown) < len(members):
             yield Paragraph([self.words("and {0} more", len(members) - len(shown))])
 
@@ -97,88 +91,9 @@ class Solution:
         for step in self._shown_steps(*members[0]):
             if not step.child_type:
                 found = [solve(self.domain, step_name(sheet, name, step.name)) for name, sheet in members]
-                cells = [self.setter.line(solved.value) for solved in found if solved]
-                rows += [[[self.words(step.name.replace("_", " "))], *cells]] * bool(cells)
+                if cells := [self.setter.line(solved.value) for solved in found if solved]:
+                    rows.append([[self.words(step.name.replace("_", " "))], *cells])
         return Grid(rows)
 
     def _working(self, sheet: Worksheet, step: Step[Any], solved: Solved) -> Working:
-        title: Line = [Strong(self.words(step.doc)), " ", Code(solved.name)]
-        latex = sheet.formula_of(step.name)
-        formula = [Math(latex, to_plain(latex))] * bool(latex)
-        if not solved.branches:
-            return Working(title, [*[formula] * bool(formula), [self.words("Not decided: {0}.", solved.obstacle)]])
-        values = [branch.value for branch in solved.branches]
-        is_traceable = formula and sheet.is_defined(step.name)
-        run = trace(sheet, step.name, decimals=self.setter.decimals) if is_traceable else Trace(False)
-        if is_traceable and any(source is sheet.evaluate(step.name) for source in run.read.values()):
-            left = latex if working_of(run.value) else latex.split(" = ")[0]  # it was given, or taken over as it is
-            formula = [Math(left, to_plain(left))]
-        if solved.branches[0].condition:
-            lines: list[Line] = [*[formula] * bool(formula), *map(self._branch, solved.branches)]
-        elif isinstance(values[0], Undefined):
-            lines = [formula] * bool(formula)
-        else:
-            lines = list(self._calculation(formula, solved, Trace(False) if self.case.ranges else run))
-        return Working(title, [*lines, *self._reasons(values)])
-
-    def _branch(self, branch: Branch) -> Line:
-        return [*self.setter.line(branch.value), self.words(" if "), *self.setter.condition(branch.condition)]
-
-    def _calculation(self, formula: list[Math], solved: Solved, run: Trace) -> Iterator[Line]:
-        value, setter = solved.branches[0].value, self.setter
-        is_substituted = any(map(working_of, _scalars(run.value)))
-        if not setter.is_mathematical(value):
-            yield from [*[formula] * bool(formula), setter.line(value)]
-        elif not is_vector(value):
-            yield [equation(*formula, *self._worked(run.value, setter.result(value)))]
-        elif isinstance(value, Matrix) and is_substituted and value.width <= 4:
-            rows = ", ".join(f"[{', '.join(working_of(e) or setter.text(e) for e in row)}]" for row in run.value)
-            yield from [formula, [equation(math(f"[{rows}]"), math(setter.text(value)))]]
-        elif not isinstance(value, Matrix) and solved.quantity and (is_substituted or _is_unwieldy(value)):
-            yield from [formula] * bool(formula)
-            for i, entry in enumerate(value):
-                label = [solved.quantity.labels[i], self.words(": ")] * (bool(solved.quantity.axes) or len(value) > 2)
-                yield [*label, equation(*self._worked(run.value and run.value[i], setter.result(entry)))]
-        else:
-            yield [equation(*formula, math(setter.text(value)))]
-        if not is_substituted:
-            yield from self._sources(run, value)
-
-    def _worked(self, traced: Any, result: list[Math]) -> list[Math]:
-        working = working_of(traced)
-        return [math(working), *result] if working and working not in (part.plain for part in result) else result
-
-    def _sources(self, run: Trace, value: Any) -> Iterator[Line]:
-        """Where a step is no arithmetic to write out, the values that went into it."""
-        read = {name: v for name, v in run.read.items() if self._is_worth_quoting(v) and v is not value and v != value}
-        if read:
-            spans = [
-                span
-                for name, v in read.items()
-                for span in (", ", Code(name), " " if is_long(v) else " = ", *self.setter.line(v))
-            ]
-            yield [self.words("from "), *spans[1:]]
-
-    def _is_worth_quoting(self, value: Any) -> bool:
-        return (is_vector(value) or isinstance(value, int | Fraction | Real)) and self.setter.is_mathematical(value)
-
-    def _reasons(self, values: list[Any]) -> Iterator[Line]:
-        reasons: dict[str, None] = {}
-        for entry in (entry for value in values for entry in (value if isinstance(value, tuple) else [value])):
-            if isinstance(entry, Undefined):
-                reasons[self.words("Undefined, because {0}.", self.words(entry.reason, *entry.details))] = None
-            elif isinstance(entry, Infinity) and entry.reason:
-                reasons[self.words("Infinite, because {0}.", self.words(entry.reason))] = None
-        yield from ([reason] for reason in reasons)
-
-
-def _is_unwieldy(vector: Sequence[Any]) -> bool:
-    return len(vector) == 1 or is_vector(vector[0]) or any(map(is_long, vector)) or len(value_text(vector)) > 40
-
-
-def _scalars(value: Any) -> Iterator[Any]:
-    if is_vector(value):
-        for part in value:
-            yield from _scalars(part)
-    else:
-        yield value
+        return StepWriter(sheet, step.name, solved, self.setter, has_symbols=bool(self.case.ranges)).working()

@@ -61,7 +61,7 @@ def report_lines(report: Report, *, verbose: bool = False, full: bool = False) -
         cases = list(group)
         if not show_all and all(checked.passed for checked in cases):
             count = sum(len(checked.results) for checked in cases)
-            held = f"{_counted(count, 'claim')} in {_counted(len(cases), 'case')}"
+            held = f"{counted(count, 'claim')} in {counted(len(cases), 'case')}"
             yield f"{style('✓', fg='green')} {printable(str(path))}: {held}"
             continue
         for checked in cases:
@@ -76,11 +76,9 @@ def _case_lines(checked: CaseResult, show_all: bool, full: bool) -> Iterator[str
     yield style(printable(case.title or case.problem), bold=True) + (case.title and f" ({case.problem})")
     yield from (style(printable(f"  {key}: {text}"), dim=True) for key, text in case.about.items())
     if (first := checked.first_wrong) and len(checked.results) > 1:
-        early = f" It goes on from the rounded {printable(' and '.join(first.follows_from))}." * bool(
-            first.follows_from
-        )
-        name = style(printable(first.claim.name), bold=True)
-        yield f"  First wrong step: {name}, on line {first.claim.place.line}.{early}"
+        lead = f"  First wrong step: {style(printable(first.claim.name), bold=True)}, on line {first.claim.place.line}."
+        rounded = printable(" and ".join(first.follows_from))
+        yield f"{lead} It goes on from the rounded {rounded}." if rounded else lead
     shown = [result for result in checked.results if show_all or not result.verdict.passes]
     if first:
         shown.sort(key=lambda result: result.order)
@@ -89,7 +87,7 @@ def _case_lines(checked: CaseResult, show_all: bool, full: bool) -> Iterator[str
     bounds = [result for result in shown if result.claim.is_bound]
     yield from _table(bounds, ("bound", "values", "slack"), [_bound_cells(result) for result in bounds])
     if len(shown) < len(checked.results):
-        yield style(f"  Not listed: {_counted(len(checked.results) - len(shown), 'passing claim')}.", dim=True)
+        yield style(f"  Not listed: {counted(len(checked.results) - len(shown), 'passing claim')}.", dim=True)
     yield ""
 
 
@@ -127,17 +125,17 @@ def _summary(report: Report, results: Sequence[Result]) -> str:
     detail = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict])
     failed = sum(not result.verdict.passes for result in results)
     if failed:
-        headline = f"{failed:,} of {_counted(len(results), 'claim')} {'fails' if failed == 1 else 'fail'}"
+        headline = f"{failed:,} of {counted(len(results), 'claim')} {'fails' if failed == 1 else 'fail'}"
     else:
         headline = "The claim holds" if len(results) == 1 else f"All {len(results):,} claims hold"
-    refused = f" Not checked, because of bad input: {_counted(len(report.errors), 'case')}." * bool(report.errors)
+    refused = f" Not checked, because of bad input: {counted(len(report.errors), 'case')}." if report.errors else ""
     return f"{style(headline, fg='green' if report.passed else 'red', bold=True)} ({detail}).{refused}"
 
 
 def audit_lines(record: Path, changes: Sequence[str], notes: Sequence[str]) -> Iterator[str]:
     name = printable(str(record))
     if changes:
-        yield style(f"{name} no longer matches, in {_counted(len(changes), 'place')}:", fg="red", bold=True)
+        yield style(f"{name} no longer matches, in {counted(len(changes), 'place')}:", fg="red", bold=True)
     else:
         yield style(f"{name} matches what was recomputed.", fg="green", bold=True)
     yield from (f"  {printable(line)}" for line in (*changes[:SHORT_REPORT], *notes))
@@ -145,5 +143,5 @@ def audit_lines(record: Path, changes: Sequence[str], notes: Sequence[str]) -> I
         yield "  --json lists them all."
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -82,6 +82,8 @@ class Typesetter:
                 return [math(self.text(value))]
             except Undecided:
                 return [self.words("undecided")]
+        if isinstance(value, range) and len(value) > 4:
+            return [f"({value[0]}, {value[1]}, ..., {value[-1]})"]
         if len(value) == 0:
             return [self.words("none")]
         if is_vector(value[0]) and not isinstance(value[0], Interval) and self.is_mathematical(value):

@@ -26,7 +26,7 @@ class CaseFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         cases = cases_if_any(self.path, is_named=self.session.isinitpath(self.path))
         for number, case in enumerate(cases, 1):
-            prefix = f"{number}:" * (len(cases) > 1)
+            prefix = f"{number}:" if len(cases) > 1 else ""
             for claim in getattr(case, "claims", None) or [None]:
                 name = prefix + (printable(claim.name) if claim else "input")
                 yield ClaimTest.from_parent(self, name=name, case=case, claim=claim)

@@ -151,7 +151,7 @@ def _require_signature(target: str, function: Callable[..., Any]) -> None:
 def _search(
     target: Target, function: Callable[..., Any], seed: int, examples: int, shrink: bool
 ) -> Iterator[Disagreement]:
-    phases = [Phase.generate, *[Phase.shrink] * shrink]
+    phases = [Phase.generate, Phase.shrink] if shrink else [Phase.generate]
     chosen = settings(
         settings.get_profile("default"),
         max_examples=examples,
@@ -173,7 +173,8 @@ def _search(
             call = _call(target, function, given)
             # Once a fault is found, shrinking keeps to its kind.
             is_wanted = call.kind == finds[0].kind if finds else call.kind not in seen
-            finds += [call] * is_wanted
+            if is_wanted:
+                finds.append(call)
             return is_wanted
 
         try:

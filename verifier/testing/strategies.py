@@ -56,7 +56,9 @@ def distributions(draw: st.DrawFn, size: int, *, positive: bool = False) -> list
 @st.composite
 def scores(draw: st.DrawFn, size: int) -> list[Fraction]:
     """1 to `size`, or the same with ties, decimals, zero and negative values, in any order."""
-    tie, shift, scale = (draw(st.sampled_from(values)) for values in ((1, 1, 2, 3), (0, 0, 1, 3), (1, 1, 10, 8000)))
+    tie, shift, scale = (
+        draw(st.sampled_from(values)) for values in ((1, 1, 2, 3), (0, 0, 1, 3, size), (1, 1, 10, 8000))
+    )
     values = [Fraction(i // tie + 1 - shift, scale) for i in range(size)]
     turn = draw(st.integers(0, 3)) * size // 4
     return (values[turn:] + values[:turn])[:: draw(st.sampled_from((1, -1)))]
@@ -84,7 +86,8 @@ def _treacherous_ranks() -> list[tuple[int, Fraction]]:
 @st.composite
 def split_conformal(draw: st.DrawFn) -> Given:
     """Unweighted, with (n + 1) × coverage a whole number or next to one, for n into the hundreds."""
-    points, coverage = draw(_whole_ranks() | st.sampled_from(_treacherous_ranks()))
+    just_too_few = st.sampled_from([(whole - 1, 1 - Fraction(1, whole)) for whole in _ROUND[1:]])
+    points, coverage = draw(_whole_ranks() | just_too_few | st.sampled_from(_treacherous_ranks()))
     size = max(1, points - 1 + draw(st.sampled_from((0, 0, 0, -1, 1))))
     return {"calibration": {"score": draw(scores(size))}, "coverage": coverage}
 
@@ -97,13 +100,13 @@ def weighted_conformal(draw: st.DrawFn) -> Given:
     values = draw(scores(size))
     in_order = [weight for _, weight in sorted(zip(values, weights, strict=True))]
     reached = [Fraction(mass, whole) for mass in accumulate(in_order) if mass] or [Fraction(1, 2)]
-    hair = st.sampled_from((0, 0, 1, -1)).map(lambda way: Fraction(way, 10**7))
+    hair = st.sampled_from((0, 0, 0, 1, -1)).map(lambda way: Fraction(way, 10**7))
     on_the_level = st.builds(add, st.sampled_from(reached), hair)
     unit = Fraction(draw(st.sampled_from(("1", "0.1", "0.03", "0.7", "1000"))))
     return {
         "calibration": {"score": values, "weight": [weight * unit for weight in weights]},
         "test_weight": (atom + 1) * unit,
-        "coverage": draw(on_the_level | probabilities(zero=False, one=False)),
+        "coverage": draw(on_the_level if draw(st.integers(0, 3)) < 3 else probabilities(zero=False, one=False)),
     }
 
 
@@ -182,18 +185,29 @@ def conformal_coverage(draw: st.DrawFn) -> Given:
 
 
 @st.composite
+def _some_edge(draw: st.DrawFn, counts: st.SearchStrategy[int]) -> tuple[int, Fraction]:
+    steps = math.gcd(bins := draw(counts), 1000)
+    return bins, Fraction(draw(st.integers(0, steps)), steps)
+
+
+@cache
+def _treacherous_edges() -> list[tuple[int, Fraction]]:
+    """Those that come out too low as a multiple of the float 1/bins, such as 7 × (1/35)."""
+    return [(bins, edge) for bins, edge in whole_ranks(100) if int(edge * bins) * (1 / bins) < float(edge)]
+
+
+@st.composite
 def calibration(draw: st.DrawFn) -> Given:
     """Probabilities at 0, at 1, on the edges of the bins that are short decimals, and just beside them."""
-    bins = draw(st.integers(1, 10) | st.integers(1, 20).map(lambda k: 5 * k) | st.integers(1, 100))
-    steps = math.gcd(bins, 1000)
+    bins, first = draw(_some_edge(st.integers(1, 10) | st.integers(1, 100)) | st.sampled_from(_treacherous_edges()))
     records: list[tuple[Fraction, int]] = []
-    for edge in draw(st.lists(st.integers(0, steps), min_size=1, max_size=4)):
+    for _, edge in [(bins, first), *draw(st.lists(_some_edge(st.just(bins)), max_size=3))]:
         # An entry in the wrong bin shows only beside a neighbour that errs the other way.
-        offsets = draw(st.lists(st.sampled_from((-1, 1)), max_size=2))
+        offsets = draw(st.lists(st.sampled_from((-1, 1)), min_size=1, max_size=2, unique=True))
         y = draw(st.integers(0, 1))
         records += [
-            (Fraction(edge, steps), y),
-            *((Fraction(edge, steps) + Fraction(k, 100_000), 1 - y) for k in offsets),
+            (edge, y),
+            *((edge + Fraction(k, 100_000), 1 - y) for k in offsets),
         ]
     records += draw(st.lists(st.tuples(probabilities(), st.integers(0, 1)), max_size=4))
     forecasts, outcomes = zip(*((p, y) for p, y in records if 0 <= p <= 1), strict=True)

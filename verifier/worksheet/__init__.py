@@ -2,7 +2,9 @@
 
 from verifier.worksheet.errors import InputError, MissingInput
 from verifier.worksheet.inputs import Input, Inputs, TableInput
-from verifier.worksheet.sheet import Overrides, Part, Problem, Worksheet, helper, mistake, step
+from verifier.worksheet.overrides import Overrides
+from verifier.worksheet.problem import Problem, mistake
+from verifier.worksheet.sheet import Part, Worksheet, helper, step
 
 __all__ = [
     "Input",

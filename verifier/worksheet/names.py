@@ -15,7 +15,8 @@ from verifier.exact.views import LONG, View
 from verifier.worksheet.errors import MissingInput, Path, UnknownName, nearest
 from verifier.worksheet.inputs import Inputs
 from verifier.worksheet.labels import identity, position_of
-from verifier.worksheet.sheet import Problem, Worksheet, as_step
+from verifier.worksheet.problem import Problem
+from verifier.worksheet.sheet import Worksheet, as_step
 from verifier.worksheet.tables import Table
 
 _PART = re.compile(r"\s*(?:(?:^|\.)(\w+)|\[((?:[^\[\]]|\[[^\[\]]*\])*)\])\s*")

@@ -4,10 +4,8 @@ Inside a step, reading an undefined step raises, so that a formula needs no spec
 read gives the `Undefined` value with its reason, and a matrix comes as a sympy matrix.
 """
 
-import inspect
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable
 from contextvars import ContextVar
-from copy import copy
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -16,16 +14,12 @@ from typing import Any, ClassVar, Generic, Self, TypeVar, get_args, get_origin, 
 from verifier.exact.extended import Undefined
 from verifier.exact.limits import OverLimit
 from verifier.exact.matrices import Matrix
-from verifier.worksheet.errors import Path, UnknownName, nearest
-from verifier.worksheet.inputs import Axes, Inputs, as_axes
+from verifier.worksheet.errors import Path
+from verifier.worksheet.inputs import Axes, as_axes
+from verifier.worksheet.overrides import overridden
 
 T = TypeVar("T")
-GivenT = TypeVar("GivenT", bound=Inputs)
 ParentT = TypeVar("ParentT", bound="Worksheet")
-
-Overrides = Mapping[Any, Any]
-"""Values to use in place of computed ones. A key is a step's name or a `Path`, which may start with "given" and may
-end in positions. A value that is callable is called when it is first needed."""
 
 _inside_step: ContextVar[bool] = ContextVar("inside_step", default=False)
 
@@ -87,20 +81,6 @@ def helper(function: Callable[[Any], T]) -> Step[T]:
     return Step(function, "", (), hidden=True)
 
 
-@dataclass(frozen=True)
-class Mistake:
-    """A common slip. The lesson is a sentence, in which `{name}` stands for a true value."""
-
-    name: str
-    lesson: str
-    overrides: Callable[[Any], Overrides]
-
-
-def mistake(function: Callable[[Any], Overrides]) -> Mistake:
-    """Declare a named mistake: a method that gives its overrides, with the lesson as its docstring."""
-    return Mistake(function.__name__, " ".join((function.__doc__ or "").split()), function)
-
-
 @dataclass
 class Run:
     """What a worksheet shares with all its children."""
@@ -152,7 +132,7 @@ class Worksheet:
     def _compute(self, name: str, path: Path) -> Any:
         if not self.run.overrides:
             return self.steps[name].function(self)
-        return _overridden(self.run.overrides, path, lambda: self.steps[name].function(self))
+        return overridden(self.run.overrides, path, lambda: self.steps[name].function(self))
 
     def _adopt(self, value: object, path: Path) -> None:
         if isinstance(value, float):
@@ -192,122 +172,9 @@ class Worksheet:
         return any(key[: len(path)] == path for key in self.run.overrides)
 
 
-def _overridden(overrides: Mapping[Path, Any], path: Path, compute: Callable[[], Any]) -> Any:
-    value = overrides.get(path, compute)
-    value = value() if callable(value) else value
-    for key, entry in overrides.items():
-        if key[: len(path)] == path and len(key) > len(path) and isinstance(key[len(path)], int):
-            value = _with_entry(value, key[len(path) :], entry)
-    return value
-
-
-def _with_entry(value: Sequence[Any], positions: Sequence[Any], entry: object) -> Any:
-    if not positions:
-        return entry
-    if isinstance(value, Undefined):
-        return value
-    entries = list(value)
-    entries[positions[0]] = _with_entry(entries[positions[0]], positions[1:], entry)
-    return Matrix(entries) if isinstance(value, Matrix) else tuple(entries)
-
-
 class Part(Worksheet, Generic[ParentT]):
     """A group of steps inside another worksheet, such as one fold."""
 
     def __init__(self, parent: ParentT) -> None:
         super().__init__()
         self.parent = parent
-
-
-class Problem(Worksheet, Generic[GivenT]):
-    """A worksheet with inputs of its own. Call it with those inputs as keywords."""
-
-    inputs: ClassVar[type[Inputs]]
-    mistakes: ClassVar[dict[str, Mistake]] = {}
-    assumptions: ClassVar[tuple[str, ...]] = ()
-    """What the results rest on that arithmetic cannot check."""
-    notation: ClassVar[str] = ""
-    """What the letters of the formulas stand for, with mathematics between dollar signs."""
-    example: ClassVar[dict[str, object]]
-    """Inputs for the template, and `headline`, the quantities that it states."""
-    headline: ClassVar[tuple[str, ...]]
-    evidence: ClassVar[dict[str, tuple[str, ...]]] = {}
-    """For a quantity, the lists of findings to show when a claim about it fails."""
-
-    def __init_subclass__(cls) -> None:
-        super().__init_subclass__()
-        cls.mistakes = cls.mistakes | {name: slip for name, slip in vars(cls).items() if isinstance(slip, Mistake)}
-        cls.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
-            [
-                inspect.Parameter(
-                    name, inspect.Parameter.KEYWORD_ONLY, default=inspect.Parameter.empty if f.required else f.default
-                )
-                for name, f in cls.inputs.fields.items()
-            ]
-        )
-
-    def __init__(self, given: GivenT | None = None, /, **inputs: object) -> None:
-        super().__init__()
-        self.given: GivenT = self.inputs(inputs) if given is None else given  # type: ignore[assignment]
-
-    def attach(self, run: Run, path: Path, truth: Self | None = None) -> None:
-        super().attach(run, path)
-        if run.mistake in self.mistakes:
-            changes = as_step(self.mistakes[run.mistake].overrides, truth or self._fresh())
-            run.overrides |= {(*path, *_as_path(key)): value for key, value in changes.items()}
-        prefix = (*path, "given")
-        names = {str(key[len(prefix)]) for key in run.overrides if key[: len(prefix)] == prefix}
-        given = self.given
-        self.given = given.replaced(
-            {n: _overridden(run.overrides, (*prefix, n), lambda n=n: getattr(given, n)) for n in names}  # type: ignore[misc]
-        )
-
-    def needing(self, *names: str) -> Self:
-        """This worksheet, provided that those inputs are given."""
-        for name in names:
-            getattr(self.given, name)
-        return self
-
-    def with_overrides(self, overrides: Overrides) -> Self:
-        """The same problem, with some inputs, steps or single entries replaced."""
-        return self._rerun(Run({_as_path(key): value for key, value in overrides.items()}))
-
-    def _rerun(self, run: Run) -> Self:
-        sheet = self._fresh()
-        sheet.attach(run, (), self)
-        return sheet
-
-    def _fresh(self) -> Self:
-        sheet = copy(self)
-        Worksheet.__init__(sheet)
-        return sheet
-
-    @property
-    def mistake(self) -> Mapping[str, Self]:
-        """The problem as it comes out under each named mistake."""
-        return self._values.setdefault("mistake", _Mistaken(self))  # type: ignore[no-any-return]
-
-
-class _Mistaken(Mapping[str, Any]):
-    def __init__(self, truth: Problem[Any]) -> None:
-        self._truth, self._sheets = truth, dict[str, Problem[Any]]()
-
-    def __getitem__(self, name: str) -> Problem[Any]:
-        if name not in self:
-            raise UnknownName(f"unknown mistake {name}; {nearest(name, self)}")
-        if name not in self._sheets:
-            self._sheets[name] = self._truth._rerun(Run(mistake=name))
-        return self._sheets[name]
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._truth.mistakes
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._truth.mistakes)
-
-    def __len__(self) -> int:
-        return len(self._truth.mistakes)
-
-
-def _as_path(key: str | Path) -> Path:
-    return (key,) if isinstance(key, str) else key

@@ -50,7 +50,9 @@ def _products(pooled: Sequence[int], most: int) -> dict[int, Counter[int]]:
     """By the number taken into the first sample: each product of binomials, and how many tables have it."""
     found: dict[int, Counter[int]] = defaultdict(Counter, {0: Counter({1: 1})})
     for whole in pooled:
-        ways = list(accumulate(range(min(whole, most)), lambda c, k, n=whole: c * (n - k) // (k + 1), initial=1))  # type: ignore[misc]
+        ways = [1]
+        for k in range(min(whole, most)):
+            ways.append(ways[k] * (whole - k) // (k + 1))
         before, found = found, defaultdict(Counter)
         for taken, products in before.items():
             for more, factor in enumerate(ways[: most - taken + 1]):

@@ -35,7 +35,7 @@ def write(domains: Sequence[Domain], words: Words) -> str:
     """With several cases, a name starts with the number of its case, as in `2:risk`."""
     lines = []
     for number, domain in enumerate(domains, 1):
-        prefix = f"{number}:" * (len(domains) > 1)
+        prefix = f"{number}:" if len(domains) > 1 else ""
         sheet = domain.reference.sheet
         inputs = [name for name, value in sheet.given.known.items() if isinstance(value, int | Fraction | tuple)]
         claimed = [claim.name for claim in domain.case.claims if not claim.is_bound]

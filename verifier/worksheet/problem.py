@@ -1,0 +1,119 @@
+"""A problem: a worksheet with inputs of its own, and the named mistakes that people make on it."""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from copy import copy
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from verifier.worksheet.errors import Path, UnknownName, nearest
+from verifier.worksheet.inputs import Inputs
+from verifier.worksheet.overrides import Overrides, as_path, overridden
+from verifier.worksheet.sheet import Run, Worksheet, as_step
+
+GivenT = TypeVar("GivenT", bound=Inputs)
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A common slip. The lesson is a sentence, in which `{name}` stands for a true value."""
+
+    name: str
+    lesson: str
+    overrides: Callable[[Any], Overrides]
+
+
+def mistake(function: Callable[[Any], Overrides]) -> Mistake:
+    """Declare a named mistake: a method that gives its overrides, with the lesson as its docstring."""
+    return Mistake(function.__name__, " ".join((function.__doc__ or "").split()), function)
+
+
+class Problem(Worksheet, Generic[GivenT]):
+    """A worksheet with inputs of its own. Call it with those inputs as keywords."""
+
+    inputs: ClassVar[type[Inputs]]
+    mistakes: ClassVar[dict[str, Mistake]] = {}
+    assumptions: ClassVar[tuple[str, ...]] = ()
+    """What the results rest on that arithmetic cannot check."""
+    notation: ClassVar[str] = ""
+    """What the letters of the formulas stand for, with mathematics between dollar signs."""
+    example: ClassVar[dict[str, object]]
+    """Inputs for the template, and `headline`, the quantities that it states."""
+    headline: ClassVar[tuple[str, ...]]
+    evidence: ClassVar[dict[str, tuple[str, ...]]] = {}
+    """For a quantity, the lists of findings to show when a claim about it fails."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.mistakes = cls.mistakes | {name: slip for name, slip in vars(cls).items() if isinstance(slip, Mistake)}
+        cls.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+            [
+                inspect.Parameter(
+                    name, inspect.Parameter.KEYWORD_ONLY, default=inspect.Parameter.empty if f.required else f.default
+                )
+                for name, f in cls.inputs.fields.items()
+            ]
+        )
+
+    def __init__(self, given: GivenT | None = None, /, **inputs: object) -> None:
+        super().__init__()
+        self.given: GivenT = self.inputs(inputs) if given is None else given  # type: ignore[assignment]
+
+    def attach(self, run: Run, path: Path, truth: Self | None = None) -> None:
+        super().attach(run, path)
+        if run.mistake in self.mistakes:
+            changes = as_step(self.mistakes[run.mistake].overrides, truth or self._fresh())
+            run.overrides |= {(*path, *as_path(key)): value for key, value in changes.items()}
+        prefix = (*path, "given")
+        names = {str(key[len(prefix)]) for key in run.overrides if key[: len(prefix)] == prefix}
+        values = {
+            name: overridden(run.overrides, (*prefix, name), partial(getattr, self.given, name)) for name in names
+        }
+        self.given = self.given.replaced(values)
+
+    def needing(self, *names: str) -> Self:
+        """This worksheet, provided that those inputs are given."""
+        for name in names:
+            getattr(self.given, name)
+        return self
+
+    def with_overrides(self, overrides: Overrides) -> Self:
+        """The same problem, with some inputs, steps or single entries replaced."""
+        return self._rerun(Run({as_path(key): value for key, value in overrides.items()}))
+
+    def _rerun(self, run: Run) -> Self:
+        sheet = self._fresh()
+        sheet.attach(run, (), self)
+        return sheet
+
+    def _fresh(self) -> Self:
+        sheet = copy(self)
+        Worksheet.__init__(sheet)
+        return sheet
+
+    @property
+    def mistake(self) -> Mapping[str, Self]:
+        """The problem as it comes out under each named mistake."""
+        return self._values.setdefault("mistake", _Mistaken(self))  # type: ignore[no-any-return]
+
+
+class _Mistaken(Mapping[str, Any]):
+    def __init__(self, truth: Problem[Any]) -> None:
+        self._truth, self._sheets = truth, dict[str, Problem[Any]]()
+
+    def __getitem__(self, name: str) -> Problem[Any]:
+        if name not in self:
+            raise UnknownName(f"unknown mistake {name}; {nearest(name, self)}")
+        if name not in self._sheets:
+            self._sheets[name] = self._truth._rerun(Run(mistake=name))
+        return self._sheets[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._truth.mistakes
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._truth.mistakes)
+
+    def __len__(self) -> int:
+        return len(self._truth.mistakes)
