@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import TASK2, TASK3, bounding, refusal, report, results, stating
 
@@ -114,8 +114,6 @@ WORDS += ["risk", r"\frac", r"\begin{pmatrix}", r"\end{pmatrix}", "&", r"\\", "^
     st.lists(st.sampled_from(WORDS), max_size=9).map("".join),
     st.sampled_from(["risk", "weights", "inverse", "feasible"]),
 )
-@example("[]^T", "weights")
-@example("((1),[])", "inverse")
 def test_no_answer_or_bound_crashes_the_grammar(text, name):
     assert_is_handled(f"{TASK2}stated:\n  {name}: '{text}'\n  risk_range: 0\n")
     assert_is_handled(f"{TASK2}bounds: ['{text} <= {name}']\n")

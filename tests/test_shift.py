@@ -127,6 +127,17 @@ def test_the_bias_bound_and_the_posterior_round_trip(inputs):
     assert sheet.mistake["unweighted"].target_risk == sheet.source_risk
 
 
+@given(strategies.bbse(), st.booleans(), st.data())
+def test_bbse_recovers_an_exact_label_shift_from_hard_and_soft_predictions(inputs, is_soft, data):
+    size, counts = len(inputs["target"]["x"]), inputs["validation"]["count"]
+    multiples = [data.draw(st.integers(1, 4)) for _ in range(size)]
+    target = [sum(counts[x * size + y] * multiples[y] for y in range(size)) for x in range(size)]
+    sheet = BBSE(**inputs | {"target": {"x": range(size), "count": target}}, predictions="soft" if is_soft else "hard")
+    assume(not sheet.gated)
+    assert sheet.weights == tuple(Fraction(multiple * sum(counts), sum(target)) for multiple in multiples)
+    assert sheet.assumption.mmd_squared == 0
+
+
 KERNELS = {
     "linear": lambda a, b, _: a[0] * b[0] + a[1] * b[1],
     "quadratic": lambda a, b, _: (1 + a[0] * b[0] + a[1] * b[1]) ** 2,

@@ -161,6 +161,10 @@ def test_the_latex_of_every_problem_compiles(cli, tmp_path, hostile, language, e
     assert compiles(tmp_path / "book.tex", engine)
 
 
+def test_macros_where_an_input_is_named_like_a_group_of_quantities(cli):
+    assert "{origins[5].error}" in cli("solve", ROOT / "cases/methods/backtest.yaml", "--format", "macros").stdout
+
+
 def test_macros(cli, tmp_path):
     cli("solve", TEXTBOOK[2], "--format", "macros", "-o", "answers.tex")
     assert r"{target_risk}{\ensuremath{\frac{37}{50}}}{\ensuremath{0.74}}" in (tmp_path / "answers.tex").read_text()

@@ -1,12 +1,13 @@
 """Black box shift estimation (Lipton, Wang and Smola, 2018), composed from the problems that it uses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate, pairwise
 from typing import Any
 
 from verifier.exact import limits
+from verifier.exact.extended import Undefined
 from verifier.exact.matrices import Matrix
 from verifier.exact.rationals import ONE, ZERO
 from verifier.exact.vectors import Vector, total
@@ -35,6 +36,11 @@ class BBSEInputs(KernelInputs):
     validation = TableInput("The same, for the confusion matrix.", "y", required=True, features=_features)
     target = TableInput("The features of the target's examples.", required=True, features=_features)
     delta = Input(kinds.nonnegative, "At or below this smallest singular value, nothing is reweighted.", required=True)
+    predictions = Input(
+        kinds.Choice("hard", "soft"),
+        "Whether the weights come from the likeliest classes or from the probabilities.",
+        default="hard",
+    )
     kernel = Input(KERNELS, "The kernel for checking the assumption.", default="delta")
 
     def learners(self) -> dict[str, Learner]:
@@ -107,15 +113,36 @@ class BBSE(Problem[BBSEInputs]):
     def _unweighted(self, name: str) -> Probabilities:
         return self._fit(name, [ONE] * len(self.given.classes))
 
-    def _shift_under(self, probabilities: Probabilities) -> LabelShift:
-        given, size = self.given, len(self.given.classes)
+    def _predicted_counts(self, probabilities: Probabilities) -> tuple[list[list[int]], list[int]]:
+        """The validation set by likeliest class and class, and the target by likeliest class."""
+        size = len(self.given.classes)
         predicted = [max(range(size), key=row.__getitem__) for row in probabilities]
         confusion, target = [[0] * size for _ in range(size)], [0] * size
-        for (cell, y), rows in given.validation_counts.items():
+        for (cell, y), rows in self.given.validation_counts.items():
             confusion[predicted[cell]][y] += rows
-        for cell, rows in given.target_counts.items():
+        for cell, rows in self.given.target_counts.items():
             target[predicted[cell]] += rows
-        return LabelShift(rows="predicted", classes=given.classes, confusion_counts=confusion, target_counts=target)
+        return confusion, target
+
+    def _shift_under(self, probabilities: Probabilities) -> LabelShift:
+        given = self.given
+        if given.predictions == "hard":
+            confusion, target = self._predicted_counts(probabilities)
+            return LabelShift(rows="predicted", classes=given.classes, confusion_counts=confusion, target_counts=target)
+        if any(min(row) < 0 for row in probabilities):
+            raise Undefined("the model predicts a probability outside 0 to 1")
+
+        def table(cells: Sequence[int], counts: Iterable[int]) -> dict[str, list[Any]]:
+            columns = {f"p_{name}": [probabilities[cell][y] for cell in cells] for y, name in enumerate(given.classes)}
+            return columns | {"count": list(counts)}
+
+        cells, actual = zip(*given.validation_counts, strict=True)
+        return LabelShift(
+            classes=given.classes,
+            source_records=table(cells, given.validation_counts.values())
+            | {"actual": [given.classes[y] for y in actual]},
+            target_records=table(list(given.target_counts), given.target_counts.values()),
+        )
 
     @helper
     def names(self) -> Labels:
@@ -142,14 +169,14 @@ class BBSE(Problem[BBSEInputs]):
 
     @step()
     def shift(self) -> LabelShift:
-        """Label shift, from the likeliest class of each example."""
+        """Label shift, from the predictions on the validation set and the target."""
         return self._shift_under(self._in_full(self.before))
 
     @step()
     def test(self) -> ShiftTest:
-        """Whether the predictions have shifted."""
-        counts = self.shift.given
-        return ShiftTest(source_counts=list(map(total, counts.confusion_counts)), target_counts=counts.target_counts)
+        """Whether the likeliest classes have shifted."""
+        confusion, target = self._predicted_counts(self._in_full(self.before))
+        return ShiftTest(source_counts=list(map(sum, confusion)), target_counts=target)
 
     @step(r"\sigma \le \delta")
     def gated(self) -> bool:

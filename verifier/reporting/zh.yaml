@@ -270,8 +270,9 @@ Smallest singular value of each candidate's joint matrix.: 各候选联合矩阵
 The candidate with the largest one. A tie goes to the first.: 最小奇异值最大的候选，平票选靠前者。
 'The fitted probability at each feature value: of the second class, or of each class beyond two.':
   各输入取值处拟合的概率：两类时取第二类，多类时逐类列出。
-Label shift, from the likeliest class of each example.: 按各样本最可能的类别估计标签漂移。
-Whether the predictions have shifted.: 预测分布是否改变。
+Label shift, from the predictions on the validation set and the target.: 由验证集与目标域上的预测估计标签漂移。
+the model predicts a probability outside 0 to 1: 模型给出的概率不在 0 与 1 之间
+Whether the likeliest classes have shifted.: 预测类别的分布是否改变。
 Whether the joint matrix is too near to singular to be used.: 联合矩阵是否过于接近奇异而不能使用。
 Class weights, with negatives set to 0 and no rescaling. All are 1 if gated.:
   标签权重：负值置零，不再归一化；矩阵不能使用时全取 1。
@@ -475,6 +476,7 @@ input kernel: 核函数
 input model: 模型
 input train: 训练集
 input validation: 验证集
+input predictions: 预测形式
 input delta: 奇异值门槛
 input loss_range: 损失范围
 input strata: 分层

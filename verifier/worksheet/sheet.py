@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, ClassVar, Generic, Self, TypeVar, get_args, get_origin, get_type_hints, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_args, get_origin, get_type_hints, overload
 
 from verifier.exact.extended import Undefined
 from verifier.exact.limits import OverLimit
@@ -17,6 +17,9 @@ from verifier.exact.matrices import Matrix
 from verifier.worksheet.errors import Path
 from verifier.worksheet.inputs import Axes, as_axes
 from verifier.worksheet.overrides import overridden
+
+if TYPE_CHECKING:
+    from sympy import ImmutableMatrix
 
 T = TypeVar("T")
 ParentT = TypeVar("ParentT", bound="Worksheet")
@@ -55,6 +58,9 @@ class Step(Generic[T]):
 
     @overload
     def __get__(self, sheet: None, owner: type) -> Self: ...
+
+    @overload
+    def __get__(self: "Step[Matrix]", sheet: "Worksheet", owner: type) -> "ImmutableMatrix": ...
 
     @overload
     def __get__(self, sheet: "Worksheet", owner: type) -> T: ...

@@ -72,12 +72,13 @@ class LabelShift(Problem[LabelShiftInputs]):
     @step(r"J_{iy} = C_{iy} \, \pi_S(y)", by=(OUTCOMES, CLASSES))
     def joint(self) -> Matrix:
         """Joint distribution of prediction and class in the source."""
-        return self.confusion.by_column(mul, self.source_prior)
+        return Matrix.by_column(self.confusion, mul, self.source_prior)
 
     def _square_confusion(self) -> Matrix:
-        if not self.confusion.is_square:
+        confusion: Matrix = self.confusion
+        if not confusion.is_square:
             raise Undefined("the confusion matrix is not square")
-        return self.confusion
+        return confusion
 
     @step(r"\det C")
     def determinant(self) -> Fraction:
@@ -92,7 +93,7 @@ class LabelShift(Problem[LabelShiftInputs]):
     @step()
     def identifiable(self) -> bool:
         """Whether different priors always give different predictions: full column rank."""
-        return self.rank == self.confusion.width
+        return self.rank == len(self.given.class_names)
 
     @step("v", by=CLASSES)
     def null_vector(self) -> Vector:
@@ -122,7 +123,7 @@ class LabelShift(Problem[LabelShiftInputs]):
     def raw_prior(self) -> Vector:
         """The one solution of Cπ = q, whatever its signs."""
         if self.works_from("inverse") or (self.works_from("determinant") and self.is_defined("inverse")):
-            return self.inverse.times(self.target_rates)
+            return Matrix.times(self.inverse, self.target_rates)
         return self.solved_with(self.confusion)
 
     def solved_with(self, matrix: Matrix) -> Vector:

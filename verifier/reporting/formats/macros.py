@@ -37,7 +37,8 @@ def write(domains: Sequence[Domain], words: Words) -> str:
     for number, domain in enumerate(domains, 1):
         prefix = f"{number}:" if len(domains) > 1 else ""
         sheet = domain.reference.sheet
-        inputs = [name for name, value in sheet.given.known.items() if isinstance(value, int | Fraction | tuple)]
+        numeric = (name for name, value in sheet.given.known.items() if isinstance(value, int | Fraction | tuple))
+        inputs = [name for name in numeric if name not in sheet.steps]
         claimed = [claim.name for claim in domain.case.claims if not claim.is_bound]
         for solved in solve_all(domain, dict.fromkeys([*inputs, *quantity_names(sheet), *claimed])):
             for name, branches in _with_entries(solved.name, solved.branches, solved.quantity):
