@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from hypothesis import find, given, settings
+from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 from implementations import FAULTY, RIGHT, ratio
 from support import TASK3, verdicts
@@ -85,7 +85,7 @@ def test_strategies_reach_their_boundaries_and_shrink():
     large = find(
         strategies.split_conformal(),
         lambda g: len(g["calibration"]["score"]) > 100,
-        settings=settings(phases=["generate"]),
+        settings=settings(phases=[Phase.generate]),
     )
     assert isinstance(large["coverage"], Fraction)
 
