@@ -187,6 +187,11 @@ def test_slack_and_attainment():
     assert (loose.attained, loose.slack) == (False, "2 - r")
 
 
+def test_a_piecewise_value_in_two_symbols_lists_each_formula_once():
+    slack = bounding("abs(a - b) <= 2", "0 <= a <= 1", "0 <= b <= 1").slack
+    assert [branch.partition(" if ")[0] for branch in slack.split("; ")] == ["b + 2 - a", "a + 2 - b"]
+
+
 THRESHOLD = (
     "problem: conformal\ngiven: {calibration: {score: [1, 2, 4, 8], weight: [4, 2, 1, 1]}, "
     "test_weight: t, coverage: 0.7}\n"

@@ -53,14 +53,20 @@ def _along_a_line(pieces: list[tuple[Piece, Any]]) -> list[Branch]:
 
 
 def _over_a_box(pieces: list[tuple[Piece, Any]]) -> list[Branch]:
+    """The solid pieces, and of their boundaries only those where none of their formulas holds."""
     widest = max(len(piece.free) for piece, _ in pieces)
-    formulas = list({value_text(value): value for piece, value in pieces if len(piece.free) == widest}.values())
+
+    def is_solid(piece: Piece) -> bool:
+        return len(piece.free) == widest and all(sign for _, sign in piece.assumed.values())
+
+    formulas = list({value_text(value, bits=None): value for piece, value in pieces if is_solid(piece)}.values())
     branches = []
     for piece, value in pieces:
         conditions = [_condition(name, extent, extent) for name, extent in piece.extents.items()]
         for factor, sign in piece.assumed.values():
             conditions.append(f"{Symbolic(factor, piece.ring.constant(1), piece)} {'=><'[sign]} 0")
-        branches.append(Branch(_shared_formula(formulas, piece, value), " and ".join(filter(None, conditions))))
+        if is_solid(piece) or not any(_gives(formula, piece, value) for formula in formulas):
+            branches.append(Branch(value, " and ".join(conditions)))
     return branches
 
 

@@ -90,7 +90,7 @@ def new(problem: str | None) -> None:
 @click.option("--diff", is_flag=True, help="The same, and print the changes as a diff.")
 @click.option("--skip-others", is_flag=True, help="Pass over files that hold no case, as a commit hook must.")
 def sync(paths: tuple[Path, ...], only_check: bool, diff: bool, skip_others: bool) -> None:
-    """Rewrite the stale answers of pages and case files, in their own style."""
+    """Rewrite the stale answers of pages and case files."""
     from verifier.authoring.sync import sync_all
     from verifier.reporting.output import write_files
     from verifier.reporting.terminal import printable

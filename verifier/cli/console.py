@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ class Group(click.Group):
         if os.environ.get("NO_COLOR"):
             ctx.color = False
         # Tables are millions of objects with no cycles, which the collector would otherwise walk again and again.
+        ctx.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
         gc.set_threshold(5_000_000)
         try:
             return self._invoke_or_refuse(ctx)

@@ -21,7 +21,7 @@ from verifier.cli.console import PATH, progress
 @click.option("--examples", type=click.IntRange(1), help="How many inputs to try.  [default: 500]")
 @click.option("-o", "--output", type=PATH, metavar="FILE", help="Write the cases that reproduce the faults.")
 def probe(target: str | None, function: str | None, seed: int, examples: int | None, output: Path | None) -> None:
-    """Test someone's float code against the exact value, or list the targets."""
+    """Test float code against the exact value, or list the targets."""
     from verifier.reporting.output import write_files
     from verifier.reporting.terminal import counted
     from verifier.testing import probing
