@@ -34,6 +34,9 @@ FREQUENCY = "  candidates: {only: {learner: frequency}}\n"
         (TASK3 + "stated:\n\ttarget_risk: 1", "not tabs"),
         (TASK3 + "stated:\n  target_risk: !!python/object:os.system x", "has no meaning here"),
         (TASK3 + "bounds:\n  - source_risk >= 0\n    - target_risk <= 0.5", "align their dashes"),
+        (TASK3 + "bounds:\n  - source_risk >= 0\n    target_risk <= 0.5", "joins the line `target_risk <= 0.5`"),
+        (TASK3 + "bounds:\n  source_risk >= 0\n  -target_risk <= 0.5", "its own dash"),
+        (TASK3 + "bounds: |\n  source_risk >= 0\n  - target_risk <= 0.5\n", "its own dash"),
         (TASK3 + "for_all: [0 <= e <= 1]\nbounds: [2e-1 > 0]", "could be a power of ten"),
         (TASK3 + "stated:\n  prior_factor: 2\n  target_risk = 1\n  source_risk: 1", "a plain : and a plain space"),
         (CONFORMAL + "  calibration: {score: [1], label: [a]}\n  test_weight: 2", "there is no weight column"),
@@ -80,6 +83,10 @@ def test_bad_input_is_refused_with_its_cause(text, message):
 def test_harmless_variations_are_read():
     text = TASK3.replace("problem: covariate-shift", "---\nProblem: Covariate_Shift").replace("[0.8, 0.2]", "[80%,20%]")
     assert verdicts("\ufeff" + (text + "Stated:\n  Target_Risk: 0.74\n---\n").replace("\n", "\r\n")) == ["exact"]
+
+
+def test_a_long_bound_can_span_lines():
+    assert verdicts(TASK3 + "bounds:\n- >\n  0 < source_risk +\n  1/10\n  < target_risk\n") == ["proved"]
 
 
 def test_a_class_called_no_stays_no():

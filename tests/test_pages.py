@@ -152,6 +152,19 @@ def test_marks_belong_to_the_nearest_case_and_code_holds_none(cli, tmp_path):
     assert (run.exit_code, run.stdout.splitlines()[-1]) == (0, "All 4 claims hold (4 exact).")
 
 
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "  target_risk: 9",
+        "```\n\n| a | b | c |\n|-|-|-|\n| ` | <!--=target_risk-->9<!--/--> | `<!--=risk-->` |\n",
+    ],
+    ids=["the last line of an unclosed block", "between backticks of other cells"],
+)
+def test_no_claim_of_a_page_is_passed_over(cli, tmp_path, ending):
+    (tmp_path / "page.md").write_text(f"```verifier\n{TASK3}stated:\n  prior_factor: 2\n{ending}")
+    assert "1 of 2 claims fails" in cli("check", "page.md").stdout
+
+
 def test_a_link_and_the_files_mode_survive(cli, tmp_path):
     (tmp_path / "real.md").write_text(page(TASK3, ("target_risk", "0.75")))
     (tmp_path / "real.md").chmod(0o640)

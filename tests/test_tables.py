@@ -99,6 +99,11 @@ def test_a_long_file_is_read_exactly_and_refused_at_the_right_row(tmp_path, endi
         sheet()
 
 
+def test_the_header_of_a_pandas_file_is_found_without_naming_any_column(tmp_path):
+    (tmp_path / "data.csv").write_text(",actual,predicted\n0,flu,well\n1,well,well\n")
+    assert list(read_table(tmp_path / "data.csv").columns) == ["actual", "predicted"]
+
+
 SHIFT = (
     "problem: label-shift\ngiven: {source_records: data.csv, target_records: target.csv}\n"
     "stated: {target_prior: [0.3, 0.7]}"

@@ -154,7 +154,7 @@ class Conformal(Problem[ConformalInputs]):
         return self._quantile(self.cumulative_mass)
 
     @step(r"I = [\hat{y} - \hat{q}, \hat{y} + \hat{q}]")
-    def interval(self) -> Vector:
+    def interval(self) -> Interval:
         """Prediction interval, for scores that are absolute errors."""
         centre = self.given.prediction
         if self.threshold < 0:

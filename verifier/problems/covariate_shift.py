@@ -6,6 +6,7 @@ from fractions import Fraction
 from verifier.exact.extended import Undefined
 from verifier.exact.rationals import ONE, ZERO
 from verifier.exact.vectors import Vector, dot, each, expectation, total
+from verifier.exact.views import Interval
 from verifier.problems.common import ratios
 from verifier.problems.common.losses import BoundedLosses, observed
 from verifier.worksheet import Input, InputError, Overrides, Part, Problem, TableInput, helper, kinds, mistake, step
@@ -220,7 +221,7 @@ class CovariateShift(Problem[CovariateShiftInputs]):
         return expectation(masses, observed(self.given.loss))
 
     @step(r"[R_{\min}, R_{\max}]")
-    def risk_range(self) -> Vector:
+    def risk_range(self) -> Interval:
         """Least and greatest target risk, over the losses that cannot be observed."""
         given = self.given
         return given.mean_range(given.target, given.loss, [share != 0 for share in given.source])

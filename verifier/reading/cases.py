@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from verifier.problems import PROBLEMS, problem_class, problem_name
@@ -166,4 +167,18 @@ def _bounds(raw: object) -> Iterator[Claim]:
     for i, relation in enumerate(raw if isinstance(raw, Items) else [raw]):
         if not isinstance(relation, Scalar):
             raise refusal(relation, "a relation such as `risk <= 1/4`", i)
+        if second := _second_relation(relation):
+            advice = "give each bound its own dash, or break a long one after an operator or before a relation"
+            raise InputError(f"YAML joins the line `{second}` to the one above; {advice}", i)
         yield Claim(str(relation), relation, relation.place, is_bound=True)
+
+
+def _second_relation(bound: Scalar) -> str | None:
+    """A line that may be a bound of its own. Joined, `a >= 0` and `b <= 1` would read as `a >= 0 b <= 1`."""
+    place = bound.place
+    lines = place.source.text[place.start : place.end].splitlines()
+    lines = [line.strip() for line in lines[1 if place.style in ("|", ">") else 0 :] if line.strip()]
+    for above, line in pairwise(lines):
+        if above[-1] not in "+-*/^(,<>=≤≥≠" and line[0] not in "<>=!≤≥≠)'\"":
+            return line
+    return None

@@ -78,7 +78,8 @@ def parse_table(name: str, data: bytes, headers: Collection[str], encoding: str 
 def _find_header(name: str, text: str, wanted: set[str]) -> tuple[str, list[str], int, str]:
     """The delimiter, the header, the number of the header's line, and the text below it.
 
-    The header is the row that names the most wanted columns. Failing that, it is the first of the widest rows.
+    The header is the row that names the most wanted columns. Failing that, it is the first of the widest rows
+    with no number in them.
     """
     lines = list(islice(io.StringIO(text[:2_000_000], newline=""), _ROWS_ABOVE_HEADER))
     candidates = []
@@ -90,9 +91,9 @@ def _find_header(name: str, text: str, wanted: set[str]) -> tuple[str, list[str]
             cells = [" ".join(cell.split()).casefold() for cell in next(_rows(line, delimiter), [])]
             filled = [cell for cell in cells if cell]
             if filled and not line.lower().startswith("sep=") and not all(map(_is_number, filled)):
-                candidates.append(
-                    ((len(wanted.intersection(filled)), len(filled), len(cells), -number, -rank), delimiter, cells)
-                )
+                is_all_words = not any(map(_is_number, filled))
+                merit = len(wanted.intersection(filled)), is_all_words, len(filled), len(cells), -number, -rank
+                candidates.append((merit, delimiter, cells))
     if not candidates:
         raise InputError(f"{name} needs a header row that names its columns")
     (*_, above, _), delimiter, header = max(candidates)

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from difflib import get_close_matches
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -23,6 +23,7 @@ _COMMENT = re.compile(
     re.IGNORECASE,
 )
 _EMPHASIS = re.compile(r"\s*(\*{1,3}|_{1,3}|`)(.*)\1\s*", re.DOTALL)
+_CELL = re.compile(r"(?:\\\||[^|])+")
 _CODE_SPAN = re.compile(r"(?<![`\\])(`{1,20})(?!`).+?(?<!`)\1(?!`)", re.DOTALL)
 
 
@@ -86,8 +87,12 @@ class _Page:
 
     def _code(self) -> Iterator[tuple[int, int]]:
         yield from (self._span(token) for token in self.tokens if token.type == "fence")
-        for start, end in {self._span(token) for token in self.tokens if token.type == "inline" and token.map}:
-            yield from (match.span() for match in _CODE_SPAN.finditer(self.source.text, start, end))
+        for opening, token in pairwise(self.tokens):
+            if opening.type == "tr_open":  # a code span ends with its cell
+                spans = [cell.span() for cell in _CELL.finditer(self.source.text, *self._span(opening))]
+            else:
+                spans = [self._span(token)] if opening.type in ("paragraph_open", "heading_open") else []
+            yield from (match.span() for span in spans for match in _CODE_SPAN.finditer(self.source.text, *span))
 
     def _place(self, start: int, end: int) -> Place:
         return Place(self.source, bisect_right(self.starts, start, hi=len(self.lines)), start, end, MARK)
@@ -95,7 +100,7 @@ class _Page:
     def _block(self, token: Token) -> list[Case | SourceError]:
         first = (token.map or [0])[0] + 1
         text = ""
-        for line, content in zip(self.lines[first:], token.content.split("\n")[:-1], strict=False):
+        for line, content in zip(self.lines[first:], token.content.removesuffix("\n").split("\n"), strict=False):
             # The markers of a quote or list become spaces, so that every character keeps its offset.
             margin = max(len(line.rstrip("\r\n")) - len(content), 0)
             text += " " * margin + line[margin:]

@@ -160,16 +160,20 @@ def _joined(name: str, group: object, key: str) -> Name:
     return joined
 
 
-def _is_single(quantity: Quantity) -> bool:
-    return not quantity.is_step or quantity.sheet.steps[str(quantity.step_path[-1])].is_single_value
+def _is_interval(quantity: Quantity) -> bool:
+    if not quantity.is_step:
+        return False
+    step = quantity.sheet.steps[str(quantity.step_path[-1])]
+    return step.gives_intervals and len(quantity.path) == len(quantity.step_path) + len(step.by)
 
 
 def _indexed(owner: Quantity, index: str) -> Quantity:
     is_group = isinstance(owner.value, Worksheet | Mapping)
-    if isinstance(owner.value, Undefined) and not owner.axes and index.isdecimal() and not _is_single(owner):
-        return replace(owner, name=f"{owner.name}[{index}]", path=(*owner.path, int(index[:9]) - 1))
+    if isinstance(owner.value, Undefined) and index in ("1", "2") and _is_interval(owner):
+        return replace(owner, name=f"{owner.name}[{index}]", path=(*owner.path, int(index) - 1))
     if not (is_group or is_vector(owner.value) or (isinstance(owner.value, Undefined) and owner.axes)):
-        raise UnknownName(f"{owner.name} is a single value, so it takes no [{index}]")
+        kind = "has only the ends 1 and 2" if _is_interval(owner) else "is a single value"
+        raise UnknownName(f"{owner.name} {kind}, so it takes no [{index}]")
     labels = _members(owner.value) if is_group else owner.labels
     first, comma, rest = index.partition(",")
     # A label may itself hold commas, as a cell of several features does.

@@ -7,13 +7,13 @@ read gives the `Undefined` value with its reason, and a matrix comes as a sympy 
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_args, get_origin, get_type_hints, overload
 
 from verifier.exact.extended import Undefined
 from verifier.exact.limits import OverLimit
 from verifier.exact.matrices import Matrix
+from verifier.exact.views import Interval
 from verifier.worksheet.errors import Path
 from verifier.worksheet.inputs import Axes, as_axes
 from verifier.worksheet.overrides import overridden
@@ -45,8 +45,9 @@ class Step(Generic[T]):
         self.__doc__ = self.doc = " ".join((function.__doc__ or "").split())
 
     @cached_property
-    def is_single_value(self) -> bool:
-        return get_type_hints(self.function)["return"] in (Fraction, int, bool, str)
+    def gives_intervals(self) -> bool:
+        """Whether the value, or each of its labelled entries, is a pair of ends."""
+        return get_type_hints(self.function)["return"] in (Interval, tuple[Interval, ...])
 
     @cached_property
     def child_type(self) -> "type[Worksheet] | None":

@@ -62,9 +62,7 @@ class BoundedLosses(Inputs):
                     raise MissingInput(f"loss_range (the loss {shown(loss)} is outside the default of 0 to 1)")
         return low, high
 
-    def mean_range(
-        self, masses: Vector, losses: Sequence[Fraction | None], seen: Sequence[bool]
-    ) -> tuple[Fraction, Fraction]:
+    def mean_range(self, masses: Vector, losses: Sequence[Fraction | None], seen: Sequence[bool]) -> Interval:
         """The least and greatest Σ mass × loss, when each loss that is unseen or unknown may be any in the range."""
         known = [loss if visible else None for loss, visible in zip(losses, seen, strict=True)]
         has_gap = any(loss is None and mass != 0 for mass, loss in zip(masses, known, strict=True))

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from verifier.exact.extended import Undefined
 from verifier.exact.vectors import Vector, mean, total
+from verifier.exact.views import Interval
 from verifier.problems.common.losses import observed
 from verifier.problems.horvitz_thompson.designs import Units, estimate
 from verifier.problems.horvitz_thompson.inputs import HorvitzThompsonInputs
@@ -66,7 +67,7 @@ class HorvitzThompson(Problem[HorvitzThompsonInputs]):
         return self.given.plan.variance(self.pool)
 
     @step(r"[\bar{y}_{\min}, \bar{y}_{\max}]")
-    def mean_range(self) -> Vector:
+    def mean_range(self) -> Interval:
         """Least and greatest mean, over the values that cannot be observed."""
         shares = [Fraction(1, len(self.pool))] * len(self.pool)
         return self.given.mean_range(shares, self.given.values, [chance != 0 for chance in self.inclusion])

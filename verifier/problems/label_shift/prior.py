@@ -149,7 +149,7 @@ class LabelShift(Problem[LabelShiftInputs]):
         if not self.feasible:
             raise Undefined("no distribution of the classes gives the target's prediction rates")
 
-    def range_of(self, values: Vector) -> tuple[Fraction, Fraction]:
+    def range_of(self, values: Vector) -> Interval:
         """The least and greatest mean of a value per class, over the distributions that solve Cπ = q."""
         self._require_feasible()
         if self.is_defined("raw_prior"):
@@ -157,7 +157,7 @@ class LabelShift(Problem[LabelShiftInputs]):
         return self.solutions.range_of(values)
 
     @step(r"[\pi_{\min}, \pi_{\max}]", by=CLASSES)
-    def prior_range(self) -> tuple[Vector, ...]:
+    def prior_range(self) -> tuple[Interval, ...]:
         """Least and greatest share of each class, over the distributions that solve Cπ = q."""
         self._require_feasible()
         if self.is_defined("raw_prior"):
@@ -202,7 +202,7 @@ class LabelShift(Problem[LabelShiftInputs]):
         return dot(self.class_error, self.target_prior)
 
     @step(r"[R_{\min}, R_{\max}]")
-    def risk_range(self) -> Vector:
+    def risk_range(self) -> Interval:
         """Least and greatest 0-1 risk, over the distributions that solve Cπ = q."""
         return self.range_of(self.class_error)
 
@@ -228,7 +228,7 @@ class LabelShift(Problem[LabelShiftInputs]):
         return smallest_singular_value(self.joint)
 
     @step(r"[\pi_{\mathrm{low}}, \pi_{\mathrm{high}}]", by=CLASSES)
-    def confidence_range(self) -> tuple[Vector, ...]:
+    def confidence_range(self) -> tuple[Interval, ...]:
         """Ranges that together hold the true prior with at least the stated confidence."""
         given = self.given
         return confidence_range(given.oriented(given.confusion_counts), given.target_counts, given.confidence)

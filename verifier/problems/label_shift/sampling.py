@@ -11,13 +11,14 @@ from verifier.exact.rationals import ONE, ZERO
 from verifier.exact.reals import log
 from verifier.exact.simplex import Polytope
 from verifier.exact.vectors import Vector, dot, total
+from verifier.exact.views import Interval
 from verifier.worksheet import MissingInput, Part, step
 
 if TYPE_CHECKING:
     from verifier.problems.label_shift.prior import LabelShift  # noqa: F401
 
 
-def confidence_range(counts: Matrix, target_counts: Vector, confidence: Fraction) -> tuple[Vector, ...]:
+def confidence_range(counts: Matrix, target_counts: Vector, confidence: Fraction) -> tuple[Interval, ...]:
     """The range of each share over the priors π for which some C and q in their Clopper-Pearson boxes have Cπ = q.
 
     The boxes share the chance of a miss equally. With two outcomes, one box of a pair implies the other.
