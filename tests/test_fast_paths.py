@@ -13,9 +13,9 @@ from verifier.exact import columns, groups, vectors, views
 from verifier.exact.columns import Column
 from verifier.exact.text import scalar_text
 from verifier.problems.nested_cv import panel
+from verifier.tables import table
+from verifier.tables.packed import pack
 from verifier.testing import strategies
-from verifier.worksheet import tables
-from verifier.worksheet.packed import pack
 
 near_ties = st.builds(
     lambda base, nudge, power: base + Fraction(nudge, 10**power),
@@ -29,7 +29,7 @@ decimal_texts = st.from_regex(r"-?[0-9]{1,22}(\.[0-9]{1,22})?([eE][+-]?[0-9]{1,2
 def as_long(compute, *, shared_bits=columns.SHARED_BITS):
     """The result when every input counts as long."""
     with pytest.MonkeyPatch.context() as patch:
-        for module in (vectors, views, groups, tables, panel):
+        for module in (vectors, views, groups, table, panel):
             patch.setattr(module, "LONG", 1)
         patch.setattr(columns, "SHARED_BITS", shared_bits)
         return compute()

@@ -35,7 +35,7 @@ def checked(tmp_path):
         "sep=;\nscore;weight\n10%;4\n20%;2\n40,0%;1\n80%;1\n",
         "Scores, with weight, for March\n\nSCORE,Weight,\n0.1,4,\n,,\n0.2,2,\n0.4,1,\n0.8,1,\n",
         'score,weight\n"0,1",4\n"0,2",2\n"0,4",1\n"0,8",1\n',
-        'score,weight,note\n0.1,4,"two\nlines"\n0.2,2,\n0.4,1\n0.8,1,x\n',
+        'score,weight,note\n0.1,4,"two\nlines"\n0.2,2,\n0.4,1,\n0.8,1,x\n',
         "score,weight,count\n0.1,2,2\n0.2,2,1\n0.3,9,0\n0.4,1,1\n0.8,1,1\n",
         "score;weight\n0,1;4\n0,2;2\n0,4;1\n1.234,5;1\n",
         "score\tweight\r\n0.1\t4\r\n0.2\t2\r\n0.4\t1\r\n0.8\t1\r\n".encode("utf-16"),
@@ -62,7 +62,7 @@ def test_chinese_headers_and_labels(checked, encoding):
     ("data", "message"),
     [
         ("score,weight\n0.1,4\n\n0.2,\n", "data.csv, row 4, column weight: found an empty cell"),
-        ("score,weight\n0.1,4\n0.2\n", "row 3, column weight: found an empty cell"),
+        ("score,weight\n0.1,4\n0.2\n", "row 3: found [0.2], but the other rows have 2 cells"),
         ("score,weight\n0.1,4\nNA,2\n", "row 3, column score: found NA"),
         ("score,weight\n0.1,4\n0.2,two\n", "row 3, column weight: found two"),
         ("score,weight\n0.1,-4\n", "row 2, column weight: found -4"),
@@ -77,8 +77,8 @@ def test_chinese_headers_and_labels(checked, encoding):
         ('score\n1\n""\n3\n', "row 3, column score: found an empty cell"),
         ("score,w\n1,2\n", "there is no weight column"),
         ("score,weight\n", "no rows"),
-        ('score,weight\n0.1,"4\n0.2,2\n', "not a CSV file"),
-        (b"PK\x03\x04", "needs to be saved as CSV"),
+        ('score,weight\n0.1,"4\n0.2,2\n', "row 2: a quote mark opens a cell"),
+        (b"PK\x03\x04", "a workbook that cannot be read"),
     ],
 )
 def test_what_is_unreadable_or_ambiguous_is_refused_with_its_cause(checked, data, message):
@@ -131,8 +131,16 @@ def test_a_prediction_that_the_source_never_names_is_refused(checked):
         ("01.03.2024", "25.03.2024", "02.03.2024"),
         ("01/03/2024", "25/03/2024", "02/03/2024"),
         ("3/1/24", "3/25/24", "3/2/24"),
-        ("2024年3月1日", "2024年3月25日", "2024/3/2"),
-        ("1 Mar 2024", "March 25, 2024", "2024-03-02 00:00:00"),
+        ("2024年3月1日", "2024年3月25日", "2024年3月2日"),
+        ("Mar 1, 2024", "March 25th 2024", "Sat Mar 2 00:00:00 2024"),
+        ("1-Mar-24", "25-Mar-24", "2-Mar-24"),
+        ("25年1月15日", "26年1月14日", "25年2月1日"),
+        ("12/31/99", "1/2/01", "1/1/00"),
+        ("2024-03-02 11:59 AM", "2024-03-02 1:00 pm", "2024-03-02 12:00 PM"),
+        ("2024-03-25 10:00 UTC+05:00", "2024-03-25 10:00 UTC-05:00", "2024-03-25T12:00Z"),
+        ("2024-03-25 10:00 GMT+8", "2024-03-25 10:00 GMT-0500 (EST)", "2024-03-25 12:00 GMT"),
+        ("2024-03-25 10:00:00.0000001", "2024-03-25 10:00:00.000000101", "2024-03-25 10:00:00.000000100"),
+        ("2023Q4", "2024Q2", "2024Q1"),
         ("9", "10.5", "10"),
     ],
 )
@@ -144,7 +152,17 @@ def test_times_in_any_spelling(dates):
 
 @pytest.mark.parametrize(
     "times",
-    [("2024-03-01 10:00 EST", "2024-03-01 12:00 UTC"), ("24-03-01", "23-12-25"), ("2024-03-01T10:00Z", "2024-03-02")],
+    [
+        ("2024-03-01 10:00 EST", "2024-03-01 12:00 UTC"),
+        ("24-03-01", "23-12-25"),
+        ("2024-03-01T10:00Z", "2024-03-02"),
+        ("25/03/2024", "03/26/2024"),
+        ("2024-02-01", "25/03/2024"),
+        ("3/25/68", "3/25/70"),
+        ("March 25", "March 26"),
+        ("2024-02-30", "2024-03-01"),
+        ("2024-03-01", "7"),
+    ],
 )
 def test_times_that_could_hide_a_leak_are_refused(times):
     with pytest.raises(InputError):
@@ -163,7 +181,7 @@ def test_a_gap_in_a_series_and_a_spreadsheets_error_are_refused(checked):
     backtest = (
         "problem: rolling-origin\ngiven: {series: data.csv, horizon: 1, delay: 0, origins: [2], forecaster: last}\n"
     )
-    assert "row 4, column value" in str(checked("value\n1\n\n3\n4\n", backtest + "stated: {mse: 1}").errors[0])
+    assert "row 3, column value" in str(checked("value\n1\n\n3\n4\n", backtest + "stated: {mse: 1}").errors[0])
     assert "found #DIV/0!" in str(checked("actual,predicted\n0,#DIV/0!\n", SHIFT, target="predicted\n0\n").errors[0])
 
 

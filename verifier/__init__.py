@@ -35,9 +35,9 @@ if TYPE_CHECKING:
     from verifier.problems.rolling_origin import RollingOrigin as RollingOrigin
     from verifier.problems.shift_test import ShiftTest as ShiftTest
     from verifier.problems.split_audit import SplitAudit as SplitAudit
-    from verifier.reading.delimited import read_table as read_table
-    from verifier.worksheet.errors import InputError as InputError
-    from verifier.worksheet.errors import MissingInput as MissingInput
+    from verifier.tables import read_table as read_table
+    from verifier.values.errors import InputError as InputError
+    from verifier.values.errors import MissingInput as MissingInput
 else:
     # Names are imported on first use, since the command line and the pytest plugin both start here.
     _HOMES = {
@@ -48,8 +48,8 @@ else:
         "exact.rationals": ["binary_value", "rational"],
         "exact.reals": ["Real"],
         "problems.common.learners": ["Example", "Learner"],
-        "reading.delimited": ["read_table"],
-        "worksheet.errors": ["InputError", "MissingInput"],
+        "tables": ["read_table"],
+        "values.errors": ["InputError", "MissingInput"],
     }
 
     def _modules():

@@ -11,8 +11,8 @@ from typing import Any
 from verifier.exact.matrices import Matrix
 from verifier.exact.vectors import Vector, total
 from verifier.problems.common.ratios import domain_posterior
+from verifier.tables import Table
 from verifier.worksheet import Inputs
-from verifier.worksheet.tables import Table
 
 _SHARES = [Fraction(*pair) for pair in ((1, 5), (1, 4), (1, 3), (2, 5), (3, 5), (2, 3), (3, 4), (4, 5))]
 

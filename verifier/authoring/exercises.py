@@ -18,9 +18,9 @@ from verifier.exact.limits import Undecided
 from verifier.exact.text import is_vector, value_text
 from verifier.reading.cases import Case
 from verifier.reading.source import Source
+from verifier.tables import Table
 from verifier.worksheet import InputError, MissingInput, Problem
 from verifier.worksheet.names import look_up
-from verifier.worksheet.tables import Table
 
 ATTEMPTS, PATIENCE, SHORTLIST, SMALL_DENOMINATOR = 4_000, 150, 8, 100
 

@@ -17,7 +17,7 @@ from verifier.exact.text import is_vector, value_text
 from verifier.reading.arithmetic import evaluate
 from verifier.reading.cases import Claim
 from verifier.reading.grammar import Node, Unreadable, parse, relation_of
-from verifier.worksheet.labels import identity
+from verifier.values.labels import identity
 
 _RELATIONS = {
     "==": operator.eq,

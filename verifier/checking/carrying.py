@@ -17,8 +17,8 @@ from verifier.exact.matrices import Matrix
 from verifier.exact.text import is_vector
 from verifier.reading.answers import Reading, entries_of
 from verifier.reading.grammar import Unreadable
+from verifier.values.errors import Path
 from verifier.worksheet import Problem
-from verifier.worksheet.errors import Path
 from verifier.worksheet.names import Quantity, look_up
 
 

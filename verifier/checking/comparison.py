@@ -9,7 +9,7 @@ from verifier.exact.extended import Infinity, Undefined
 from verifier.exact.limits import Undecided
 from verifier.exact.text import is_vector
 from verifier.reading.answers import Entry, Reading
-from verifier.worksheet.labels import identity
+from verifier.values.labels import identity
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from verifier.exact.text import scalar_text
 from verifier.reading.cases import Case
 from verifier.reading.grammar import Node, Unreadable
 from verifier.reading.source import SourceError
+from verifier.values.errors import UnknownName, nearest
 from verifier.worksheet import Problem, Worksheet
-from verifier.worksheet.errors import UnknownName, nearest
 from verifier.worksheet.names import first_word, look_up, names_of
 
 

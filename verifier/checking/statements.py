@@ -12,7 +12,7 @@ from verifier.reading.arithmetic import KEYWORDS
 from verifier.reading.cases import Claim
 from verifier.reading.grammar import Unreadable, plain_label
 from verifier.reading.scalars import Fields, Items
-from verifier.worksheet.labels import identity, position_of
+from verifier.values.labels import identity, position_of
 from verifier.worksheet.names import Quantity, look_up
 from verifier.worksheet.sheet import as_step
 

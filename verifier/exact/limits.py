@@ -23,6 +23,7 @@ class Limit:
 
 CASE_BYTES = Limit(5_000_000, "bytes in a case file or page")
 TABLE_BYTES = Limit(250_000_000, "bytes in a table file")
+WORKBOOK_BYTES = Limit(1_000_000_000, "bytes in a workbook once it is unpacked")
 TABLE_CELLS = Limit(20_000_000, "cells in a table file")
 NESTING = Limit(40, "levels of nesting")
 YAML_VALUES = Limit(1_000_000, "values in a case file, with aliases expanded")

@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import Any
 
+from verifier.values.errors import nearest
 from verifier.worksheet import InputError, Problem
-from verifier.worksheet.errors import nearest
 
 PROBLEMS = {
     "nested-cv": "NestedCV",

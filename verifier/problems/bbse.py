@@ -11,15 +11,16 @@ from verifier.exact.extended import Undefined
 from verifier.exact.matrices import Matrix
 from verifier.exact.rationals import ONE, ZERO
 from verifier.exact.vectors import Vector, total
-from verifier.problems.common.features import cell_labels, feature_columns, other_columns, rows_of, sorted_cells
+from verifier.problems.common.features import cell_labels, feature_columns, rows_of, sorted_cells
 from verifier.problems.common.learners import Constant, Example, Frequency, Learner, features_of, learner, predict_cells
 from verifier.problems.common.losses import least, squared
 from verifier.problems.label_shift import LabelShift
 from verifier.problems.mmd import KERNELS, MMD, KernelInputs
 from verifier.problems.shift_test import ShiftTest
+from verifier.tables.accounting import other_columns
+from verifier.values.errors import at
+from verifier.values.labels import Labels, in_order
 from verifier.worksheet import Input, InputError, Problem, TableInput, helper, kinds, step
-from verifier.worksheet.errors import at
-from verifier.worksheet.labels import Labels, in_order
 
 Probabilities = Sequence[Vector]
 """At each cell of the features, the probability of each class."""
@@ -194,9 +195,10 @@ class BBSE(Problem[BBSEInputs]):
     def assumption(self) -> MMD:
         """How far the reweighted validation set is from the target."""
         given = self.given
+        source, target = (table.only("y", "count", *given.features) for table in (given.validation, given.target))
         return MMD(
-            source=given.validation,
-            target=given.target,
+            source=source,
+            target=target,
             features=given.features,
             weights=dict(zip(given.classes, self.weights, strict=True)),
             kernel=given.kernel,

@@ -8,8 +8,8 @@ from verifier.exact.rationals import ZERO
 from verifier.exact.vectors import Ranking, Vector, each, extremes, mean
 from verifier.problems.common import calibrators
 from verifier.problems.common.losses import absolute, squared
+from verifier.values.errors import at
 from verifier.worksheet import Input, Inputs, Problem, TableInput, helper, kinds, step
-from verifier.worksheet.errors import at
 
 
 class CalibrationInputs(Inputs):

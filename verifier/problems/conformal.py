@@ -9,8 +9,9 @@ from verifier.exact.rationals import ONE, ZERO
 from verifier.exact.vectors import Ranking, Vector, each
 from verifier.exact.views import Interval
 from verifier.problems.common import ratios
+from verifier.tables.accounting import undecided_column, unused_columns
+from verifier.values.labels import Labels
 from verifier.worksheet import Input, InputError, Inputs, Overrides, Problem, TableInput, helper, kinds, mistake, step
-from verifier.worksheet.labels import Labels
 
 
 class ConformalInputs(Inputs):
@@ -39,10 +40,10 @@ class ConformalInputs(Inputs):
                 raise InputError("needs the same labels as label_scores", "label_weights")
         self.row_weights = self._read_weights()
         if self.row_weights is None:
-            unused = [name for name in table.columns if name not in (*table.used, "count")]
-            if unused and self.has("test_weight") and self.test_weight != 1:
-                advice = f"if the weights are in {unused[0]}, say so with `columns: {{weight: {unused[0]}}}`"
-                raise InputError(f"test_weight is given, but there is no weight column; {advice}", "calibration")
+            if (unused := unused_columns(table)) and self.has("test_weight") and self.test_weight != 1:
+                raise undecided_column(
+                    table, unused[0], "test_weight is given, but there is no weight column", "weight"
+                )
             self.known.setdefault("test_weight", ONE)
         elif not self.has("label_weights"):
             self.require("test_weight", "calibration weights")
@@ -180,12 +181,13 @@ class Conformal(Problem[ConformalInputs]):
 
     @helper
     def label_atoms(self) -> Vector:
-        weights = self.given.label_weights if self.given.has("label_weights") else None
-        return tuple(weights[label] if weights else self.atom for label in self.labels)
+        return tuple(self.given.label_weights[label] for label in self.labels)
 
     @step(r"\hat{q}_y", by="labels")
     def label_thresholds(self) -> Vector:
         """The threshold if the test point had each label, and that label's weight."""
+        if not self.given.has("label_weights"):
+            return (self.threshold,) * len(self.labels)
         return tuple(self._quantile(self._shares_of(self.cumulative_weight[-1] + atom)) for atom in self.label_atoms)
 
     @step(r"\{ y : s(x, y) \le \hat{q}_y \}")

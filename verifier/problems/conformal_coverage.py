@@ -12,8 +12,8 @@ from verifier.exact.rationals import ONE, ZERO
 from verifier.exact.vectors import Ranking, Vector, total
 from verifier.problems.common import ratios
 from verifier.problems.conformal import Conformal
+from verifier.values.errors import refusal
 from verifier.worksheet import Input, Inputs, Problem, helper, kinds, step
-from verifier.worksheet.errors import refusal
 from verifier.worksheet.problem import Mistake
 
 Counts = tuple[int, ...]
@@ -30,6 +30,7 @@ class ConformalCoverageInputs(Inputs):
 
     def check(self) -> None:
         self.require_length(len(self.source), "stratum", "target", "score_rates", "weights")
+        self.require_parallel("source", "target", "score_rates", "weights")
         for i, rates in enumerate(self.score_rates):
             if len(rates) != len(self.scores):
                 raise refusal(rates, f"{len(self.scores)} entries, one per score", "score_rates", i)

@@ -9,9 +9,9 @@ from verifier.exact.vectors import Vector, dot, each, expectation, total
 from verifier.exact.views import Interval
 from verifier.problems.common import ratios
 from verifier.problems.common.losses import BoundedLosses, observed
+from verifier.values.errors import at, shown
+from verifier.values.labels import Labels, numbered
 from verifier.worksheet import Input, InputError, Overrides, Part, Problem, TableInput, helper, kinds, mistake, step
-from verifier.worksheet.errors import at, shown
-from verifier.worksheet.labels import Labels, numbered
 
 _BY = "given.names"
 

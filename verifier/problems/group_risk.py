@@ -6,12 +6,12 @@ from fractions import Fraction
 
 from verifier.exact.reals import sqrt
 from verifier.exact.vectors import Vector, dot, mean, total
-from verifier.problems.common.features import other_columns
 from verifier.problems.common.losses import least
 from verifier.problems.common.spread import sample_variance
+from verifier.tables.accounting import other_columns
+from verifier.values.errors import refusal
+from verifier.values.labels import Labels, folded, numbered
 from verifier.worksheet import Input, InputError, Inputs, MissingInput, Part, Problem, TableInput, helper, kinds, step
-from verifier.worksheet.errors import at, refusal
-from verifier.worksheet.labels import Labels, numbered, require_one_spelling
 
 
 class GroupRiskInputs(Inputs):
@@ -30,22 +30,22 @@ class GroupRiskInputs(Inputs):
             self._summarise_records()
             return
         self.one_of("losses", "candidates")
+        self.require_parallel("sizes", "losses")
         self.names, self.entities = tuple(self.losses), numbered(len(self.sizes))
         for name, losses in self.losses.items():
             if len(losses) != len(self.sizes):
                 raise refusal(losses, f"{len(self.sizes)} entries, one per entity", "losses", name)
 
     def _summarise_records(self) -> None:
-        self.names = self.candidates if self.has("candidates") else other_columns(self.records, "entity")
+        keys = {"fold", "id"} - self.records.named
+        self.names = self.candidates if self.has("candidates") else other_columns(self.records, "entity", *keys)
         if not self.names:
             raise InputError("needs a column of losses for each candidate", "records")
         rows: dict[str, list[int]] = defaultdict(list)
-        for row, entity in enumerate(self.records.labels("entity")):
+        for row, entity in enumerate(self.records.entities("entity")):
             rows[entity].append(row)
-        with at("records", "entity"):
-            require_one_spelling(rows)
         self.entities, counts = tuple(rows), self.records.counts
-        self.row_losses = [self.records.numbers(name.casefold()) for name in self.names]
+        self.row_losses = [self.records.numbers(folded(name)) for name in self.names]
         self.known["sizes"] = tuple(sum(counts[row] for row in own) for own in rows.values())
         self.known["losses"] = {
             name: tuple(mean([losses[row] for row in own], [counts[row] for row in own]) for own in rows.values())

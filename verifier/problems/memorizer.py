@@ -4,8 +4,8 @@ from fractions import Fraction
 
 from verifier.exact import limits
 from verifier.exact.rationals import HALF, bit_size
+from verifier.values.errors import at
 from verifier.worksheet import Input, Inputs, Problem, kinds, step
-from verifier.worksheet.errors import at
 
 
 class MemorizerInputs(Inputs):

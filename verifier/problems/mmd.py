@@ -15,11 +15,12 @@ from verifier.exact.matrices import is_rational
 from verifier.exact.rationals import ONE, ZERO
 from verifier.exact.reals import apply, exp
 from verifier.exact.vectors import Vector, dot, each, total
-from verifier.problems.common.features import feature_columns, other_columns, rows_of
+from verifier.problems.common.features import feature_columns, rows_of
 from verifier.problems.common.learners import Cell
+from verifier.tables.accounting import other_columns
+from verifier.values.errors import shown
+from verifier.values.labels import Labels, in_order
 from verifier.worksheet import Input, InputError, Inputs, Problem, TableInput, helper, kinds, step
-from verifier.worksheet.errors import shown
-from verifier.worksheet.labels import Labels, in_order
 
 KERNELS = kinds.Choice("linear", "quadratic", "delta", "gaussian")
 

@@ -10,25 +10,24 @@ from verifier.exact.rationals import ONE, ZERO
 from verifier.exact.reals import sqrt
 from verifier.exact.vectors import Vector, mean, total
 from verifier.problems.common.learners import Example, Ridge
-from verifier.worksheet import Input, InputError, Inputs, Overrides, Part, Problem, helper, kinds, mistake, step
-from verifier.worksheet.errors import at, refusal
-from verifier.worksheet.labels import numbered
-from verifier.worksheet.tables import open_table
+from verifier.values.errors import at, refusal
+from verifier.values.labels import numbered
+from verifier.worksheet import (
+    Input,
+    InputError,
+    Inputs,
+    Overrides,
+    Part,
+    Problem,
+    SeriesInput,
+    helper,
+    kinds,
+    mistake,
+    step,
+)
 
 Forecaster = Callable[[int], Fraction]
 """A fitted model: from an origin to the forecast of its label."""
-
-
-def _series(raw: object) -> Vector:
-    if kinds.is_list(raw) and not hasattr(raw, "columns"):
-        return kinds.list_of(kinds.number)(raw)
-    table = open_table(raw, ["value"])
-    rows = table.row_numbers
-    steps = [later - earlier for earlier, later in pairwise(rows)]
-    if len(table.columns) == 1 and len(set(steps)) > 1:
-        gap = steps.index(max(steps)) + 1
-        raise table.fault("the row above is blank, and a missing value would shift every later time", "value", gap)
-    return tuple(table.expanded(table.numbers("value")))
 
 
 class RollingOriginInputs(Inputs):
@@ -40,7 +39,7 @@ class RollingOriginInputs(Inputs):
         default="point",
     )
     origin = Input(kinds.integer(), "The time of the refit. A label released at that time may be used.")
-    series = Input(_series, "Values at times 1, 2, ...: a list, or a table with a column `value`.")
+    series = SeriesInput("Values at times 1, 2, ...: a list, or a table with a column `value` and optionally `time`.")
     origins = Input(kinds.list_of(kinds.integer(1)), "The times at which a backtest forecasts, ascending.")
     forecaster = Input(kinds.Choice("last", "mean", "drift", "ridge"), "How a backtest forecasts.")
     window = Input(kinds.integer(1), "Train on only so many of the latest rows.")

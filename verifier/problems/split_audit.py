@@ -9,10 +9,11 @@ from itertools import combinations
 from verifier.exact import limits
 from verifier.exact.extended import Undefined
 from verifier.exact.text import value_text
-from verifier.worksheet import InputError, Inputs, MissingInput, Problem, TableInput, helper, kinds, step
-from verifier.worksheet.errors import at
-from verifier.worksheet.labels import Labels, Phrase, in_order, require_one_spelling
-from verifier.worksheet.times import read_times
+from verifier.exact.views import distinct
+from verifier.tables.accounting import unused_columns
+from verifier.tables.times import holds_dates, read_times
+from verifier.values.labels import Labels, Phrase, folded, in_order, numbered_apart
+from verifier.worksheet import Inputs, MissingInput, Problem, TableInput, helper, kinds, step
 
 _ROLES = kinds.Choice("train", "calibrate", "validate", "test")
 _SYNONYMS = {
@@ -25,7 +26,7 @@ _SYNONYMS = {
 
 
 def _role(raw: object) -> str:
-    return _ROLES(_SYNONYMS.get(str(raw).strip().casefold(), raw))
+    return _ROLES(_SYNONYMS.get(folded(str(raw)), raw))
 
 
 class SplitAuditInputs(Inputs):
@@ -38,19 +39,46 @@ class SplitAuditInputs(Inputs):
 
     def check(self) -> None:
         table = self.assignments
-        self.fold_names = in_order(table.classes("fold"))
-        self.folds = table.coded("fold", self.fold_names, "the folds")
-        self.roles, self.entities = table.read("role", _role), table.labels("entity")
-        with at("assignments", "entity"):
-            require_one_spelling(self.entities)
+        self._read_folds()
+        self.roles, self.entities = table.read("role", _role), table.entities("entity")
+        self._require_both_roles()
         self.is_timed = table.has("available") or table.has("origin")
         if self.is_timed:
             self._read_times()
+        elif dated := [name for name in unused_columns(table) if holds_dates(table, name, whole=True)]:
+            doubt = "these dates are not used, so a label that came too late would go unseen"
+            columns = dict(zip(("available", "origin"), [*map(table.header, dated), "HEADER"], strict=False))
+            using, ignoring = (
+                table.origin.settled_by(columns=columns),
+                table.origin.settled_by(ignore=map(table.header, dated)),
+            )
+            raise table.fault(f"{doubt}; to audit time write {using}, or to audit entities alone, {ignoring}", dated[0])
+
+    def _read_folds(self) -> None:
+        folds = self.assignments.labels("fold")
+        if key := numbered_apart(names := distinct(folds)):
+            place: dict[object, int] = {}
+            codes = {name: place.setdefault(key(name), len(place)) for name in names}
+            self.fold_names = tuple({code: name for name, code in codes.items()}.values())
+            self.folds = list(map(codes.__getitem__, folds))
+        else:
+            self.fold_names = in_order(names)
+            self.folds = self.assignments.coded("fold", self.fold_names, "the folds")
+
+    def _require_both_roles(self) -> None:
+        """A fold that only fits, or only tests, cannot leak. It is a sign that the folds are numbered wrongly."""
+        present = {(fold, role == "test") for fold, role in set(zip(self.folds, self.roles, strict=True))}
+        for fold, name in enumerate(self.fold_names):
+            if (fold, True) not in present or (fold, False) not in present:
+                lacking = "no row to fit on" if (fold, True) in present else "no row with the role test"
+                advice = "each fold needs all its rows, both those that fit it and those that test it"
+                raise self.assignments.fault(f"fold {name} has {lacking}; {advice}", "role", self.folds.index(fold))
 
     def _read_times(self) -> None:
-        tested = [role == "test" for role in self.roles]
-        needed = {"available": [not is_test for is_test in tested], "origin": tested}
-        self.available, origins = read_times(self.assignments, needed)
+        rows: dict[str, list[int]] = {"available": [], "origin": []}
+        for row, role in enumerate(self.roles):
+            rows["origin" if role == "test" else "available"].append(row)
+        self.available, origins = read_times(self.assignments, rows)
         self.first_test: dict[int, int] = {}
         """The row with each fold's earliest origin. A label must be there before any of its forecasts."""
         for row in origins:
@@ -58,8 +86,6 @@ class SplitAuditInputs(Inputs):
             if origins[row] < origins[earliest]:
                 self.first_test[self.folds[row]] = row
         self.origins = {fold: origins[row] for fold, row in self.first_test.items()}
-        if undated := set(self.folds) - self.origins.keys():
-            raise InputError(f"fold {self.fold_names[min(undated)]} has no test row to give its origin", "assignments")
 
 
 class SplitAudit(Problem[SplitAuditInputs]):
@@ -81,7 +107,7 @@ class SplitAudit(Problem[SplitAuditInputs]):
         return tuple(entity for entity in dict.fromkeys(self.given.entities) if entity in chosen)
 
     def _role_at(self, rows: Sequence[int]) -> Phrase:
-        numbers = value_text([self.given.assignments.row_numbers[row] for row in rows], most=6)[1:-1]
+        numbers = value_text([self.given.assignments.grid.rows[row] for row in rows], most=6)[1:-1]
         role = self.given.roles[rows[0]]
         return Phrase("{0} (row {1})", role, numbers) if len(rows) == 1 else Phrase("{0} (rows {1})", role, numbers)
 

@@ -12,8 +12,8 @@ from verifier.problems import PROBLEMS, problem_class, problem_name
 from verifier.reading.scalars import Fields, Items, Place, Scalar, Tree, bound, place_of
 from verifier.reading.source import Source, SourceError
 from verifier.reading.yaml_tree import read_documents
+from verifier.values.errors import at, nearest, refusal
 from verifier.worksheet import InputError, Problem, kinds
-from verifier.worksheet.errors import at, nearest, refusal
 
 if TYPE_CHECKING:
     from verifier.exact.pieces import Point

@@ -9,13 +9,14 @@ from typing import Any
 
 from verifier.exact import limits
 from verifier.exact.limits import OverLimit
+from verifier.values.labels import NARROW
 
 GREEK = {
     letter: unicodedata.name(letter).split()[-1].lower().replace("md", "mbd") for letter in "αβγδεζηθκλμνξπρστφχψω"
 }
 
-# One character for one, so that columns stay true. NFKC would turn 10² into 102.
-_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("−–×·⋅∙÷⁄∕、【】⩽⩾", "--****///,[]≤≥")
+# One character for one, so that columns stay true.
+_PLAIN = NARROW | str.maketrans("−–×·⋅∙÷⁄∕、【】⩽⩾", "--****///,[]≤≥")
 
 _LETTER = r"[^\W\d_¼-¾⅐-⅞¹²³⁰-⁹₀-₉ᵀ约]"
 _BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"

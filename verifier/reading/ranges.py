@@ -9,8 +9,8 @@ from verifier.exact.extended import INF, Infinity, Undefined
 from verifier.exact.search import Range
 from verifier.reading.arithmetic import FUNCTIONS, KEYWORDS, evaluate, has_names
 from verifier.reading.grammar import Node, Unreadable, parse, plain_name, relation_of
+from verifier.values.errors import InputError, at, refusal
 from verifier.worksheet import kinds
-from verifier.worksheet.errors import InputError, at, refusal
 
 _EXAMPLE = "one symbol between numbers, such as 0 <= r < 1 or t > 2"
 

@@ -1,6 +1,6 @@
 """The values of a case file: text exactly as typed, with its place in the file."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Self
@@ -10,9 +10,8 @@ from verifier.exact.extended import Undefined
 from verifier.exact.rationals import bit_size, read_literal
 from verifier.exact.text import is_vector
 from verifier.reading.source import Source, SourceError
-from verifier.worksheet.errors import InputError, refusal, shown
-from verifier.worksheet.kinds import Written
-from verifier.worksheet.tables import Table
+from verifier.values.errors import InputError, refusal, shown
+from verifier.values.kinds import Written
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,13 +58,8 @@ class Scalar(Written):
             raise refusal(self, "one number")
         return Fraction(value) if isinstance(value, bool) else value
 
-    def table(self, headers: Collection[str], encoding: str | None) -> Table:
-        from verifier.reading.delimited import parse_table
-
-        try:
-            return parse_table(str(self), self.place.source.table_bytes(str(self)), headers, encoding)
-        except SourceError as error:
-            raise InputError(f"{self} {error.message}") from None
+    def file_bytes(self) -> bytes:
+        return self.place.source.table_bytes(str(self))
 
 
 class Items(list[Any]):

@@ -1,13 +1,14 @@
 """Files, and errors that point into them."""
 
-import os
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
 from verifier.exact import limits
-from verifier.exact.limits import Limit, OverLimit
+from verifier.exact.limits import Limit
+from verifier.values.errors import InputError
+from verifier.values.files import read_bytes
 
 
 class SourceError(ValueError):
@@ -18,17 +19,11 @@ class SourceError(ValueError):
         self.file, self.line, self.message = file, line, message
 
 
-def read_bytes(path: Path, limit: Limit) -> bytes:
+def file_bytes(path: Path, limit: Limit) -> bytes:
     try:
-        with path.open("rb") as stream:
-            limit.check(os.fstat(stream.fileno()).st_size)
-            data = stream.read(limit.most + 1)
-        limit.check(len(data))
-    except (OSError, ValueError) as error:
-        raise SourceError(path, None, f"cannot be read: {getattr(error, 'strerror', error)}") from None
-    except OverLimit as over:
-        raise SourceError(path, None, str(over)) from None
-    return data
+        return read_bytes(path, limit)
+    except InputError as error:
+        raise SourceError(path, None, error.message) from None
 
 
 @dataclass
@@ -41,7 +36,7 @@ class Source:
 
     @classmethod
     def open(cls, path: Path) -> "Source":
-        return cls(path, read_bytes(path, limits.CASE_BYTES))
+        return cls(path, file_bytes(path, limits.CASE_BYTES))
 
     @cached_property
     def text(self) -> str:

@@ -8,8 +8,8 @@ from verifier.checking.domain import Domain
 from verifier.exact.matrices import Matrix
 from verifier.reporting.document import Block, Bullets, Code, Grid, Heading, Line, Paragraph
 from verifier.reporting.typesetting import Typesetter
+from verifier.tables import Table
 from verifier.worksheet import kinds
-from verifier.worksheet.tables import Table
 
 _MOST_ROWS, _ROWS_PER_GRID, _MOST_CHARACTERS = 48, 12, 400
 

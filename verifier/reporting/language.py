@@ -8,7 +8,7 @@ import yaml
 
 from verifier.reporting.document import Line, Math
 from verifier.reporting.notation import to_plain
-from verifier.worksheet.labels import Phrase
+from verifier.values.labels import Phrase
 
 
 @cache

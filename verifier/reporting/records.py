@@ -16,12 +16,12 @@ from verifier.checking.cases import check
 from verifier.checking.verdicts import CaseResult, Report
 from verifier.exact import limits
 from verifier.exact.text import is_vector
-from verifier.reading.source import SourceError, fingerprint, read_bytes
+from verifier.reading.source import SourceError, file_bytes, fingerprint
 from verifier.reporting import machine
 from verifier.reporting.values import Solved, solve_all, valid_domain
-from verifier.worksheet.errors import shown
+from verifier.tables import Table
+from verifier.values.errors import shown
 from verifier.worksheet.names import quantity_names
-from verifier.worksheet.tables import Table
 
 FORMAT, VERSION = "verifier-record", 1
 
@@ -128,7 +128,7 @@ def audit(path: Path) -> Audit:
 
 def read_record(path: Path) -> dict[str, Any]:
     try:
-        stored = json.loads(read_bytes(path, limits.TABLE_BYTES))
+        stored = json.loads(file_bytes(path, limits.TABLE_BYTES))
     except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
         raise SourceError(
             path, getattr(error, "lineno", None), "is not valid JSON, so it is no result record"

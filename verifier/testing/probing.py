@@ -25,8 +25,8 @@ from verifier.reporting.terminal import printable
 from verifier.testing import faults
 from verifier.testing.strategies import Given
 from verifier.testing.targets import TARGETS, Judgement, Target
+from verifier.values.errors import nearest
 from verifier.worksheet import InputError
-from verifier.worksheet.errors import nearest
 
 EXAMPLES = 500
 

@@ -256,7 +256,8 @@ def split_audit(draw: st.DrawFn) -> Given:
         st.integers(1, 3), st.sampled_from(("train", "test", "calibrate")), st.integers(1, 5), st.integers(9, 11)
     )
     rows = draw(st.lists(row, min_size=1, max_size=10))
-    rows += [(fold, "test", 5 + fold, 12) for fold in sorted({fold for fold, *_ in rows})]
+    for fold in sorted({fold for fold, *_ in rows}):
+        rows += [(fold, "test", 5 + fold, 12), (fold, "train", 9, 9)]
     columns = dict(zip(("fold", "role", "entity", "available"), map(list, zip(*rows, strict=True)), strict=True))
     return {"assignments": columns | {"origin": [10] * len(rows)}}
 

@@ -79,7 +79,7 @@ class Splitter(Target):
         except (TypeError, ValueError):
             return Judgement(faults.MALFORMED, {}, "", "pairs of training and test rows", returned)
         audit = {"assignments": columns}
-        if leaked := look_up(problem_class(self.problem)(**audit), "leaked_entities").value:
+        if all(map(all, splits)) and (leaked := look_up(problem_class(self.problem)(**audit), "leaked_entities").value):
             return Judgement("an entity is in both training and test", audit, "leaked_entities", leaked, ())
         is_partition = Counter(row for _, test in splits for row in test) == Counter(range(len(entities)))
         is_right = is_partition and len(splits) == given["folds"] and all(test for _, test in splits)

@@ -1,7 +1,8 @@
 """The one mechanism: a problem is a class whose quantities are lazy, cached, overridable steps."""
 
-from verifier.worksheet.errors import InputError, MissingInput
-from verifier.worksheet.inputs import Input, Inputs, TableInput
+from verifier.values import kinds
+from verifier.values.errors import InputError, MissingInput
+from verifier.worksheet.inputs import Input, Inputs, SeriesInput, TableInput
 from verifier.worksheet.overrides import Overrides
 from verifier.worksheet.problem import Problem, mistake
 from verifier.worksheet.sheet import Part, Worksheet, helper, step
@@ -14,9 +15,11 @@ __all__ = [
     "Overrides",
     "Part",
     "Problem",
+    "SeriesInput",
     "TableInput",
     "Worksheet",
     "helper",
+    "kinds",
     "mistake",
     "step",
 ]

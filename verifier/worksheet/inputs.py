@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from copy import copy
-from difflib import get_close_matches
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
 
+from verifier.exact.vectors import Vector
 from verifier.exact.views import distinct
-from verifier.worksheet import kinds
-from verifier.worksheet.errors import InputError, MissingInput, at
-from verifier.worksheet.indexes import require_aligned
-from verifier.worksheet.tables import Table, open_table
+from verifier.tables import Table, open_table
+from verifier.tables.accounting import require_accounted, require_known_columns
+from verifier.tables.frames import is_table
+from verifier.tables.series import is_dated_by_index, read_series
+from verifier.values import kinds
+from verifier.values.errors import InputError, MissingInput, at
+from verifier.values.indexes import require_aligned, require_one_index
+from verifier.values.labels import Labels
 
 T = TypeVar("T")
 
@@ -23,6 +27,9 @@ def as_axes(by: Axes) -> tuple[str, ...]:
 
 class Input(Generic[T]):
     """One field. Reading it when it was not given, and has no default, raises `MissingInput`."""
+
+    roles: Labels = ()
+    """What the columns of a table may stand for."""
 
     def __init__(
         self, kind: kinds.Reader[T], doc: str, *, default: object = None, required: bool = False, by: Axes = ()
@@ -66,22 +73,31 @@ class TableInput(Input[Table]):
         self.roles, self.features = (*roles, "count"), features
 
     def read(self, raw: object, earlier: Any) -> Table:
-        features = list(self.features(earlier)) if self.features else []
-        table = open_table(raw, [*self.roles, *features])
-        absent = [role for role in self.roles if not table.has(role)]
-        is_typed = isinstance(raw, Mapping) and not table.is_file
-        for name in table.columns:
-            if name in self.roles or name in features:
-                continue
-            # A misspelt optional column, silently ignored, would change the answer.
-            if close := get_close_matches(name, absent, n=1, cutoff=0.8):
-                advice = "rename it, or say which column plays which role with `columns`"
-                raise table.fault(f"this column is not used; did you mean {close[0]}? If not, {advice}", name)
-            if is_typed and not self.features:
-                raise table.fault(f"unknown column; choose from {', '.join(self.roles)}", name)
-        table = table.without_empty_rows()
+        features = list(self.features(earlier)) if self.features else None
+        earlier.tables[self.name] = table = open_table(raw, [*self.roles, *(features or ())])
+        require_known_columns(table, self.roles, features)
+        table.drop_empty_rows()
         table.field = (self.name,)
         return table
+
+
+class SeriesInput(Input[Vector]):
+    """Values at times 1, 2, ...: a list, or a table with the column `value` and perhaps its times."""
+
+    roles = ("value", "time", "count")
+
+    def __init__(self, doc: str) -> None:
+        super().__init__(kinds.list_of(kinds.number), doc)
+
+    def read(self, raw: Any, earlier: Any) -> Vector:
+        if kinds.is_list(raw) and not is_table(raw):
+            if not is_dated_by_index(raw):
+                return self.kind(raw)
+            raw = raw.to_frame("value")
+        if is_dated_by_index(raw):
+            raw = raw.rename_axis("time").reset_index() if "time" not in raw.columns else raw
+        earlier.tables[self.name] = table = open_table(raw, self.roles)
+        return read_series(table)
 
 
 class Inputs:
@@ -97,6 +113,7 @@ class Inputs:
             name: value for name, value in kinds.settings(raw, self.fields, "input").items() if value is not None
         }
         self.known: dict[str, Any] = {}
+        self.tables: dict[str, Table] = {}
         self.was_read: set[str] = set()
         for name, field in self.fields.items():
             if name in self.raw:
@@ -104,9 +121,12 @@ class Inputs:
                     self.known[name] = field.read(self.raw[name], self)
             elif field.required:
                 raise InputError(f"{name} is missing. {field.doc}")
-        by_label = {name: value for name, value in self.raw.items() if self.fields[name].is_by_label}
-        require_aligned(by_label, [self.known[n] for n in self.known if self.fields[n].kind is kinds.distinct_labels])
+        self.require_order(*(self.known[n] for n in self.known if self.fields[n].kind is kinds.distinct_labels))
         self.check()
+        for name, field in self.fields.items():
+            if name in self.tables:
+                self.tables[name].field = (name,)
+                require_accounted(self.tables[name], field.roles)
 
     def check(self) -> None:
         """Refuse inputs that contradict each other, and read the table columns that will be needed."""
@@ -132,6 +152,18 @@ class Inputs:
             value: Sized = self.known[name]
             if len(value) != length:
                 raise InputError(f"found {len(value)} entries, but needs {length}, one per {each}", name)
+
+    def require_order(self, *named: Labels) -> None:
+        """Refuse a pandas index of classes or strata that does not follow these names, or the other indexes."""
+        require_aligned({name: value for name, value in self.raw.items() if self.fields[name].is_by_label}, named)
+
+    def require_parallel(self, *names: str) -> None:
+        """Refuse pandas series that are paired entry by entry, but have different indexes."""
+        vectors: dict[str, Any] = {}
+        for name in filter(self.raw.__contains__, names):
+            raw = self.raw[name]
+            vectors |= {f"{name}.{key}": part for key, part in raw.items()} if isinstance(raw, Mapping) else {name: raw}
+        require_one_index(vectors)
 
     def replaced(self, values: Mapping[str, Any]) -> Self:
         """A copy with some values put in unchecked, as a mistake or a slip would."""

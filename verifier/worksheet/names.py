@@ -12,12 +12,12 @@ from typing import Any
 from verifier.exact.extended import Undefined
 from verifier.exact.text import is_vector, label_text
 from verifier.exact.views import LONG, View
-from verifier.worksheet.errors import MissingInput, Path, UnknownName, nearest
+from verifier.tables import Table
+from verifier.values.errors import MissingInput, Path, UnknownName, nearest
+from verifier.values.labels import identity, position_of
 from verifier.worksheet.inputs import Inputs
-from verifier.worksheet.labels import identity, position_of
 from verifier.worksheet.problem import Problem
 from verifier.worksheet.sheet import Worksheet, as_step
-from verifier.worksheet.tables import Table
 
 _PART = re.compile(r"\s*(?:(?:^|\.)(\w+)|\[((?:[^\[\]]|\[[^\[\]]*\])*)\])\s*")
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from verifier.exact.extended import Undefined
 from verifier.exact.matrices import Matrix
-from verifier.worksheet.errors import Path
+from verifier.values.errors import Path
 
 Overrides = Mapping[Any, Any]
 """Values to use in place of computed ones. A key is a step's name or a `Path`, which may start with "given" and may

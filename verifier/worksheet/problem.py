@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from verifier.worksheet.errors import Path, UnknownName, nearest
+from verifier.values.errors import Path, UnknownName, nearest
 from verifier.worksheet.inputs import Inputs
 from verifier.worksheet.overrides import Overrides, as_path, overridden
 from verifier.worksheet.sheet import Run, Worksheet, as_step

@@ -14,7 +14,7 @@ from verifier.exact.extended import Undefined
 from verifier.exact.limits import OverLimit
 from verifier.exact.matrices import Matrix
 from verifier.exact.views import Interval
-from verifier.worksheet.errors import Path
+from verifier.values.errors import Path
 from verifier.worksheet.inputs import Axes, as_axes
 from verifier.worksheet.overrides import overridden
 

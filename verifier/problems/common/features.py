@@ -3,27 +3,28 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from verifier.exact.groups import factorized
 from verifier.exact.text import label_text
 from verifier.exact.vectors import ranks
-from verifier.exact.views import View
+from verifier.exact.views import Picked, View
 from verifier.problems.common.learners import Cell
-from verifier.worksheet.labels import Labels
-from verifier.worksheet.tables import Table
+from verifier.tables import Table
+from verifier.values.labels import Labels, identity
 
 
 def feature_columns(tables: Sequence[Table], features: Labels, numeric: Collection[str]) -> list[list[Sequence[Any]]]:
-    """For each table, its features. One that is numeric in any table must be so in all."""
+    """For each table, its features: numbers if every cell of every table is one, and else labels in one spelling."""
     read: list[list[Sequence[Any]]] = [[] for _ in tables]
     for name in features:
-        columns = [table.numbers(name) if name in numeric else table.values(name) for table in tables]
-        is_text = [isinstance(column[0], str) for column in columns]
-        if all(is_text):
-            spellings: dict[str, str] = {}
-            columns = [[spellings.setdefault(str(cell).casefold(), str(cell)) for cell in column] for column in columns]
-        elif any(is_text):
-            columns = [table.numbers(name) for table in tables]
-        for own, column in zip(read, columns, strict=True):
-            own.append(column)
+        is_numeric = name in numeric or all(table.is_numeric(name) for table in tables)
+        spellings: dict[object, str] = {}
+        for own, table in zip(read, tables, strict=True):
+            if is_numeric:
+                own.append(table.numbers(name))
+            else:
+                labels = factorized(table.labels(name))
+                merged = [spellings.setdefault(identity(text), text) for text in labels.source]
+                own.append(Picked(tuple(merged), labels.positions))
     return read
 
 
@@ -37,10 +38,6 @@ def sorted_cells(rows: Sequence[Cell]) -> tuple[list[Cell], list[int]]:
     example = dict(zip(keys, rows, strict=True))
     place = {key: i for i, key in enumerate(sorted(example))}
     return [example[key] for key in place], list(map(place.__getitem__, keys))
-
-
-def other_columns(table: Table, *roles: str) -> Labels:
-    return tuple(name for name in table.columns if name not in (*roles, "count"))
 
 
 def cell_labels(cells: Sequence[Cell]) -> Sequence[str]:

@@ -16,9 +16,9 @@ from verifier.exact.extended import Undefined
 from verifier.exact.matrices import Matrix, is_rational, solve
 from verifier.exact.rationals import ZERO
 from verifier.exact.vectors import Vector, dot, each, mean, prepared, total
+from verifier.values.errors import at, refusal
+from verifier.values.labels import Labels, folded
 from verifier.worksheet import InputError, kinds
-from verifier.worksheet.errors import at, refusal
-from verifier.worksheet.labels import Labels
 
 Cell = tuple[Any, ...]
 """The values of some features: fractions, or labels."""
@@ -167,14 +167,14 @@ def learner(raw: object) -> Learner:
 def features_of(learners: Iterable[Learner], *, numeric: bool = False) -> Labels:
     """The features that the learners use, or only those that they do arithmetic on."""
     chosen = (learner for learner in learners if not numeric or isinstance(learner, Ridge | Neighbors))
-    return tuple(dict.fromkeys(name.casefold() for learner in chosen for name in learner.features))
+    return tuple(dict.fromkeys(folded(name) for learner in chosen for name in learner.features))
 
 
 def predict_cells(learner: Learner, features: Labels, examples: Sequence[Example], cells: Sequence[Cell]) -> Vector:
     """Fit on examples that hold all the `features`, and predict at each cell. The learner sees only its own."""
     if isinstance(learner, Neighbors):
         limits.PAIRS.check(len(examples) * len(cells))
-    own = [features.index(name.casefold()) for name in learner.features]
+    own = [features.index(folded(name)) for name in learner.features]
     if own != list(range(len(features))):
         examples = [example._replace(x=tuple(example.x[i] for i in own)) for example in examples]
         cells = [tuple(cell[i] for i in own) for cell in cells]

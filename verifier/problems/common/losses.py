@@ -8,9 +8,9 @@ from verifier.exact.extended import undefined_entry
 from verifier.exact.rationals import HALF
 from verifier.exact.vectors import Vector, dot, each, extremes
 from verifier.exact.views import Interval
+from verifier.values.errors import shown
+from verifier.values.labels import Labels
 from verifier.worksheet import Input, InputError, Inputs, MissingInput, kinds
-from verifier.worksheet.errors import shown
-from verifier.worksheet.labels import Labels
 
 
 def squared(prediction: Fraction, y: Fraction) -> Fraction:

@@ -1,13 +1,15 @@
 """The inputs of a Horvitz-Thompson audit."""
 
+import re
 from collections import Counter
 from fractions import Fraction
 
 from verifier.problems.common.losses import BoundedLosses
 from verifier.problems.horvitz_thompson.designs import Listed, Stratified, Units
+from verifier.tables.accounting import undecided_column, unused_columns
+from verifier.values.errors import at, nearest, refusal
+from verifier.values.labels import identity, in_order, label, positions
 from verifier.worksheet import Input, InputError, TableInput, kinds
-from verifier.worksheet.errors import at, nearest, refusal
-from verifier.worksheet.labels import identity, in_order, label, positions
 
 _value = kinds.or_unknown(kinds.number)
 _units = kinds.list_of(kinds.integer(1), may_be_empty=True)
@@ -25,13 +27,13 @@ def _draw(raw: object) -> tuple[Units, Fraction]:
 
 class HorvitzThompsonInputs(BoundedLosses):
     values = Input(kinds.list_of(_value), "The value of each of the units 1, 2, ..., or `unknown`.")
-    strata = Input(kinds.list_of(label), "The stratum of each unit.")
+    strata = Input(kinds.list_of(label), "The stratum of each unit. Without it, the sample is a simple random one.")
     records = TableInput(
         "In place of values, strata and sample: `value`, and optionally `stratum` and `sampled` (0 or 1).",
         *("value", "stratum", "sampled"),
     )
     sample_sizes = Input(
-        kinds.mapping_of(kinds.integer(0)), "How many units are drawn from each stratum, unless `sampled` shows it."
+        kinds.mapping_of(kinds.integer(0)), "How many units are drawn from each stratum, unless the sample shows it."
     )
     design = Input(kinds.list_of(_draw), "In place of strata: each possible `sample`, with its `probability`.")
     sample = Input(_units, "The units that were drawn.")
@@ -41,8 +43,8 @@ class HorvitzThompsonInputs(BoundedLosses):
             self._read_records()
         if self.has("loss_range"):
             self.range_holding(self.values)
-        self.one_of("strata", "design")
-        self.one_of("sample_sizes", "design")
+        self.one_of("strata", "design", required=False)
+        self.one_of("sample_sizes", "design", required=not self.has("sample"))
         self.plan = self._listed() if self.has("design") else self._stratified()
         if self.has("sample"):
             with at("sample"):
@@ -60,13 +62,12 @@ class HorvitzThompsonInputs(BoundedLosses):
         if table.has("stratum"):
             self.one_of("strata", "records")
             self.known["strata"] = table.expanded(table.classes("stratum"))
+        elif doubtful := [name for name in unused_columns(table) if re.search("strat|schicht|层", name)]:
+            raise undecided_column(table, doubtful[0], "this column is not used, but may hold the strata", "stratum")
         if table.has("sampled"):
             self.one_of("sample", "records")
             drawn = table.expanded(table.numbers("sampled", kinds.binary))
             self.known["sample"] = tuple(unit for unit, is_drawn in enumerate(drawn, 1) if is_drawn)
-            if self.has("strata") and not self.has("sample_sizes"):
-                taken = Counter(identity(self.strata[unit - 1]) for unit in self.sample)
-                self.known["sample_sizes"] = {name: taken[identity(name)] for name in in_order(self.strata)}
 
     def _from_zero(self, units: Units) -> Units:
         if len(set(units)) < len(units) or max(units, default=0) > len(self.values):
@@ -78,8 +79,22 @@ class HorvitzThompsonInputs(BoundedLosses):
             kinds.require_distribution([chance for _, chance in self.design], "the probabilities")
             return Listed(len(self.values), [(self._from_zero(units), chance) for units, chance in self.design])
 
+    def _only_stratum(self) -> str:
+        """A simple random sample is drawn from one stratum, which holds every unit."""
+        names = list(self.sample_sizes) if self.has("sample_sizes") else ["all"]
+        if len(names) > 1:
+            self.require("strata", "several sample_sizes")
+        return names[0]
+
     def _stratified(self) -> Stratified:
+        if not self.has("strata"):
+            self.known["strata"] = (self._only_stratum(),) * len(self.values)
         self.require_length(len(self.values), "unit", "strata")
+        self.require_parallel("values", "strata")
+        if not self.has("sample_sizes"):
+            with at("sample"):
+                taken = Counter(identity(self.strata[unit]) for unit in self._from_zero(self.sample))
+            self.known["sample_sizes"] = {name: taken[identity(name)] for name in in_order(self.strata)}
         names, spelling = list(self.sample_sizes), {}
         for text, position in positions(self.strata, names).items():
             if position is None:

@@ -6,9 +6,9 @@ from typing import Any
 from verifier.exact import limits
 from verifier.exact.matrices import Matrix
 from verifier.problems.label_shift import records
+from verifier.values.errors import at, refusal
+from verifier.values.labels import Labels, in_order, numbered
 from verifier.worksheet import Input, InputError, Inputs, TableInput, kinds
-from verifier.worksheet.errors import at, refusal
-from verifier.worksheet.labels import Labels, in_order, numbered
 
 CLASSES, OUTCOMES = "given.class_names", "given.outcome_names"
 _AS_GIVEN = ("given.row_names", "given.column_names")
@@ -41,7 +41,9 @@ class LabelShiftInputs(Inputs):
     target_records = TableInput(
         "In place of the counts: `predicted`, or a column `p_CLASS` per class.",
         "predicted",
-        features=lambda given: given.source_records.columns if given.has("source_records") else (),
+        features=lambda given: (
+            [name for name in given.source_records.columns if name != "count"] if given.has("source_records") else ()
+        ),
     )
     source_prior = Input(kinds.distribution, "The source's class shares, if not those of the counts.", by=CLASSES)
     cost = Input(kinds.matrix_of(kinds.number), "The cost of each prediction for each class.", by=_AS_GIVEN)
@@ -51,6 +53,7 @@ class LabelShiftInputs(Inputs):
         "Which repaired prior is used as the target prior.",
         default="none",
     )
+    predictions = Input(kinds.Choice("hard", "soft"), "Which to use, where records have `predicted` and `p_CLASS` too.")
     soft_rows = Input(
         kinds.Choice("exact", "complete"),
         "Whether each row of probabilities must sum to 1, or its largest is adjusted so that it does.",
@@ -63,6 +66,7 @@ class LabelShiftInputs(Inputs):
         source, target = self.one_of(*_SOURCES), self.one_of(*_TARGETS)
         for name in filter(self.has, ("confusion_counts", "confusion_rates", "cost")):
             self.require("rows", f"{name}. Write rows: predicted or rows: actual")
+        self.is_soft = self.known.get("predictions") == "soft"
         if source == "source_records":
             self._tabulate_source()
         else:
@@ -87,6 +91,10 @@ class LabelShiftInputs(Inputs):
     def _is_transposed(self) -> bool:
         return self.has("rows") and self.rows == "actual"
 
+    @property
+    def _soft_rows(self) -> str | None:
+        return self.soft_rows if self.is_soft else None
+
     def oriented(self, matrix: Matrix) -> Matrix:
         """A given matrix with predictions in its rows, or such a matrix as it would be given."""
         return matrix.columns if self._is_transposed else matrix
@@ -105,19 +113,26 @@ class LabelShiftInputs(Inputs):
     def _tabulate_source(self) -> None:
         table = self.source_records
         self.class_names = self.classes if self.has("classes") else in_order(table.classes("actual"))
-        self.outcome_names = self.outcomes if self.has("outcomes") else records.outcomes_of(table, self.class_names)
+        self.is_soft = records.is_soft(table, self.class_names, self.known.get("predictions"))
+        if self.has("outcomes"):
+            self.outcome_names = self.outcomes
+        else:
+            self.outcome_names = self.class_names if self.is_soft else records.outcomes_of(table, self.class_names)
+        self.require_order(self.class_names, self.outcome_names)
         self.predicts_classes = True
         with at("source_records"):
             limits.CLASSES.check(max(len(self.class_names), len(self.outcome_names)))
         actual = table.coded("actual", self.class_names, "the classes")
-        counts = records.tabulate(table, self.outcome_names, actual, len(self.class_names), self.soft_rows)
+        counts = records.tabulate(table, self.outcome_names, actual, len(self.class_names), self._soft_rows)
         self.known["confusion_counts"] = self.oriented(counts)
 
     def _tabulate_target(self) -> None:
         table = self.target_records
-        if self.has("source_records") and records.is_soft(table) != records.is_soft(self.source_records):
+        is_soft = records.is_soft(table, self.outcome_names, self.known.get("predictions"))
+        if self.has("source_records") and is_soft != self.is_soft:
             raise InputError("one table has hard predictions and the other soft, but both need the same", *table.field)
-        counts = records.tabulate(table, self.outcome_names, [0] * len(table), 1, self.soft_rows)
+        self.is_soft = is_soft
+        counts = records.tabulate(table, self.outcome_names, [0] * len(table), 1, self._soft_rows)
         self.known["target_counts"] = counts.columns[0]
 
     def _check_classes(self) -> None:
@@ -139,4 +154,5 @@ class LabelShiftInputs(Inputs):
         other = LabelShiftInputs(kept | dict(self.perturbed))
         if (other.class_names, other.outcome_names) != (self.class_names, self.outcome_names):
             raise InputError("needs the same classes and predictions as the case itself")
+        self.tables |= {f"perturbed.{name}": table for name, table in other.tables.items() if name in self.perturbed}
         return other

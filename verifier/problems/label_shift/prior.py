@@ -18,8 +18,8 @@ from verifier.problems.common import ratios
 from verifier.problems.label_shift.inputs import CLASSES, OUTCOMES, LabelShiftInputs
 from verifier.problems.label_shift.repairs import Repairs
 from verifier.problems.label_shift.sampling import ErrorBound, confidence_range
+from verifier.values.labels import positions
 from verifier.worksheet import MissingInput, Overrides, Problem, helper, mistake, step
-from verifier.worksheet.labels import positions
 
 
 class LabelShift(Problem[LabelShiftInputs]):
@@ -231,6 +231,8 @@ class LabelShift(Problem[LabelShiftInputs]):
     def confidence_range(self) -> tuple[Interval, ...]:
         """Ranges that together hold the true prior with at least the stated confidence."""
         given = self.given
+        if given.is_soft:  # sums of probabilities are no binomial counts, even where they are whole
+            raise MissingInput("a count of hard predictions")
         return confidence_range(given.oriented(given.confusion_counts), given.target_counts, given.confidence)
 
     @step()

@@ -6,28 +6,33 @@ from fractions import Fraction
 from verifier.exact.matrices import Matrix
 from verifier.exact.rationals import ONE, ZERO
 from verifier.exact.vectors import Vector, dot, each, extremes
+from verifier.tables import Table
+from verifier.values.errors import shown
+from verifier.values.labels import Labels, identity, in_order, position_of, positions
 from verifier.worksheet import InputError, kinds
-from verifier.worksheet.errors import shown
-from verifier.worksheet.labels import Labels, identity, in_order, positions
-from verifier.worksheet.tables import Table
 
 
-def is_soft(table: Table) -> bool:
-    return not table.has("predicted") and any(name.startswith("p_") for name in table.columns)
+def is_soft(table: Table, classes: Labels, chosen: str | None) -> bool:
+    """Whether the table's predictions are probabilities. `chosen` is the input `predictions`, if it is given."""
+    if chosen:
+        return chosen == "soft"
+    soft = [name for name in table.columns if name.startswith("p_")]
+    if table.has("predicted") and any(position_of(name[2:], classes) is not None for name in soft):
+        advice = "add `predictions: hard` or `predictions: soft` to the inputs"
+        raise table.fault(f"the table has both predicted classes and probabilities; {advice}", "predicted")
+    return bool(soft) and not table.has("predicted")
 
 
 def outcomes_of(source: Table, classes: Labels) -> Labels:
     """The classes, then any other prediction. Predictions that name no class at all stand alone."""
-    if is_soft(source):
-        return classes
     predicted = in_order(source.classes("predicted"))
     others = tuple(name for name, position in positions(predicted, classes).items() if position is None)
     return others if others == predicted else (*classes, *others)
 
 
-def tabulate(table: Table, outcomes: Labels, groups: Sequence[int], width: int, soft_rows: str) -> Matrix:
-    """How much of each outcome (rows) the records of each group (columns) have."""
-    if is_soft(table):
+def tabulate(table: Table, outcomes: Labels, groups: Sequence[int], width: int, soft_rows: str | None) -> Matrix:
+    """How much of each outcome (rows) the records of each group (columns) have. Hard ones have no `soft_rows`."""
+    if soft_rows:
         members: list[list[int]] = [[] for _ in range(width)]
         for row, group in enumerate(groups):
             members[group].append(row)

@@ -12,7 +12,7 @@ from verifier.exact.reals import log
 from verifier.exact.simplex import Polytope
 from verifier.exact.vectors import Vector, dot, total
 from verifier.exact.views import Interval
-from verifier.worksheet import MissingInput, Part, step
+from verifier.worksheet import Part, step
 
 if TYPE_CHECKING:
     from verifier.problems.label_shift.prior import LabelShift  # noqa: F401
@@ -24,8 +24,6 @@ def confidence_range(counts: Matrix, target_counts: Vector, confidence: Fraction
     The boxes share the chance of a miss equally. With two outcomes, one box of a pair implies the other.
     """
     samples = counts.beside(target_counts).columns
-    if any(count.denominator != 1 for sample in samples for count in sample):
-        raise MissingInput("a count of hard predictions")
     outcomes, classes = len(counts), counts.width
     limits.TABLEAU.check((2 * outcomes + 1) * (2 * outcomes + classes))
     miss = (1 - confidence) / (len(samples) * (1 if outcomes == 2 else outcomes))

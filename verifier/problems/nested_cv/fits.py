@@ -14,8 +14,8 @@ from verifier.problems.common.losses import LOSSES, least
 from verifier.problems.nested_cv.folds import contiguous_folds, require_one_role
 from verifier.problems.nested_cv.inputs import NestedCVInputs
 from verifier.problems.nested_cv.panel import Entities
+from verifier.values.labels import Labels
 from verifier.worksheet import MissingInput, Worksheet, helper, step
-from verifier.worksheet.labels import Labels
 
 
 class Training(Worksheet):

@@ -1,14 +1,15 @@
 """The inputs of nested cross-validation."""
 
 from verifier.exact import limits
-from verifier.problems.common.features import cell_labels, feature_columns, other_columns
+from verifier.problems.common.features import cell_labels, feature_columns
 from verifier.problems.common.learners import Frequency, features_of, learner
 from verifier.problems.common.losses import LOSSES
 from verifier.problems.nested_cv.folds import contiguous_folds
 from verifier.problems.nested_cv.panel import Entities, Panel
+from verifier.tables.accounting import other_columns
+from verifier.values.errors import at, nearest, refusal
+from verifier.values.labels import Labels, label, positions
 from verifier.worksheet import Input, InputError, Inputs, TableInput, kinds
-from verifier.worksheet.errors import at, nearest, refusal
-from verifier.worksheet.labels import Labels, label, positions, require_one_spelling
 
 
 def _count_or_folds(raw: object) -> int | tuple[Labels, ...]:
@@ -45,10 +46,10 @@ class NestedCVInputs(Inputs):
             outcome = kinds.binary
         elif any(isinstance(learner, Frequency) for learner in learners):
             outcome = kinds.Number("an outcome from 0 to 1, for the frequency learner", *kinds.interval((0, 1)))
-        self.panel = Panel(*map(records.expanded, (records.labels("entity"), records.numbers("y", outcome), *columns)))
+        self.panel = Panel(
+            *map(records.expanded, (records.entities("entity"), records.numbers("y", outcome), *columns))
+        )
         self.cells = cell_labels(self.panel.cells)
-        with at("records", "entity"):
-            require_one_spelling(self.panel.entities)
         with at("outer"):
             self.folds = self._outer_folds()
             limits.FITS.check((len(self.folds) + 1) * (self.inner * len(learners) + 1))

@@ -7,8 +7,8 @@ from verifier.exact.rationals import ONE
 from verifier.exact.reals import apply
 from verifier.exact.vectors import Ranking, Vector, each, extremes, total
 from verifier.problems.shift_test.permutations import fisher_p_value, ks_p_value
+from verifier.values.labels import in_order, positions
 from verifier.worksheet import Input, InputError, Inputs, Problem, TableInput, helper, kinds, step
-from verifier.worksheet.labels import in_order, positions
 
 _scores = kinds.list_of(kinds.number)
 

@@ -1,21 +1,19 @@
 """Readers for the kinds of input. Each takes a raw value and gives an exact one, or says what it needed."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from verifier.exact.extended import INF, Infinity, Signed
 from verifier.exact.limits import OverLimit
 from verifier.exact.matrices import Matrix
 from verifier.exact.rationals import ONE, ZERO, rational
 from verifier.exact.vectors import Vector, total
-from verifier.worksheet.errors import InputError, at, nearest, refusal, shown
-from verifier.worksheet.labels import Labels, identity, is_truth_value, label
-
-if TYPE_CHECKING:
-    from verifier.worksheet.tables import Table
+from verifier.values.errors import InputError, at, nearest, refusal, shown
+from verifier.values.labels import Labels, folded, identity, is_truth_value, label
 
 T = TypeVar("T")
 Reader = Callable[[Any], T]
@@ -30,7 +28,7 @@ class Written(str, ABC):
     def number(self) -> Fraction: ...
 
     @abstractmethod
-    def table(self, headers: Collection[str], encoding: str | None) -> "Table": ...
+    def file_bytes(self) -> bytes: ...
 
 
 @dataclass(frozen=True)
@@ -100,7 +98,7 @@ class Choice:
         object.__setattr__(self, "words", words)
 
     def __call__(self, raw: object) -> str:
-        word = raw.strip().casefold() if isinstance(raw, str) else ""
+        word = folded(raw) if isinstance(raw, str) else ""
         if word not in self.words:
             hint = nearest(word, self.words)
             raise refusal(raw, " or ".join(self.words) + (f"; {hint}" if hint.endswith("?") else ""))
@@ -108,18 +106,33 @@ class Choice:
 
 
 def is_list(raw: object) -> bool:
-    listlike = isinstance(raw, Sequence) or getattr(raw, "shape", ()) != ()
+    listlike = isinstance(raw, Sequence) or getattr(raw, "shape", ()) != () or hasattr(raw, "to_pylist")
     return listlike and not isinstance(raw, str | bytes)
 
 
 def entries(raw: Any) -> Sequence[Any]:
-    """The entries of a list, tuple, numpy array, pandas series or frame, or the rows of a sympy matrix."""
+    """The entries of a list, an array or a series, or the rows of a data frame or a sympy matrix."""
     if not is_list(raw):
         raise refusal(raw, "a list, such as [1, 2]")
     if hasattr(raw, "is_Matrix"):
         return list(raw) if raw.cols == 1 else raw.tolist()
-    # Iterating over the array keeps a float32 printing as itself; tolist() would widen it.
-    return raw if isinstance(raw, Sequence) else list(raw.to_numpy() if hasattr(raw, "to_numpy") else raw)
+    if isinstance(raw, Sequence):
+        return raw
+    return _entries_of_series(raw) if hasattr(raw, "to_numpy") else list(raw)
+
+
+def _entries_of_series(series: Any) -> Sequence[Any]:
+    """Through numpy, where a float32 prints as itself and a time keeps its nanoseconds."""
+    import numpy as np
+
+    array, is_arrow = np.asarray(series), hasattr(type(series), "to_pylist")
+    own_type = "float" if array.ndim > 1 else series.type if is_arrow else series.dtype
+    if array.dtype.kind == "f" and not re.search("float|double", str(own_type), re.IGNORECASE):
+        # Integers with a gap among them, whose digits a float would lose.
+        return list(series.to_pylist() if is_arrow else series.to_list())
+    if array.dtype.kind == "M" and (getattr(own_type, "tz", None) or getattr(own_type, "time_zone", None)):
+        return list(np.datetime_as_string(array, timezone="UTC"))
+    return list(array)
 
 
 def list_of(kind: Reader[T], *, may_be_empty: bool = False) -> Reader[tuple[T, ...]]:
@@ -166,7 +179,7 @@ def distinct_labels(raw: object) -> Labels:
 
 def column_names(raw: object) -> Labels:
     """One column's name or a list of them. Headers match in any letter case."""
-    return tuple(name.casefold() for name in distinct_labels([raw] if isinstance(raw, str) else raw))
+    return tuple(map(folded, distinct_labels([raw] if isinstance(raw, str) else raw)))
 
 
 def require_distribution(values: Iterable[Fraction], what: str = "its entries") -> None:

@@ -1,7 +1,9 @@
 """Labels of classes, entities and strata: when two spellings are one label, and how labels sort."""
 
 import numbers
-from collections.abc import Iterable, Sequence
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Self
@@ -9,12 +11,18 @@ from typing import Self
 from verifier.exact.limits import OverLimit
 from verifier.exact.rationals import ONE, ZERO, rational, read_literal
 from verifier.exact.text import label_text
-from verifier.worksheet.errors import InputError, refusal
+from verifier.values.errors import InputError, refusal
 
 Labels = tuple[str, ...]
 
 TRUTH = {"true": ONE, "false": ZERO, "wahr": ONE, "falsch": ZERO}
 """How spreadsheets and data frames write a column of ones and zeros."""
+
+_INVISIBLE = re.compile("[\u00ad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]")
+NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+"""Full-width characters to their ASCII twins. NFKC would do that too, but would also turn 10² into 102."""
+_DOTTED = re.compile(r"\d+\.0*[1-9]\d*")
+_HYPHENS = str.maketrans("‐‑−", "---")
 
 
 class Phrase(str):
@@ -30,7 +38,9 @@ class Phrase(str):
 
 
 def label(raw: object) -> str:
-    if isinstance(raw, str) and raw.strip():
+    if isinstance(raw, str) and "\ufffd" in raw:
+        raise InputError(f"found {raw}, in which \ufffd stands for a character that was lost; save it again as UTF-8")
+    if isinstance(raw, str) and appearance(raw):
         return str(raw).strip()
     if is_truth_value(raw):
         return str(raw).lower()
@@ -43,15 +53,35 @@ def is_truth_value(raw: object) -> bool:
     return type(raw).__name__ == "bool"  # numpy's is no subclass of Python's
 
 
+def appearance(text: str) -> str:
+    """What texts share if they look the same: composed or not, with any kind of space, or with invisible marks."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).translate(_HYPHENS)
+    return " ".join(text.split())
+
+
+def folded(text: str) -> str:
+    """The same in any letter case or width, as headers are matched."""
+    return (appearance(text) if text.isascii() else appearance(text).translate(NARROW)).casefold()
+
+
 def identity(text: str) -> Fraction | str:
     """What spellings of one label share: `1` and `1.0` their value, `Flu` and `flu` their letters."""
-    if (folded := text.casefold()) in TRUTH:
-        return TRUTH[folded]
+    if (letters := folded(text)) in TRUTH:
+        return TRUTH[letters]
     try:
-        number = read_literal(text) if text[:1] in "0123456789+-." else None
+        number = read_literal(letters) if letters[:1] in "0123456789+-." else None
     except OverLimit:
         number = None
-    return folded if number is None else number
+    return letters if number is None else number
+
+
+def numbered_apart(labels: Iterable[str]) -> Callable[[str], Fraction | str] | None:
+    """Beside `1.1`, the label `1.10` is the tenth of its kind. If there is such a pair, an identity that keeps it."""
+    decimals = {text for text in labels if "." in text and _DOTTED.fullmatch(text)}
+    if len({text.rstrip("0") for text in decimals}) == len(decimals):
+        return None
+    return lambda text: text if _DOTTED.fullmatch(text) else identity(text)
 
 
 def in_order(labels: Iterable[str]) -> Labels:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,15 @@ class Packed(View[str]):
     def __iter__(self) -> Iterator[str]:
         return map(bytes.decode, self.texts.tolist())
 
+    def rows_without_digit(self) -> list[int]:
+        """The rows that start with neither a digit nor a minus sign."""
+        first = self.letters[:, 0]
+        return np.flatnonzero((first - np.uint8(ord("0")) > 9) & (first != ord("-"))).tolist()
+
+    def take(self, rows: Sequence[int]) -> "Packed":
+        return Packed(self.letters[np.asarray(rows, dtype=np.int64)])
+
+    @cached_property
     def distinct(self) -> Picked[str]:
         """The cells, as picks from the distinct ones in order of first appearance."""
         rows, codes = in_order_of_appearance(

@@ -1,0 +1,107 @@
+"""What became of each column. One that could change the result is never passed over, or put to use, on a guess."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from verifier.tables.table import Table
+from verifier.values.errors import InputError
+from verifier.values.labels import Labels
+
+_WEIGHT = re.compile("weight|gewicht|权重|權重")
+
+
+@dataclass(frozen=True)
+class Account:
+    """How a table was read. Columns go by the table's own headers."""
+
+    file: str | None
+    encoding: str | None
+    sheet: str | None
+    rows: int
+    left_out: dict[str, int]
+    """The rows that are no records, by reason: `title`, `footer`, `where`, or a `count` of 0."""
+    used: Labels
+    ignored: Labels
+
+
+def account_of(table: Table) -> Account:
+    grid, origin = table.grid, table.origin
+    used = {*map(table.places.get, table.used), *table.filters}
+    headers = [header or f"(column {place + 1})" for place, header in enumerate(grid.headers)]
+    is_listed = [bool(header) or (table.is_file and any(grid.columns[i])) for i, header in enumerate(grid.headers)]
+    return Account(
+        origin.file or None,
+        origin.encoding,
+        origin.sheet,
+        len(table),
+        grid.left_out,
+        tuple(header for place, header in enumerate(headers) if place in used),
+        tuple(header for place, header in enumerate(headers) if place not in used and is_listed[place]),
+    )
+
+
+def unused_columns(table: Table) -> Labels:
+    used = {*map(table.places.get, ("count", *table.used)), *table.filters}
+    return tuple(name for name, place in table.places.items() if place not in used)
+
+
+def other_columns(table: Table, *roles: str) -> Labels:
+    """The columns that serve as features or candidates where none are named. A weight is never taken for one."""
+    return tuple(
+        name
+        for name, place in table.places.items()
+        if name not in (*roles, "count")
+        and (name in table.named or place not in table.filters)
+        and (name in table.named or not _WEIGHT.search(name))
+    )
+
+
+def undecided_column(table: Table, name: str, doubt: str, role: str | None, also: Sequence[str] = ()) -> InputError:
+    """A refusal that shows both ways to settle what a column is. `also` are to be ignored along with it."""
+    origin, header = table.origin, table.header(name)
+    if origin.is_typed or name in table.named:
+        advice = f"call it {role}, or delete it" if role else "delete it"
+        return table.fault(f"{doubt}; {advice}" if origin.is_typed else f"{doubt}; move it to `ignore`", name)
+    ignoring = origin.settled_by(ignore=[header, *map(table.header, also)])
+    if role is None:
+        return table.fault(f"{doubt}; to leave it alone, write {ignoring}", name)
+    using = origin.settled_by(columns={role: header})
+    return table.fault(f"{doubt}; to use it write {using}, or to leave it alone, {ignoring}", name)
+
+
+def require_known_columns(table: Table, roles: Collection[str], features: Collection[str] | None) -> None:
+    """Before a table is read. `features` are None if the problem takes no columns but its roles."""
+    if features and "count" in features:
+        raise table.fault(
+            "count repeats its row, so it cannot also be a feature; give the feature another name", "count"
+        )
+    absent = [role for role in roles if not table.has(role)]
+    for name in unused_columns(table):
+        if name in roles or name in (features or ()):
+            continue
+        if close := get_close_matches(name, absent, n=1, cutoff=0.8):
+            raise undecided_column(table, name, f"this column is not used (did you mean {close[0]}?)", close[0])
+        if _WEIGHT.search(name) and "weight" in absent:
+            raise undecided_column(table, name, "this column is not used, but may hold the weights", "weight")
+        if table.origin.is_typed and features is None:
+            raise table.fault(f"unknown column; choose from {', '.join(roles)}", name)
+
+
+def require_accounted(table: Table, roles: Collection[str]) -> None:
+    """Once a problem has read what it needs."""
+    unused = unused_columns(table)
+    if weights := [name for name in unused if _WEIGHT.search(name)]:
+        raise undecided_column(
+            table, weights[0], "this column may hold weights, which are not used here", None, weights[1:]
+        )
+    has_others = any(name not in roles for name in unused) or table.origin.options.ignore
+    if has_others:
+        require_named_count(table)
+
+
+def require_named_count(table: Table) -> None:
+    """Beside columns that the problem does not know, `count` may as well be a count of anything."""
+    if table.has("count") and "count" not in table.named and not table.origin.is_typed:
+        raise undecided_column(table, "count", "this may say how often its row occurs, or be any other count", "count")

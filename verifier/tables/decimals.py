@@ -1,0 +1,91 @@
+"""Decimal commas and thousands separators. A file has one decimal mark, which any of its numbers may show."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from verifier.tables.cells import as_bytes, is_missing
+
+_SPACED = re.compile(r"(?<=\d)[ \u00a0\u2009\u202f'’](?=\d{3}(?!\d))")
+_PLAIN = str.maketrans("０１２３４５６７８９．－−％", "0123456789.--%")
+_EITHER = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}\s*%?")
+_WITH = {
+    mark: re.compile(
+        rf"[+-]?(?=[.,]?\d)(?:[1-9]\d{{0,2}}(?:\{other}\d{{3}})+|\d*)(?:\{mark}\d*)?(?:[eE][+-]?\d+)?\s*%?"
+    )
+    for mark, other in (".,", ",.")
+}
+
+
+class Ambiguous(ValueError):
+    def __init__(self, message: str, row: int) -> None:
+        super().__init__(message)
+        self.row = row
+
+
+def is_written_number(cell: str) -> bool:
+    """Whether it is a number with either decimal mark."""
+    return bool(_possible_marks(_plain(cell)))
+
+
+def _plain(cell: str) -> str:
+    return _SPACED.sub("", cell.strip().translate(_PLAIN))
+
+
+def _possible_marks(cell: str) -> list[str]:
+    return [mark for mark, pattern in _WITH.items() if pattern.fullmatch(cell)]
+
+
+class DecimalMarks:
+    """How the numbers of some columns are written. With no `separator`, they do not come from a text file."""
+
+    def __init__(self, separator: str | None, columns: Sequence[Sequence[str]]) -> None:
+        self._separator, self._columns = separator, columns
+
+    def _example_of(self, mark: str) -> str | None:
+        """A number that can only be using this mark for decimals, from a column that holds nothing but numbers."""
+        numeric = (cells for cells in self._columns if all(is_written_number(c) or is_missing(c) for c in cells[:100]))
+        marked = (cell for cells in numeric if mark.encode() in as_bytes(cells) for cell in cells if mark in cell)
+        return next((cell for cell in marked if _possible_marks(_plain(cell)) == [mark]), None)
+
+    @cached_property
+    def _comma(self) -> str | None:
+        return self._example_of(",")
+
+    @cached_property
+    def _point(self) -> str | None:
+        return self._example_of(".")
+
+    def with_points(self, cells: Sequence[str]) -> Sequence[str]:
+        """The cells as `1234.5`. What `1,234` or `1.234` means is settled by the file's other numbers, or refused."""
+        if self._separator is None:
+            return cells
+        text = as_bytes(cells)
+        is_plain = text.isascii() and not any(mark in text for mark in b", '")
+        if is_plain and (b"." not in text or (self._separator != ";" and not self._comma)):
+            return cells
+        cells = list(map(_plain, cells))
+        mark = self._mark_of(cells)
+        plain = str.maketrans({".": None, ",": None} | {mark: "."})
+        return [cell.translate(plain) if _WITH[mark].fullmatch(cell) else cell for cell in cells]
+
+    def _mark_of(self, cells: Sequence[str]) -> str:
+        own: dict[str, int] = {}
+        for row, cell in enumerate(cells):
+            if len(marks := _possible_marks(cell)) == 1:
+                own.setdefault(marks[0], row)
+        if len(own) > 1:
+            first, row = sorted(own.values())
+            raise Ambiguous(f"found {cells[row]} and {cells[first]}, but needs one kind of decimal mark", row)
+        doubtful = [(row, match[1]) for row, cell in enumerate(cells) if (match := _EITHER.fullmatch(cell))]
+        if not doubtful:
+            return next(iter(own), ".")
+        shown = {*own, *(mark for mark, example in ((",", self._comma), (".", self._point)) if example)}
+        if len(shown) == 1:
+            return shown.pop()
+        usual = "," if self._separator == ";" else "."
+        for row, written in doubtful:
+            if shown or written != usual:
+                reason = "the file has both decimal marks" if shown else "save the file without thousands separators"
+                raise Ambiguous(f"in {cells[row]}, the {written} could mark thousands or decimals; {reason}", row)
+        return usual

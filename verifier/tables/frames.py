@@ -1,0 +1,51 @@
+"""Tables in memory: columns by name, pandas, polars and Arrow frames, record arrays, and lists of records."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from verifier.tables.structure import Grid
+from verifier.values import kinds
+from verifier.values.errors import InputError, at, refusal
+from verifier.values.indexes import require_one_index
+
+
+def is_table(raw: Any) -> bool:
+    return _headers(raw) is not None
+
+
+def _headers(raw: Any) -> list[Any] | None:
+    if isinstance(raw, Mapping):
+        return list(raw)
+    if isinstance(raw, list | tuple):
+        is_records = len(raw) > 0 and all(isinstance(record, Mapping) for record in raw)
+        return list(dict.fromkeys(key for record in raw for key in record)) if is_records else None
+    if hasattr(raw, "collect"):  # a lazy frame has no rows yet
+        return None
+    for owner, attribute in ((raw, "column_names"), (raw, "columns"), (getattr(raw, "dtype", None), "names")):
+        # Asked of the type, since pandas answers for any name that is a label.
+        if hasattr(type(owner), attribute) and (names := getattr(owner, attribute)) is not None:
+            return list(names)
+    return None
+
+
+def grid_of_frame(raw: Any) -> Grid:
+    if not (headers := _headers(raw)):
+        raise refusal(raw, "a table: columns such as {score: [1, 2]}, a data frame, or the path of a file in a case")
+    kinds.distinct_labels([header for header in map(str, headers) if header.strip()])
+    if isinstance(raw, list | tuple):
+        raw = {header: [record.get(header) for record in raw] for header in headers}
+    if isinstance(raw, Mapping):
+        require_one_index(raw)
+    columns = []
+    for header in headers:
+        with at(str(header)):
+            columns.append(cells := kinds.entries(raw[header]))
+            if len(cells) != len(columns[0]):
+                raise InputError(f"found {len(cells)} entries, but needs {len(columns[0])}, as in {headers[0]}")
+            if not len(cells):
+                raise refusal(cells, "at least one row")
+    titles = list(map(str, headers))
+    if hasattr(raw, "axes") and isinstance(raw.axes[0][-1], str):
+        # A total that pandas adds has its label in the index.
+        titles, columns = ["", *titles], [list(raw.axes[0]), *columns]
+    return Grid(titles, columns, range(1, len(columns[0]) + 1))

@@ -1,0 +1,139 @@
+"""From what a user gives to a table: the rows that were asked for, and each column under the name that it plays."""
+
+import os
+import re
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from verifier.exact import limits
+from verifier.exact.limits import OverLimit
+from verifier.tables.cells import Cells, distinct_cells, is_missing
+from verifier.tables.decimals import DecimalMarks
+from verifier.tables.formats import read_file
+from verifier.tables.frames import grid_of_frame
+from verifier.tables.origin import OPTIONS, Options, Origin
+from verifier.tables.structure import Grid, refuse_summary_rows
+from verifier.tables.table import Table
+from verifier.values import kinds
+from verifier.values.errors import InputError, nearest, shown
+from verifier.values.files import read_bytes
+from verifier.values.kinds import Written
+from verifier.values.labels import Labels, folded, identity, label, numbered_apart
+
+_INDEX_HEADER = re.compile(r"(unnamed: \d+|\.\.\.\d+|__index_level_\d+__)?")
+
+
+def read_table(
+    source: Any,
+    *headers: str,
+    columns: Mapping[str, str] | None = None,
+    where: Mapping[str, object] | None = None,
+    ignore: Sequence[str] = (),
+    encoding: str | None = None,
+    sheet: str | None = None,
+    header: int | None = None,
+    footer: int | None = None,
+    dates: str | None = None,
+) -> Table:
+    """A file or a data frame, for any input that takes a table. Naming some headers helps to find them below a title.
+
+    >>> scores = {"model": ["tree", "line", "tree"], "residual": [0.5, 0.2, 0.1]}
+    >>> read_table(scores, columns={"score": "residual"}, where={"model": "tree"}).numbers("score")
+    (Fraction(1, 2), Fraction(1, 10))
+    """
+    given = {"columns": columns, "where": where, "ignore": ignore, "encoding": encoding, "sheet": sheet}
+    options = Options.read(given | {"header": header, "footer": footer, "dates": dates})
+    if isinstance(source, str | os.PathLike):
+        return _from_file(source, headers, Origin(os.fspath(source), options))
+    return _table(grid_of_frame(source), Origin("", options))
+
+
+def open_table(raw: Any, headers: Collection[str]) -> Table:
+    """A table from inline columns, a data frame, a path, or `{file: PATH, ...}`. It is expected to have `headers`."""
+    if isinstance(raw, Table):
+        return raw.unread()
+    spec = {"file": raw} if isinstance(raw, Written) else raw
+    if isinstance(spec, Mapping) and any(str(k).casefold() == "file" and isinstance(spec[k], Written) for k in spec):
+        settings = kinds.settings(spec, ["file", *OPTIONS])
+        file = settings.pop("file")
+        return _from_file(file, headers, Origin(str(file), Options.read(settings), is_in_case=True))
+    return _table(grid_of_frame(raw), Origin(is_typed=isinstance(raw, Mapping)))
+
+
+def _from_file(file: Any, headers: Collection[str], origin: Origin) -> Table:
+    try:
+        data = file.file_bytes() if isinstance(file, Written) else read_bytes(Path(file), limits.TABLE_BYTES)
+    except InputError as error:
+        raise InputError(f"{origin.file} {error}") from None
+    options = origin.options
+    wanted = set(map(folded, [*headers, *options.columns.values(), *options.where, *options.ignore]))
+    try:
+        return _table(read_file(data, wanted, origin), origin)
+    except OverLimit as limit:
+        raise origin.fault(str(limit)) from None
+
+
+def _table(grid: Grid, origin: Origin) -> Table:
+    options = origin.options
+    places: dict[str, list[int]] = {}
+    for place, name in enumerate(map(folded, grid.headers)):
+        places.setdefault(name, []).append(place)
+
+    def find(header: str) -> list[int]:
+        if folded(header) not in places:
+            raise origin.fault(f"the table has no such column; {nearest(header, grid.headers)}", column=header)
+        return places[folded(header)]
+
+    def find_one(header: str) -> int:
+        if len(find(header)) > 1:
+            raise origin.fault(f"there are two columns named {header}", column=header)
+        return find(header)[0]
+
+    ignored = {place for header in options.ignore for place in find(header)}
+    roles = {folded(role): find_one(header) for role, header in options.columns.items()}
+    filters = {roles[folded(key)] if folded(key) in roles else find_one(key): v for key, v in options.where.items()}
+    if both := ignored.intersection(roles.values()):
+        raise origin.fault("is under both `columns` and `ignore`; keep one", column=grid.headers[both.pop()])
+
+    marks = DecimalMarks(grid.separator, [cells for i, cells in enumerate(grid.columns) if i not in ignored])
+    _select_rows(grid, filters, origin)
+    if not origin.is_typed:
+        refuse_summary_rows(grid, [cells for i, cells in enumerate(grid.columns) if i not in filters], origin)
+    taken = {*ignored, *roles.values()}
+    own = {name: at[0] for name, at in places.items() if at[0] not in taken and not _INDEX_HEADER.fullmatch(name)}
+    if not own and not roles:
+        raise origin.fault("needs a header row that names its columns")
+    table = Table(grid, origin, marks, own | roles)
+    table.named, table.filters = set(roles), set(filters)
+    table.doubled = {name for name in own if len(places[name]) > 1} - table.named
+    return table
+
+
+def _select_rows(grid: Grid, filters: Mapping[int, Labels], origin: Origin) -> None:
+    if not grid.header_row and (footer := origin.options.footer):
+        grid.keep(range(max(len(grid.rows) - footer, 0)), "footer")
+    if grid.rows and filters:
+        matches = [_matching(grid.columns[i], values, grid.headers[i], grid, origin) for i, values in filters.items()]
+        grid.keep([row for row, found in enumerate(zip(*matches, strict=True)) if all(found)], "where")
+    if not grid.rows:
+        raise origin.fault("no row is left after `where` and `footer`")
+
+
+def _matching(cells: Cells, values: Labels, header: str, grid: Grid, origin: Origin) -> list[bool]:
+    """Whether each row has one of the values. A row with none at all might belong, as below a merged cell."""
+    picks, texts = distinct_cells(cells), []
+    for cell in picks.source:
+        try:
+            texts.append(label("" if grid.is_text and is_missing(cell) else cell))
+        except InputError:
+            row = grid.rows[picks.positions.index(len(texts))]
+            raise origin.fault(f"found {shown(cell)}, but `where` needs a value on every row", row, header) from None
+    key = numbered_apart(texts) or identity
+    present = set(map(key, texts))
+    for value in values:
+        if key(value) not in present:
+            raise origin.fault(f"no row has {value}; {nearest(value, dict.fromkeys(texts))}", column=header)
+    wanted = set(map(key, values))
+    is_wanted = [key(text) in wanted for text in texts]
+    return [is_wanted[code] for code in picks.positions]

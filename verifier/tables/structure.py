@@ -1,0 +1,181 @@
+"""The one check of a table's shape: which row is its header, and that every row below is one whole record."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from verifier.exact import limits
+from verifier.tables.cells import Cells, is_missing, is_numeral, taken, worded_rows
+from verifier.tables.decimals import is_written_number
+from verifier.tables.origin import Origin
+from verifier.values.errors import shown
+from verifier.values.labels import folded
+
+HEAD = 50
+"""So many rows are searched for the header, and show what the columns hold."""
+
+_TOTAL = r"(?:grand |sub)?totals?|sum|(?:gesamt|zwischen)?summe|(?:ins)?gesamt(?:ergebnis)?|[合总總小][计計和]|[汇匯]总"
+_MEAN = r"mean|average|avg|median|overall|all|mittel(?:wert)?|durchschnitt|ø|平均[值数數]?|均值|总体|全部"
+_SUMMARY = re.compile(rf"(?:(?P<total>{_TOTAL})|{_MEAN})(?:\W*|(?P<more>\W.{{1,30}}))")
+
+
+class Row(NamedTuple):
+    number: int
+    cells: Sequence[str]
+
+    @property
+    def is_blank(self) -> bool:
+        return not any(map(str.strip, self.cells))
+
+
+@dataclass
+class Grid:
+    """Columns of cells, each under its header, and the number that the file gives to each row."""
+
+    headers: Sequence[str]
+    columns: Sequence[Cells]
+    rows: Sequence[int]
+    is_text: bool = False
+    separator: str | None = None
+    """What stands between the cells of a text file, whose numbers may have decimal commas."""
+    header_row: int = 0
+    blank_rows: Sequence[int] = ()
+    left_out: dict[str, int] = field(default_factory=dict)
+    """How many rows are no records, by reason."""
+
+    def keep(self, rows: Sequence[int], reason: str) -> None:
+        if len(rows) < len(self.rows):
+            self.left_out[reason] = len(self.rows) - len(rows)
+            self.columns = [taken(cells, rows) for cells in self.columns]
+            self.rows = [self.rows[row] for row in rows]
+
+
+class Merit(NamedTuple):
+    """What makes a row the header, from the weightiest sign to the least."""
+
+    wanted_names: int
+    has_no_number: bool
+    names: int
+    cells: int
+    earliness: int
+
+
+def header_candidates(head: Iterable[Row], wanted: Collection[str], origin: Origin) -> Iterable[tuple[Merit, Row]]:
+    stated = origin.options.header
+    for row in head:
+        names = [name for name in map(folded, titles(row)) if name]
+        is_worded = [not is_numeral(name) for name in names]
+        if (row.number == stated and names) if stated else any(is_worded):
+            count = len(names) + (not row.cells[0].strip())  # the header of an index is blank
+            yield Merit(len({*names} & {*wanted}), all(is_worded), count, len(row.cells), -row.number), row
+
+
+def titles(header: Row) -> list[str]:
+    """numpy writes its header as a comment."""
+    first, *others = (" ".join(cell.split()) for cell in header.cells or [""])
+    return [first.removeprefix("# "), *others]
+
+
+def grid_of_rows(header: Row, rows: Sequence[Row], origin: Origin) -> Grid:
+    """Blank rows are passed over, and all the others must have as many cells as each other."""
+    is_one_column = len(header.cells) == 1
+    # In a text file of one column, "" is how a missing value is written.
+    is_record = [not row.is_blank or (is_one_column and row.cells == [""] and not origin.sheet) for row in rows]
+    records = [row for row, keep in zip(rows, is_record, strict=True) if keep]
+    footer = min(origin.options.footer or 0, len(records))
+    if not (records := records[: len(records) - footer]):
+        raise origin.fault("has a header, but no rows below it")
+    widths = Counter(len(row.cells) for row in records)
+    usual = max(widths, key=lambda width: (widths[width], width == len(header.cells)))
+    if len(widths) > 1:
+        odd = next(row for row in records if len(row.cells) != usual)
+        message = f"found {shown(odd.cells)}, but the other rows have {usual} cells"
+        if odd in records[-5:] and len(odd.cells) == 1:
+            line = origin.settled_by(footer=footer + len(records) - records.index(odd))
+            raise origin.fault(f"{message}; if it is a note below the table, write {line}", odd.number)
+        raise origin.fault(f"{message}; every row needs each cell, even an empty one", odd.number)
+    limits.TABLE_CELLS.check(usual * len(records))
+    columns = [[row.cells[i].strip() for row in records] for i in range(usual)]
+    blank = [row.number for row, keep in zip(rows, is_record, strict=True) if not keep]
+    grid = Grid(titles(header), columns, [row.number for row in records], blank_rows=blank)
+    grid.left_out = {"footer": footer} if footer else {}
+    return grid
+
+
+def check_structure(grid: Grid, head: Iterable[Row], header: Row, origin: Origin) -> Grid:
+    """Every file of rows under a header passes through here, whatever its size and format."""
+    grid.is_text, grid.header_row = True, header.number
+    _fit_header(grid, origin)
+    above = [row for row in head if row.number < header.number and not row.is_blank]
+    for row in () if origin.options.header else above:
+        if _is_like_a_record(row, grid):
+            raise origin.fault(
+                f"found {shown(row.cells)}, which looks like data, above the header on row {header.number}; move it "
+                f"below, or if it is a title, write {origin.settled_by(header=header.number)}",
+                row.number,
+            )
+    if above:
+        grid.left_out = {"title": len(above), **grid.left_out}
+    _refuse_second_header(grid, origin)
+    return grid
+
+
+def _fit_header(grid: Grid, origin: Origin) -> None:
+    """Cells past the last name may only be empty, as they are where each row ends in a separator."""
+    width = max(i for i, title in enumerate(grid.headers, 1) if title)
+    beyond = (next((row for row, cell in enumerate(cells) if cell.strip()), None) for cells in grid.columns[width:])
+    row = 0 if len(grid.columns) < width else min((row for row in beyond if row is not None), default=None)
+    if row is not None:
+        message = f"found {shown([cells[row] for cells in grid.columns])}, but the header has {width} columns"
+        if grid.separator == "," and len(grid.columns) > width:
+            message = f"{message}; if it has decimal commas, separate the columns with semicolons"
+        raise origin.fault(message, grid.rows[row])
+    grid.headers, grid.columns = grid.headers[:width], grid.columns[:width]
+
+
+def _holds_numbers(cells: Sequence[str]) -> bool:
+    values = [cell for cell in cells[:HEAD] if not is_missing(cell)]
+    return bool(values) and all(map(is_numeral, values))
+
+
+def _is_like_a_record(row: Row, grid: Grid) -> bool:
+    """A title fills one cell, or has more words than numbers over the columns of numbers."""
+    filled = [(cell.strip(), cells) for cell, cells in zip(row.cells, grid.columns, strict=False) if cell.strip()]
+    if not filled or filled[0][0].startswith(("# ", "sep=")):
+        return False
+    over_numbers = [cell for cell, cells in filled if _holds_numbers(cells) and not is_missing(cell)]
+    if sum(not is_numeral(cell) for cell in over_numbers) > sum(map(is_written_number, over_numbers)):
+        return False
+    return len(filled) > 1 or (len(grid.columns) == 1 and (" " not in filled[0][0] or filled[0][0] in grid.columns[0]))
+
+
+def _refuse_second_header(grid: Grid, origin: Origin) -> None:
+    """Files that were joined leave one. Two columns are searched for it: the quickest, which hold numbers."""
+    names = set(filter(None, map(folded, grid.headers)))
+    titled = [cells for title, cells in zip(grid.headers, grid.columns, strict=True) if title and title[0].isalpha()]
+    titled.sort(key=lambda cells: (not _holds_numbers(cells), len(set(cells[:HEAD]))))
+    for row in sorted(row for cells in titled[:2] for row in worded_rows(cells, lambda cell: folded(cell) in names)):
+        cells = [column[row] for column in grid.columns]
+        if len(names.intersection(map(folded, cells))) >= min(len(names), max(2, len(names) // 2)):
+            raise origin.fault(f"found {shown(cells)}, which is a second header; delete that row", grid.rows[row])
+
+
+def refuse_summary_rows(grid: Grid, labelled: Sequence[Cells], origin: Origin) -> None:
+    """A total or a mean below the records would count as one more of them. `labelled` are the columns to search."""
+    count = len(grid.rows)
+    for row in range(max(count - 5, 1), count) if origin.options.footer is None else ():
+        words = [cells for cells in labelled if isinstance(cells[row], str) and cells[row].strip()]
+        for place, cells in enumerate(cells for cells in words if not is_numeral(cells[row])):
+            if not (match := _SUMMARY.fullmatch(folded(cells[row]))) or (match["more"] and place):
+                continue
+            # A model may be called mean, and a class all. Such a name stands on other rows too.
+            is_final_total = match["total"] and not match["more"] and row == count - 1
+            if is_final_total or sum(isinstance(cell, str) and cell == cells[row] for cell in cells) == 1:
+                dropped, kept = (origin.settled_by(footer=rows) for rows in (count - row, 0))
+                raise origin.fault(
+                    f"found {shown(cells[row])}, which looks like a total or mean of the rows above; to leave it out "
+                    f"write {dropped}, or if it is a record, {kept}",
+                    grid.rows[row],
+                )

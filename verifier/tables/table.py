@@ -1,0 +1,253 @@
+"""Tables of records. A column is read, exactly and with its kind checked, only if the problem uses it."""
+
+import numbers
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from copy import copy
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import chain, repeat
+from typing import Any, TypeVar
+
+from verifier.exact import limits, vectors
+from verifier.exact.extended import Signed
+from verifier.exact.limits import OverLimit
+from verifier.exact.vectors import Vector
+from verifier.exact.views import LONG, Picked, distinct
+from verifier.tables.cells import Cells, distinct_cells, is_missing
+from verifier.tables.decimals import Ambiguous, DecimalMarks, is_written_number
+from verifier.tables.origin import Origin
+from verifier.tables.structure import Grid
+from verifier.values import kinds
+from verifier.values.errors import InputError, at, nearest
+from verifier.values.kinds import Number, Written
+from verifier.values.labels import (
+    TRUTH,
+    appearance,
+    identity,
+    is_truth_value,
+    label,
+    numbered_apart,
+    positions,
+    require_one_spelling,
+)
+
+T = TypeVar("T")
+
+
+class Table:
+    """Columns of equal length, each by the lower-case name that it plays. A `count` column repeats its row."""
+
+    def __init__(self, grid: Grid, origin: Origin, marks: DecimalMarks, places: dict[str, int]) -> None:
+        self.grid, self.origin, self._marks, self.places = grid, origin, marks, places
+        self.named: set[str] = set()
+        """The names that the user gave to columns, rather than found there."""
+        self.doubled: set[str] = set()
+        """Names that two columns have, which matters only if one is used."""
+        self.filters: set[int] = set()
+        """The places of the columns that chose the rows."""
+        self.field: tuple[str, ...] = ()
+        self.used: dict[str, Sequence[Any]] = {}
+        self.label_columns: set[str] = set()
+
+    def unread(self) -> "Table":
+        """The same table, for another problem to read."""
+        table = copy(self)
+        vars(table).pop("counts", None)
+        table.grid = replace(self.grid, left_out=dict(self.grid.left_out))
+        table.named, table.field, table.used, table.label_columns = set(self.named), (), {}, set()
+        return table
+
+    def only(self, *names: str) -> "Table":
+        """Those of these columns that it has, once it is settled what they stand for."""
+        table = self.unread()
+        table.places = {name: self.places[name] for name in names if self.has(name)}
+        table.named = set(table.places)
+        return table
+
+    def __len__(self) -> int:
+        return len(self.grid.rows)
+
+    @property
+    def columns(self) -> dict[str, Cells]:
+        return {name: self.grid.columns[place] for name, place in self.places.items()}
+
+    @property
+    def is_file(self) -> bool:
+        return bool(self.origin.file)
+
+    def has(self, name: str) -> bool:
+        return name in self.places
+
+    def header(self, name: str) -> str:
+        """What the table itself calls the column."""
+        return self.grid.headers[self.places[name]] if self.has(name) else name
+
+    def fault(self, message: str, name: str, row: int | None = None) -> InputError:
+        """An error placed at a column, or at one cell of it."""
+        number = None if row is None else self.grid.rows[row]
+        if self.is_file:
+            return InputError(self.origin.fault(message, number, self.header(name)).message, *self.field)
+        return InputError(message, *self.field, self.header(name), *([] if number is None else [number - 1]))
+
+    @contextmanager
+    def at(self, name: str) -> Iterator[None]:
+        """Place any input error raised inside at this column."""
+        try:
+            yield
+        except InputError as error:
+            raise self.fault(error.message, name) from None
+
+    def cells(self, name: str) -> Cells:
+        if not self.has(name):
+            raise self.fault(f"the table has no such column; {nearest(name, map(self.header, self.places))}", name)
+        if name in self.doubled:
+            raise self.fault(f"there are two columns named {self.header(name)}", name)
+        return self.grid.columns[self.places[name]]
+
+    def numeric_cells(self, name: str) -> Cells:
+        """The cells with a file's way of writing numbers turned into ours."""
+        try:
+            return self._marks.with_points(self.cells(name))
+        except Ambiguous as doubt:
+            raise self.fault(str(doubt), name, doubt.row) from None
+
+    def read(self, name: str, kind: Callable[[Any], T], cells: Cells | None = None) -> Sequence[T]:
+        """Each cell through `kind`, which sees each distinct cell once."""
+        picks, values = distinct_cells(self.cells(name) if cells is None else cells), list[T]()
+        try:
+            for cell in picks.source:
+                if self.grid.is_text and is_missing(cell):
+                    raise InputError(f"found {cell.strip() or 'an empty cell'}, but needs a value")
+                values.append(kind(cell))
+        except (InputError, OverLimit) as error:
+            raise self.fault(str(error), name, picks.positions.index(len(values))) from None
+        column = Picked(tuple(values), picks.positions)
+        self.used[name] = tuple(column) if len(column) < LONG else column
+        return self.used[name]
+
+    def numbers(self, name: str, kind: Number = kinds.number) -> Vector:
+        cells = self.numeric_cells(name)
+        if column := _long_column(cells, kind, self.grid.is_text):
+            self.used[name] = column
+            return column
+        return self.read(name, lambda cell: kind(_as_digit(cell)), cells)
+
+    def is_numeric(self, name: str) -> bool:
+        cells = self.cells(name)
+        if not self.is_file and any(isinstance(cell, Written) and cell in cell.symbols for cell in cells):
+            return True
+        return _looks_numeric(cells[0]) and all(map(_looks_numeric, distinct_cells(cells).source))
+
+    def _labels(self, name: str, cells: Cells | None = None) -> Sequence[str]:
+        """Labels that look the same are one, in the spelling that comes first."""
+        self.label_columns.add(name)
+        spellings: dict[str, str] = {}
+        labels = self.read(name, lambda cell: spellings.setdefault(appearance(text := label(cell)), text), cells)
+        for look in [] if "".join(spellings).isascii() else spellings:
+            for encoding in ("windows-1252", self.origin.encoding or "utf-8"):
+                with suppress(UnicodeError):
+                    if (meant := spellings[look].encode(encoding).decode()) != spellings[look] and meant in spellings:
+                        advice = "parts of the table were saved in different encodings, so save it all as UTF-8"
+                        raise self.fault(
+                            f"found both {meant} and {look}; {advice}", name, labels.index(spellings[look])
+                        )
+        return labels
+
+    def entities(self, name: str) -> Sequence[str]:
+        """Names in one spelling each."""
+        entities = self._labels(name)
+        with self.at(name):
+            require_one_spelling(distinct(entities))
+        return entities
+
+    def labels(self, name: str) -> Sequence[str]:
+        """Labels, where a German spreadsheet's `1,0` is the label 1.0."""
+        return self._labels(name, self.numeric_cells(name) if self.is_numeric(name) else None)
+
+    def classes(self, name: str) -> Sequence[str]:
+        """Labels that are one class if they have one `identity`."""
+        classes = self.labels(name)
+        if numbered_apart(spellings := distinct(classes)):
+            with self.at(name):
+                require_one_spelling(text for text in spellings if "." in text)
+        return classes
+
+    def coded(self, name: str, labels: Sequence[str], what: str) -> list[int]:
+        """The position of each cell among the labels."""
+        cells = self.classes(name)
+        place = positions(distinct(cells), labels)
+        for text, position in place.items():
+            if position is None:
+                raise self.fault(f"{text} is not among {what}; {nearest(text, labels)}", name, cells.index(text))
+        return list(map(place.__getitem__, cells))  # type: ignore[arg-type]
+
+    @cached_property
+    def counts(self) -> Sequence[int]:
+        if not self.has("count"):
+            return (1,) * len(self) if len(self) < LONG else Picked((1,), array("q", [0]) * len(self))
+        counts = self.read("count", kinds.integer(0), self.numeric_cells("count"))
+        with at(*self.field, "count"):
+            limits.COUNT_TOTAL.check(sum(counts))
+        if not any(counts):
+            raise self.fault("every count is 0, but the table needs at least one row", "count")
+        return counts
+
+    def repeated(self, values: Vector) -> Vector:
+        """Each row's value times its count."""
+        return vectors.each(lambda value, count: value * count, values, self.counts) if self.has("count") else values
+
+    def expanded(self, values: Sequence[T]) -> Sequence[T]:
+        """Each row's value, as many times as its count."""
+        if not self.has("count"):
+            return values
+        with at(*self.field, "count"):
+            limits.EXPANDED_ROWS.check(sum(self.counts))
+        return tuple(chain.from_iterable(map(repeat, values, self.counts)))
+
+    def tally(self, rows: Iterable[T]) -> dict[T, int]:
+        """How often each distinct row occurs, in order of first appearance."""
+        if not self.has("count"):
+            return Counter(rows)
+        totals: dict[T, int] = {}
+        for row, count in zip(rows, self.counts, strict=True):
+            totals[row] = totals.get(row, 0) + count
+        return totals
+
+    def drop_empty_rows(self) -> None:
+        """Rows with a count of 0 stand for no record at all."""
+        if self.has("count") and not all(self.counts):
+            self.grid.keep([row for row, count in enumerate(self.counts) if count], "count")
+            del self.counts
+
+
+def _as_digit(cell: object) -> object:
+    return TRUTH.get(cell.strip().casefold(), cell) if isinstance(cell, str) else cell
+
+
+def _looks_numeric(cell: object) -> bool:
+    if isinstance(cell, Written) and (not cell.isalpha() or cell in cell.symbols):
+        try:
+            cell.number()
+        except InputError:
+            return False
+        return True
+    if isinstance(cell, str):
+        return isinstance(identity(cell), Fraction) or is_written_number(cell)
+    return cell is None or isinstance(cell, numbers.Number | Signed) or is_truth_value(cell)
+
+
+def _long_column(cells: Cells, kind: Number, is_text: bool) -> Vector | None:
+    """Many different plain decimals, read all at once. None leaves the work, and any error, to `Table.read`."""
+    if len(cells) < LONG or kind.whole or not isinstance(cells[0], str | float):
+        return None
+    if len(set(map(str, cells[:LONG]))) < LONG // 10:
+        return None
+    from verifier.tables.packed import pack
+
+    packed = pack(cells if is_text else list(map(str, cells)))
+    column = packed.decimals() if packed else None
+    return column if column and all(map(kind.admits, column.extremes())) else None

@@ -1,0 +1,55 @@
+"""Excel and OpenDocument workbooks, read by calamine."""
+
+import io
+import zipfile
+from collections.abc import Collection
+from typing import Any
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum
+
+from verifier.exact import limits
+from verifier.tables.origin import Origin
+from verifier.tables.structure import HEAD, Grid, Row, check_structure, grid_of_rows, header_candidates
+from verifier.values.errors import nearest, shown
+from verifier.values.labels import folded
+
+
+def read_workbook(data: bytes, wanted: Collection[str], origin: Origin) -> Grid:
+    try:
+        if data.startswith(b"PK"):
+            limits.WORKBOOK_BYTES.check(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()))
+        sheet = _chosen_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), origin)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise origin.fault(f"is an archive, or a workbook that cannot be read: {shown(str(error))}") from None
+    limits.TABLE_CELLS.check(sheet.height * sheet.width)
+    origin.sheet = sheet.name
+    first = (sheet.start or (0, 0))[0] + 1
+    cells: Any = sheet.to_python(preserve_errors=True)
+    rows = [Row(number, list(map(_text, row))) for number, row in enumerate(cells, first)]
+    head = rows[: origin.options.header or HEAD]
+    if not (candidates := list(header_candidates(head, wanted, origin))):
+        raise origin.fault("needs a header row that names its columns", origin.options.header)
+    _, header = max(candidates)
+    return check_structure(grid_of_rows(header, rows[header.number - first + 1 :], origin), head, header, origin)
+
+
+def _chosen_sheet(workbook: CalamineWorkbook, origin: Origin) -> CalamineSheet:
+    names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    if chosen := origin.options.sheet:
+        if not (matching := [name for name in names if folded(name) == folded(chosen)]):
+            raise origin.fault(f"has no sheet {chosen}; {nearest(chosen, names)}")
+        return workbook.get_sheet_by_name(matching[0], load_merged_cells=False)
+    sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+    filled = (sheet for sheet in sheets if sheet.height)
+    if (sheet := next(filled, None)) is None:
+        raise origin.fault("is an empty workbook")
+    if next(filled, None):
+        raise origin.fault(f"has the sheets {shown(names)}; choose one, as in {origin.settled_by(sheet=sheet.name)}")
+    return sheet
+
+
+def _text(cell: object) -> str:
+    """A number is read as the shortest decimal that gives the stored float, whatever the cell's format shows."""
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    return cell.value if isinstance(cell, CellError) else str(cell)

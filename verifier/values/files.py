@@ -1,0 +1,20 @@
+"""The bytes of a file, within a limit."""
+
+import os
+from pathlib import Path
+
+from verifier.exact.limits import Limit, OverLimit
+from verifier.values.errors import InputError
+
+
+def read_bytes(path: Path, limit: Limit) -> bytes:
+    try:
+        with path.open("rb") as stream:
+            limit.check(os.fstat(stream.fileno()).st_size)
+            data = stream.read(limit.most + 1)
+        limit.check(len(data))
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot be read: {getattr(error, 'strerror', error)}") from None
+    except OverLimit as over:
+        raise InputError(f"cannot be read: {over}") from None
+    return data

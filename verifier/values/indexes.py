@@ -1,0 +1,51 @@
+"""pandas objects carry labels, but vectors, matrices and columns are read by position. The two must agree."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from verifier.values.errors import InputError, shown
+from verifier.values.labels import Labels, identity, in_order, numbered
+
+_ADVICE = "put it in that order with sort_index() or reindex(), or pass a plain list"
+
+
+def require_aligned(raw: Mapping[str, Any], named: Sequence[Labels]) -> None:
+    """Each index of classes or strata has to follow the names that are given, or else be sorted and like the others.
+
+    `value_counts()` sorts by frequency and leaves out what does not occur, which would otherwise swap the classes.
+    """
+    axes = [(name, index) for name, value in raw.items() for index in _indexes(value)]
+    seen: list[tuple[str, Labels]] = []
+    for name, index in sorted(axes, key=lambda axis: _is_default(axis[1])):
+        # Beside names that are no numbers, 0, 1, ... says no more than a list does, and nor does it on the unnamed
+        # side of a matrix. Beside the index of another input, it may be the codes of any classes.
+        is_unnamed = _is_default(index)
+        alike = [order for order in named if not is_unnamed or _overlaps(order, index)]
+        alike += [order for other, order in seen if not is_unnamed or other != name or _overlaps(order, index)]
+        alike = [order for order in alike if len(order) == len(index)]
+        orders = alike or [in_order(index)]
+        if not any(list(map(identity, order)) == list(map(identity, index)) for order in orders):
+            raise InputError(f"is indexed {shown(index)}, but is read in the order {shown(orders[0])}; {_ADVICE}", name)
+        if not is_unnamed:
+            seen.append((name, index))
+
+
+def _indexes(value: Any) -> Iterator[Labels]:
+    return (tuple(map(str, axis)) for axis in getattr(value, "axes", ()))
+
+
+def _is_default(index: Labels) -> bool:
+    return index == numbered(len(index), 0)
+
+
+def _overlaps(left: Labels, right: Labels) -> bool:
+    return not set(map(identity, left)).isdisjoint(map(identity, right))
+
+
+def require_one_index(vectors: Mapping[Any, Any]) -> None:
+    """Series whose entries are paired by position have to have the same index."""
+    indexed = [(name, vector.axes[0]) for name, vector in vectors.items() if hasattr(vector, "axes")]
+    for name, index in indexed[1:]:
+        if not index.equals(first := indexed[0][1]):
+            mine, theirs = (shown(list(map(str, axis[:9]))) for axis in (index, first))
+            raise InputError(f"is indexed {mine}, but {indexed[0][0]} is indexed {theirs}; {_ADVICE}", str(name))
