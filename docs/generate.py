@@ -5,7 +5,7 @@ from pathlib import Path
 from verifier.authoring.templates import reference
 from verifier.exact import limits
 from verifier.problems import PROBLEMS, problem_class
-from verifier.reading.files import find_cases
+from verifier.reading.discovery import find_cases
 from verifier.reporting import figures
 from verifier.reporting.language import Words
 

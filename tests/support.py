@@ -4,7 +4,7 @@ from pathlib import Path
 
 from verifier.authoring.case_text import flow
 from verifier.checking.cases import check_all
-from verifier.reading.files import cases_in
+from verifier.reading.discovery import cases_in
 from verifier.reading.source import Source
 
 ROOT = Path(__file__).parent.parent

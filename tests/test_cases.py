@@ -12,7 +12,7 @@ from verifier.checking.domain import Domain
 from verifier.checking.statements import read_statement
 from verifier.exact.text import decimal_text
 from verifier.reading.answers import entries_of
-from verifier.reading.files import find_cases
+from verifier.reading.discovery import find_cases
 from verifier.reading.scalars import Scalar
 
 TINY = "1e-30"

@@ -98,3 +98,8 @@ def test_a_long_passing_report_is_quiet():
     checked = report("---\n".join([TASK3 + "stated: {target_risk: 0.74}\n"] * 50))
     assert len(list(report_lines(checked))) == 2
     assert len(list(report_lines(checked, verbose=True))) > 100
+
+
+def test_a_wrong_rounding_is_shown_beside_enough_digits():
+    result = stating(with_threshold("23/96"), "threshold", "~0.239584")
+    assert "it is 0.23958333." in result.notes[0]

@@ -182,3 +182,25 @@ def test_a_commit_hook_passes_over_other_files(cli, tmp_path):
     (tmp_path / "settings.yaml").write_text("theme: dark")
     assert cli("sync", "--skip-others", "notes.md", "settings.yaml").exit_code == 0
     assert cli("sync", "notes.md").exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("case.yaml", "stated:\n  weights: [&x 0.8, 4]\n" + TASK3.replace("[0.8, 0.2]", "[*x, 0.2]")),
+        ("case.yaml", "stated:\n  weights: &x [0.1, 0.9]\n" + TASK3.replace("[0.1, 0.9]", "*x")),
+        ("case.yaml", f"{TASK3}stated:\n  weights:\n  - 1  # first\n  - 2  # second\n  - 3\n"),
+        ("case.yaml", f"{TASK3}stated:\n  weights: [1,  # first\n    2, 3]\n"),
+        (
+            "page.md",
+            page("problem: group-risk\ngiven: {sizes: [1], losses: {a: [1]}}\n", ("by_row.selected", "b<!-- why -->")),
+        ),
+    ],
+)
+def test_sync_writes_nothing_rather_than_change_an_input_or_lose_a_comment(sync, name, text):
+    assert sync(text, name=name) == (2, text)
+
+
+def test_comments_between_the_entries_of_a_list_stay(sync):
+    text = f"{TASK3}stated:\n  weights:\n  - 1/2  # first\n  # between\n  - 4\n"
+    assert sync(text, name="case.yaml") == (0, text.replace("1/2  #", "1/4  #"))

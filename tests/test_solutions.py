@@ -15,7 +15,7 @@ from verifier.checking.comparison import grade, pairs
 from verifier.exact.text import is_vector
 from verifier.problems import PROBLEMS
 from verifier.reading.answers import links_of, value_of
-from verifier.reading.files import find_cases
+from verifier.reading.discovery import find_cases
 from verifier.reporting import figures
 from verifier.reporting.document import Math, Picture, Working
 from verifier.reporting.language import Words, catalogue

@@ -7,19 +7,21 @@ from pathlib import Path
 import pytest
 
 FILES = sorted((Path(__file__).parent / "verdicts").rglob("*.yaml"))
+PAGES = sorted((Path(__file__).parent / "verdicts").rglob("*.md"))
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_file_gets_the_verdicts_in_its_comments(cli, path):
     lines, run = path.read_text(encoding="utf-8").splitlines(), cli("check", "--json", path)
-    if lines[0].startswith("# -> refused: "):
+    refusal = re.match("# -> (refused|may refuse): (.+)", lines[0])
+    if refusal and (refusal[1] == "refused" or run.exit_code == 2):
         assert run.exit_code == 2
-        assert re.search(lines[0].removeprefix("# -> refused: "), run.stderr.replace(str(path), ""), re.IGNORECASE)
+        assert re.search(refusal[2], run.stderr.replace(str(path), ""), re.IGNORECASE)
         return
     report = json.loads(run.stdout)
     assert report["errors"] == []
     claims = [claim for case in report["cases"] for claim in case["claims"]]
-    assert {n for n, line in enumerate(lines, 1) if "# ->" in line} <= {claim["line"] for claim in claims}
+    assert {n for n, line in enumerate(lines, 1) if "# ->" in line[1:]} <= {claim["line"] for claim in claims}
     for claim in claims:
         verdicts, *demands = lines[claim["line"] - 1].partition("# ->")[2].split() or ["exact|proved"]
         assert claim["verdict"] in verdicts.split("|"), claim
@@ -28,3 +30,8 @@ def test_file_gets_the_verdicts_in_its_comments(cli, path):
         else:
             assert [name.lstrip("!") in claim["mistakes"] for name in demands] == [d[0] != "!" for d in demands], claim
     assert run.exit_code == any(claim["verdict"] not in ("exact", "rounded", "proved") for claim in claims)
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
+def test_page_exits_as_its_comment_says(cli, path):
+    assert str(cli("check", path).exit_code) in re.search(r"-> exit (\S+)", path.read_text(encoding="utf-8"))[1]

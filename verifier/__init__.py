@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from verifier.checking.cases import check as check
     from verifier.checking.verdicts import Verdict as Verdict
     from verifier.exact.extended import INF as INF
     from verifier.exact.extended import Undefined as Undefined
@@ -35,13 +34,14 @@ if TYPE_CHECKING:
     from verifier.problems.rolling_origin import RollingOrigin as RollingOrigin
     from verifier.problems.shift_test import ShiftTest as ShiftTest
     from verifier.problems.split_audit import SplitAudit as SplitAudit
+    from verifier.reporting.runs import check as check
     from verifier.tables import read_table as read_table
     from verifier.values.errors import InputError as InputError
     from verifier.values.errors import MissingInput as MissingInput
 else:
     # Names are imported on first use, since the command line and the pytest plugin both start here.
     _HOMES = {
-        "checking.cases": ["check"],
+        "reporting.runs": ["check"],
         "checking.verdicts": ["Verdict"],
         "exact.extended": ["INF", "Undefined"],
         "exact.limits": ["Undecided"],

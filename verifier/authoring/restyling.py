@@ -6,15 +6,13 @@ from fractions import Fraction
 from typing import Any
 
 from verifier.checking.comparison import grade, pairs
-from verifier.checking.domain import Scope
-from verifier.checking.statements import is_worded
+from verifier.checking.statements import AnswerNames, is_worded
 from verifier.exact.text import decimal_places, decimal_text, is_long, is_vector, magnitude, scalar_text, value_text
 from verifier.reading.answers import Entry, Link, entries_of, links_of
 from verifier.reading.arithmetic import has_names
 from verifier.reading.grammar import Node
 from verifier.reporting.notation import to_latex
 from verifier.reporting.tracing import number_text
-from verifier.worksheet import Worksheet
 
 _TRUTH_WORDS = (("false", "true"), ("no", "yes"), ("否", "是"), ("假", "真"))
 _FULL_WIDTH = {ord(sign): ord(sign) + 0xFEE0 for sign in "0123456789./-"}
@@ -24,8 +22,7 @@ _FULL_WIDTH = {ord(sign): ord(sign) + 0xFEE0 for sign in "0123456789./-"}
 class Restyler:
     """`about` is the sign that marks a rounding in plain text."""
 
-    scope: Scope
-    near: Worksheet
+    names: AnswerNames
     about: str
 
     def answer(self, text: str, value: Any) -> str:
@@ -34,7 +31,7 @@ class Restyler:
             return _labels(text, value)
         if not text.strip():
             return self._fresh(value, "")
-        links = links_of(text, lambda name: self.scope.has_meaning(name, self.near))
+        links = links_of(text, self.names.is_decoration)
         result = text[: links[0].node.start]
         for link, following in zip(links, [*links[1:], None], strict=True):
             rewritten = self._link(text, link, value, is_last=following is None)
@@ -47,7 +44,7 @@ class Restyler:
 
     def _link(self, text: str, link: Link, value: Any, *, is_last: bool) -> str | None:
         """None for working that has gone stale, which only its author can redo."""
-        reading = link.read(self.scope.answer_resolver(self.near), self.scope.case.decimals_are_rounded)
+        reading = link.read(self.names.resolve, self.names.scope.case.decimals_are_rounded)
         stale = [pair for pair in pairs(reading, value) if not grade(pair.stated, pair.actual).passes]
         old = text[link.node.start : link.node.end]
         edits = [(pair.stated, pair.actual) for pair in stale if isinstance(pair.stated, Entry)]

@@ -2,6 +2,8 @@
 
 import codecs
 import json
+import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from difflib import unified_diff
@@ -12,20 +14,24 @@ from verifier.authoring import case_text
 from verifier.authoring.restyling import Restyler
 from verifier.checking.cases import check_case
 from verifier.checking.domain import Domain
-from verifier.checking.statements import is_worded
+from verifier.checking.statements import AnswerNames, is_worded
 from verifier.checking.verdicts import Result, Verdict
 from verifier.exact.extended import Undefined
 from verifier.exact.limits import Undecided
 from verifier.exact.text import is_vector, value_text
 from verifier.reading.cases import Case, Claim, text_of
-from verifier.reading.files import cases_in, find_cases
+from verifier.reading.discovery import cases_in, find_cases
 from verifier.reading.grammar import Unreadable
 from verifier.reading.pages import MARK
 from verifier.reading.scalars import Items, Place, Scalar, Tree
 from verifier.reading.source import Source, SourceError
+from verifier.reading.yaml_tree import comments_in
 from verifier.reporting.formats.markdown import escape
 from verifier.reporting.notation import to_latex
 from verifier.worksheet.names import look_up
+
+Edits = list[tuple[Claim, list[tuple[Place, str]]]]
+"""For each stale claim, the new text of some places."""
 
 
 @dataclass
@@ -73,15 +79,15 @@ def synced(source: Source) -> Synced:
     """The file as it should be. Raises `SourceError` unless every answer in that version checks as true."""
     before = _results(source)
     stale = [(case, result) for case, result in before if not result.verdict.passes and not result.claim.is_bound]
-    text = source.text
-    edits = [edit for case, result in stale for edit in _edits(case, result)]
-    for place, replacement in sorted(edits, key=lambda edit: -edit[0].start):
-        text = text[: place.start] + replacement + text[place.end :]
-    data = text.encode("utf-8-sig" if source.data.startswith(codecs.BOM_UTF8) else "utf-8")
-    after = _results(Source(source.path, data, source.tables)) if stale else before
+    edits = [(result.claim, _edits(case, result)) for case, result in stale]
+    data = _edited(source, edits)
+    rewritten = Source(source.path, data, source.tables)
+    if stale and _all_but_answers(rewritten) != _all_but_answers(source):
+        raise _first_harmful(source, edits).place.error(
+            "rewriting this answer would change an input or lose a comment; change it by hand"
+        )
+    after = _results(rewritten) if stale else before
     outcome = Synced(source, data)
-    if len(after) != len(before):
-        raise stale[0][1].claim.place.error("the true value cannot be written here; change it by hand")
     for (_, old), (_, new) in zip(before, after, strict=True):
         if new.claim.is_bound and not new.verdict.passes:
             outcome.false_bounds.append(old)
@@ -90,6 +96,35 @@ def synced(source: Source) -> Synced:
         elif not old.verdict.passes:
             outcome.changes.append((old.claim, new.claim))
     return outcome
+
+
+def _edited(source: Source, edits: Edits) -> bytes:
+    pieces, end = [], 0
+    for place, replacement in sorted((edit for _, own in edits for edit in own), key=lambda edit: edit[0].start):
+        pieces += [source.text[end : place.start], replacement]
+        end = place.end
+    encoding = "utf-8-sig" if source.data.startswith(codecs.BOM_UTF8) else "utf-8"
+    return "".join([*pieces, source.text[end:]]).encode(encoding)
+
+
+def _first_harmful(source: Source, edits: Edits) -> Claim:
+    original = _all_but_answers(source)
+
+    def is_harmful(count: int) -> bool:
+        return _all_but_answers(Source(source.path, _edited(source, edits[: count + 1]))) != original
+
+    return edits[bisect_left(range(len(edits) - 1), True, key=is_harmful)][0]
+
+
+def _all_but_answers(source: Source) -> list[object]:
+    """What no rewriting may change: each case less its stated answers, what it claims them of, and every comment."""
+    kept: list[object] = [re.findall(r"<!--.*?(?:-->|\Z)", source.text, re.DOTALL)]
+    for case in cases_in(source):
+        if isinstance(case, SourceError):
+            return [case]
+        others = {key: value for key, value in case.tree.items() if key.casefold() != "stated"}
+        kept += [others, [claim.name for claim in case.claims], comments_in(case.tree)]
+    return kept
 
 
 def _results(source: Source) -> list[tuple[Case, Result]]:
@@ -112,7 +147,7 @@ def _edits(case: Case, result: Result) -> list[tuple[Place, str]]:
             raise claim.place.error(f"{claim.name} has no one closed form over the range; see `verifier solve`")
         text = value_text(result.actual)
         return [_replacement(claim.answer, to_latex(text) if "\\" in claim.text else text, claim)]
-    restyler = Restyler(scope, quantity.sheet, "≈" if claim.place.style == MARK else "~")
+    restyler = Restyler(AnswerNames(scope, quantity), "≈" if claim.place.style == MARK else "~")
     try:
         return list(_tree_edits(claim.answer, quantity.value, restyler, claim))
     except (Unreadable, Undefined, Undecided) as obstacle:

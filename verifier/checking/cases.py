@@ -1,5 +1,6 @@
 """Checking whole cases and files."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,15 +11,19 @@ from verifier.checking.domain import Domain
 from verifier.checking.verdicts import CaseResult, Report, Result, Verdict
 from verifier.exact.limits import Undecided
 from verifier.reading.cases import Case, Claim
-from verifier.reading.files import find_cases
+from verifier.reading.discovery import Discovery
 from verifier.reading.source import SourceError
+from verifier.tables.accounting import account_of
 from verifier.worksheet import InputError
 from verifier.worksheet.names import declared_order, look_up
 
 
-def check(*paths: str | Path) -> Report:
-    """Check every claim in some case files, Markdown pages and folders."""
-    return check_all(find_cases(map(Path, paths)))
+def check_found(found: Discovery, on_start: Callable[[Case], None] = lambda _: None) -> Report:
+    report = check_all(cases := found.cases, on_start)
+    sources = [case.tree.place.source for case in cases if isinstance(case, Case)]
+    read = {path.resolve() for source in sources for path in source.files}
+    report.skipped = [path for path in dict.fromkeys(found.skipped) if Path(os.path.realpath(path)) not in read]
+    return report
 
 
 def check_all(cases: Iterable[Case | SourceError], on_start: Callable[[Case], None] = lambda _: None) -> Report:
@@ -50,7 +55,10 @@ def check_case(case: Case) -> CaseResult:
         with about(claim):
             results.append(check_bound(claim, domain) if claim.is_bound else answers.check(claim))
         results[-1].order = order.get(claim, 0)
-    return _with_claims(case, results)
+    checked = _with_claims(case, results)
+    tables = domain.reference.sheet.given.tables
+    checked.read = {name: account_of(table) for name, table in tables.items()}
+    return checked
 
 
 def _with_claims(case: Case, results: list[Result]) -> CaseResult:

@@ -14,7 +14,7 @@ from verifier.checking.statements import Statement, read_statement
 from verifier.exact.extended import Undefined
 from verifier.exact.limits import Undecided
 from verifier.exact.reals import Real
-from verifier.exact.text import is_vector, value_text
+from verifier.exact.text import decimal_text, is_vector, magnitude, value_text
 from verifier.reading.answers import Entry, Reading
 from verifier.reading.cases import Claim
 from verifier.worksheet import MissingInput, Problem
@@ -73,6 +73,10 @@ def _is_number(value: object) -> bool:
 
 
 def _slips_in_a_number(stated: Entry, actual: Fraction) -> Iterator[str]:
+    if stated.unit and stated.unit < 1 and (stated.marked or 100 * abs(actual - stated.value) < abs(actual)):
+        places = -magnitude(stated.unit) + 2
+        if abs(actual) < 10**30 and abs(actual) >= stated.unit / 100:
+            yield f"To two more places than were stated, it is {decimal_text(actual, places)}."
     is_short = stated.unit and not stated.marked and abs(stated.value) < 10 * stated.unit
     if (
         stated.unit

@@ -10,10 +10,10 @@ from verifier.exact.roots import Root
 from verifier.exact.search import Region, counterexample
 from verifier.exact.text import scalar_text
 from verifier.reading.cases import Case
-from verifier.reading.grammar import Node, Unreadable
 from verifier.reading.source import SourceError
 from verifier.values.errors import UnknownName, nearest
-from verifier.worksheet import Problem, Worksheet
+from verifier.values.labels import identity
+from verifier.worksheet import Problem
 from verifier.worksheet.names import first_word, look_up, names_of
 
 
@@ -28,29 +28,28 @@ class Scope:
     def labels(self) -> set[str]:
         return set(self.sheet.given.labels())
 
-    def has_meaning(self, name: str, near: Worksheet | None = None) -> bool:
-        return name in self.point or self._owner(name, near) is not None or name in self.labels
+    @cached_property
+    def _identities(self) -> set[Fraction | str]:
+        return set(map(identity, self.labels))
 
-    def _owner(self, name: str, near: Worksheet | None) -> Worksheet | None:
-        return next((sheet for sheet in (near, self.sheet) if sheet and first_word(name) in names_of(sheet)), None)
+    def is_label(self, name: str) -> bool:
+        return identity(name) in self._identities
 
-    def value(self, name: str, near: Worksheet | None = None) -> Any:
-        """A symbol, a quantity (of the worksheet `near`, if it has one), an input or a label."""
+    def has_meaning(self, name: str) -> bool:
+        """A single letter keeps its case, so that `a = 1/2` can name a result where there is an entity A."""
+        if name in self.point or first_word(name) in names_of(self.sheet):
+            return True
+        return self.is_label(name) if len(name) > 1 else name in self.labels
+
+    def value(self, name: str) -> Any:
+        """A symbol, a quantity, an input or a label. Answers and bounds resolve their names here alone."""
         if name in self.point:
             return self.point[name]
-        if owner := self._owner(name, near):
-            return look_up(owner, name).value
-        if name in self.labels:
+        if first_word(name) in names_of(self.sheet):
+            return look_up(self.sheet, name).value
+        if self.has_meaning(name):
             return name
         raise UnknownName(f"unknown name {name}; {nearest(first_word(name), [*self.point, *names_of(self.sheet)])}")
-
-    def answer_resolver(self, near: Worksheet) -> Callable[[str, Node], Any]:
-        def resolve(name: str, node: Node) -> Any:
-            if not self.has_meaning(name, near):
-                raise Unreadable(f"{node.text} is not a number, a symbol or a quantity", node.start)
-            return self.value(name, near)
-
-        return resolve
 
 
 class Domain:

@@ -1,19 +1,21 @@
 """A stated answer as it reads in one scope: the quantity that it names, and each link of its chain."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from verifier.checking.comparison import fitted
 from verifier.checking.domain import Scope
-from verifier.exact.text import is_vector
-from verifier.reading.answers import Entry, Link, Reading, links_of, value_of
+from verifier.exact.text import is_vector, scalars_of
+from verifier.reading.answers import Entry, Link, Reading, as_reading, links_of, value_of
 from verifier.reading.arithmetic import KEYWORDS
 from verifier.reading.cases import Claim
-from verifier.reading.grammar import Unreadable, plain_label
+from verifier.reading.grammar import Node, Unreadable, plain_label
 from verifier.reading.scalars import Fields, Items
+from verifier.values.errors import UnknownName
 from verifier.values.labels import identity, position_of
-from verifier.worksheet.names import Quantity, look_up
+from verifier.worksheet.names import Quantity, first_word, look_up, names_of
 from verifier.worksheet.sheet import as_step
 
 
@@ -30,13 +32,39 @@ def read_statement(claim: Claim, scope: Scope) -> Statement:
     quantity = look_up(scope.sheet, claim.name)
     if is_worded(quantity.value):
         return Statement(quantity, _label_readings(claim, quantity, scope), [])
-    links = links_of(claim.text, lambda name: scope.has_meaning(name, quantity.sheet))
-    resolve = scope.answer_resolver(quantity.sheet)
-    readings = [link.read(resolve, scope.case.decimals_are_rounded) for link in links]
-    stated = value_of(fitted(readings[-1], quantity.value))
-    if quantity.is_step and as_step(quantity.sheet.is_also_right, quantity.path[-1], stated):
-        quantity = replace(quantity, value=stated)
+    names = AnswerNames(scope, quantity)
+    links = links_of(claim.text, names.is_decoration)
+    readings = [link.read(names.resolve, scope.case.decimals_are_rounded) for link in links]
+    stated = [value_of(fitted(reading, quantity.value)) for reading in readings]
+    if quantity.is_step and all(as_step(quantity.sheet.is_also_right, quantity.path[-1], value) for value in stated):
+        if any(value != stated[0] for value in stated):
+            raise Unreadable("each of these is right, but they are not equal; state one", links[1].node.start)
+        quantity = replace(quantity, value=stated[0])
     return Statement(quantity, readings, links)
+
+
+@dataclass(frozen=True)
+class AnswerNames:
+    """The names in an answer. They mean what they would in a bound, whichever quantity the answer is about."""
+
+    scope: Scope
+    quantity: Quantity
+
+    def _is_sibling(self, name: str) -> bool:
+        return first_word(name) in names_of(self.quantity.sheet)
+
+    def is_decoration(self, name: str) -> bool:
+        """Whether a name before the first equals sign only labels the answer, and so claims nothing."""
+        is_own = name.casefold() == str(self.quantity.step_path[-1])
+        return not self.scope.has_meaning(name) and (is_own or not self._is_sibling(name))
+
+    def resolve(self, name: str, node: Node) -> Any:
+        if self.scope.has_meaning(name):
+            return self.scope.value(name)
+        if self._is_sibling(name):
+            full = f"{self.quantity.name.rpartition('.')[0]}.{name}"
+            raise Unreadable(f"{node.text} needs its full name, such as {full}", node.start)
+        raise Unreadable(f"{node.text} is not a number, a symbol or a quantity", node.start)
 
 
 def is_worded(value: Any) -> bool:
@@ -55,13 +83,17 @@ def _label_readings(claim: Claim, quantity: Quantity, scope: Scope) -> list[Read
         return [Entry(text)]
     text = text if any(label in text for label in scope.labels if plain_label(label) != label) else plain_label(text)
     first, *rest = parts = [part.strip() for part in text.rstrip("。").split("=")]
-    is_free = first.isidentifier() and first.casefold() not in KEYWORDS and not scope.has_meaning(first, quantity.sheet)
-    if rest and (is_free or first == quantity.step_path[-1]):
+    is_rival = scope.is_label(first) and any(len(label) == len(first) for label in scalars_of(actual))
+    is_word = first.isidentifier() and first.casefold() not in KEYWORDS and not is_rival
+    if rest and is_word and AnswerNames(scope, quantity).is_decoration(first):
         parts = rest
     return [_labels_in(part, actual, scope) for part in parts]
 
 
 def _labels_in(text: str, actual: Any, scope: Scope) -> Reading:
+    if not scope.is_label(text) and scope.has_meaning(text):
+        with suppress(UnknownName):
+            return as_reading(scope.value(text))
     if isinstance(actual, str):
         return Entry(text)
     inside = text[1:-1] if text[:1] + text[-1:] in ("[]", "()", "{}", "（）", "【】") else text

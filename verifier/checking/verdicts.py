@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 from verifier.reading.cases import Case, Claim
 from verifier.reading.source import SourceError
+from verifier.tables.accounting import Account
 
 
 class Verdict(StrEnum):
@@ -50,6 +52,8 @@ class Result:
 class CaseResult:
     case: Case
     results: list[Result]
+    read: dict[str, Account] = field(default_factory=dict)
+    """How each table was read, by the name of its input."""
 
     @property
     def passed(self) -> bool:
@@ -64,13 +68,26 @@ class CaseResult:
 
 
 @dataclass
+class Audit:
+    """A record, recomputed. Other versions of the software are worth a note, but are no change in the result."""
+
+    path: Path
+    changes: list[str]
+    notes: list[str]
+
+
+@dataclass
 class Report:
     cases: list[CaseResult] = field(default_factory=list)
     errors: list[SourceError] = field(default_factory=list)
+    records: list[Audit] = field(default_factory=list)
+    skipped: list[Path] = field(default_factory=list)
+    """The files of a folder that hold no case, and that no case reads."""
 
     @property
     def passed(self) -> bool:
-        return bool(self.cases) and not self.errors and all(case.passed for case in self.cases)
+        has_changed = any(record.changes for record in self.records)
+        return bool(self.cases) and not self.errors and not has_changed and all(case.passed for case in self.cases)
 
     @property
     def exit_status(self) -> int:

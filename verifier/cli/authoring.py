@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from verifier.cli.console import PATH, complain, progress
+from verifier.cli.console import PATH, complain, progress, say
 
 if TYPE_CHECKING:
     from verifier.authoring.sync import Synced
@@ -18,7 +18,7 @@ _output = click.option("-o", "--output", type=PATH, metavar="FILE", help="Write 
 
 
 def _cases(path: Path, number: int | None) -> list["Case"]:
-    from verifier.reading.files import find_cases
+    from verifier.reading.discovery import find_cases
     from verifier.reading.source import SourceError
 
     found = find_cases([path])
@@ -37,12 +37,10 @@ def _deliver(text: str, output: Path | None, cases: list["Case"], beside: dict[P
     from verifier.reporting.output import write_files
 
     if output is None:
-        click.echo(text, nl=False)
+        say(text, end="")
         return
     sources = [source for case in cases for source in (case.place.source, case.tree.place.source)]
-    read = [
-        path for source in sources for path in (source.path, *(source.path.parent / name for name in source.tables))
-    ]
+    read = [path for source in sources for path in source.files]
     if output.exists() and any(map(output.samefile, read)):
         raise SourceError(output, None, "is an input of the case, and would be lost; choose another output")
     write_files({**beside, output: click.unstyle(text).encode()})
@@ -81,7 +79,7 @@ def new(problem: str | None) -> None:
     from verifier.authoring.templates import problem_list, template
     from verifier.problems import problem_name
 
-    click.echo(template(problem_name(problem)) if problem else problem_list(), nl=False)
+    say(template(problem_name(problem)) if problem else problem_list(), end="")
 
 
 @click.command()
@@ -100,14 +98,14 @@ def sync(paths: tuple[Path, ...], only_check: bool, diff: bool, skip_others: boo
     for error in errors:
         complain(error)
     if errors:
-        click.echo("Nothing was written.", err=True)
+        say("Nothing was written.", aside=True)
         raise SystemExit(2)
     stale, is_dry = [file for file in files if file.changes], only_check or diff
     if not is_dry:
         write_files({file.source.path: file.data for file in stale})
     for file in files:
-        click.echo(file.diff() if diff else "".join(f"{printable(line)}\n" for line in file.summary()), nl=False)
-    click.echo(_sync_summary(files, is_dry), err=diff)
+        say(file.diff() if diff else "".join(f"{printable(line)}\n" for line in file.summary()), end="")
+    say(_sync_summary(files, is_dry), aside=diff)
     raise SystemExit(int(any(file.false_bounds for file in files) or (is_dry and bool(stale))))
 
 

@@ -6,10 +6,10 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -20,6 +20,13 @@ INTERRUPTED = 130
 class Group(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
+
+    def main(self, *arguments: Any, **keywords: Any) -> Any:
+        try:
+            return super().main(*arguments, **keywords)
+        except OSError as error:  # click prints help and usage itself
+            _give_up(sys.stdout, error)
+            raise SystemExit(2) from None
 
     def invoke(self, ctx: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):
@@ -33,7 +40,7 @@ class Group(click.Group):
         try:
             return self._invoke_or_refuse(ctx)
         except KeyboardInterrupt:
-            click.echo("\nInterrupted.", err=True)
+            say("\nInterrupted.", aside=True)
             ctx.exit(INTERRUPTED)
 
     def _invoke_or_refuse(self, ctx: click.Context) -> Any:
@@ -48,10 +55,28 @@ class Group(click.Group):
             ctx.exit(2)
 
 
+def say(text: str, *, end: str = "\n", aside: bool = False) -> None:
+    """Print, on standard error if it is an `aside`. A reader that stops early leaves the exit status as it is."""
+    try:
+        click.echo(text + end, nl=False, err=aside)
+    except OSError as error:
+        _give_up(sys.stderr if aside else sys.stdout, error)
+        if not aside and not isinstance(error, BrokenPipeError):
+            raise SystemExit(2) from None
+
+
+def _give_up(stream: TextIO, error: OSError) -> None:
+    """Python flushes the stream again as it exits, and would then report a status of its own."""
+    with suppress(OSError, ValueError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    if stream is sys.stdout and not isinstance(error, BrokenPipeError):
+        complain(f"{error.filename or 'the output cannot be written'}: {error.strerror}")
+
+
 def complain(error: object) -> None:
     from verifier.reporting.terminal import printable
 
-    click.echo(f"{click.style('error:', fg='red', bold=True)} {printable(str(error))}", err=True)
+    say(f"{click.style('error:', fg='red', bold=True)} {printable(str(error))}", aside=True)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from verifier import __version__
-from verifier.cli.console import PATH, progress
+from verifier.cli.console import PATH, progress, say
 
 
 @click.command()
@@ -29,7 +29,7 @@ def probe(target: str | None, function: str | None, seed: int, examples: int | N
 
     if target is None:
         for name, each in TARGETS.items():
-            click.echo(f"{name}({each.signature})\n    returns {each.returns}")
+            say(f"{name}({each.signature})\n    returns {each.returns}")
         return
     if function is None or ":" not in function:
         raise click.UsageError("name the function as MODULE:FUNCTION, such as mylib.conformal:threshold")
@@ -37,10 +37,10 @@ def probe(target: str | None, function: str | None, seed: int, examples: int | N
     with progress(f"Probing {function}"), redirect_stdout(sys.stderr):
         found = list(probing.probe(target, _imported(function), seed=seed, examples=examples))
     for disagreement in found:
-        click.echo(f"{disagreement}\n")
+        say(f"{disagreement}\n")
     rule = TARGETS[target].rule
     outcome = f"{counted(len(found), 'kind')} of fault" if found else f"No disagreement in {examples} inputs"
-    click.echo(f"{outcome}, where {rule} (verifier {__version__}: probe {target} {function} --seed {seed}).")
+    say(f"{outcome}, where {rule} (verifier {__version__}: probe {target} {function} --seed {seed}).")
     if output and (cases := [disagreement.case for disagreement in found if disagreement.case]):
         write_files({output: "---\n".join(cases).encode()})
     raise SystemExit(int(bool(found)))

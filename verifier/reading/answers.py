@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from verifier.exact.rationals import Digits
 from verifier.exact.text import is_vector
 from verifier.reading.arithmetic import KEYWORDS, Resolver, digits_of, evaluate, has_names, listed
 from verifier.reading.grammar import Node, Unreadable, parse, plain_name
@@ -39,7 +40,9 @@ class Link:
             if part.kind == "marked":
                 return entries(part.children[1], True)
             if digits := digits_of(part):
-                is_decimal = not _is_integer(part)
+                is_decimal = digits.unit < 1 or "." in "".join(node.text for node in part.walk())
+                if marked or (is_decimal and decimals_are_rounded):
+                    _require_a_place(digits, part, is_decimal)
                 unit = digits.unit if marked or is_decimal else None
                 return Entry(digits.value, unit, marked or (is_decimal and decimals_are_rounded), part)
             if marked and not _is_keyword(part):
@@ -50,8 +53,12 @@ class Link:
         return entries(self.node, self.marked)
 
 
-def _is_integer(node: Node) -> bool:
-    return _is_integer(node.children[1]) if node.kind == "sign" else node.text.isdigit()
+def _require_a_place(digits: Digits, node: Node, is_decimal: bool) -> None:
+    """A rounding has to show how far it is right, or it would fit anything."""
+    if digits.value == 0 and digits.unit > 1:
+        raise Unreadable("this rounding has no significant digit; write the leading digits of the value", node.start)
+    if not is_decimal and any(part.kind == "raised" for part in node.walk()):
+        raise Unreadable("a product of whole numbers claims equality; a rounding looks like ~1.0×10^2", node.start)
 
 
 def _is_keyword(node: Node) -> bool:
@@ -70,7 +77,7 @@ def value_of(reading: Reading) -> Any:
     return reading.value if isinstance(reading, Entry) else tuple(map(value_of, reading))
 
 
-def links_of(text: str, has_meaning: Callable[[str], bool]) -> list[Link]:
+def links_of(text: str, is_decoration: Callable[[str], bool]) -> list[Link]:
     """The links of `a = (5/32 + 1/4)/2 = 13/64`, less a leading label that means nothing here."""
     chain = parse(text).children
     sides, signs = chain[::2], chain[1::2]
@@ -82,17 +89,17 @@ def links_of(text: str, has_meaning: Callable[[str], bool]) -> list[Link]:
         elif sign.text not in ("=", "=="):
             raise Unreadable("an answer is a value; a relation goes under bounds", sign.start)
     links = list(map(Link, sides, marked))
-    return links[1:] if signs and _is_label(sides[0], has_meaning) else links
+    return links[1:] if signs and _is_label(sides[0], is_decoration) else links
 
 
-def _is_label(part: Node | list[Any], has_meaning: Callable[[str], bool]) -> bool:
+def _is_label(part: Node | list[Any], is_decoration: Callable[[str], bool]) -> bool:
     part = part if isinstance(part, list) else listed(part)
     if isinstance(part, list):
-        return bool(part) and all(_is_label(entry, has_meaning) for entry in part)
+        return bool(part) and all(_is_label(entry, is_decoration) for entry in part)
     if part.kind == "raised" and part.children[0].text[:1].isupper() and not has_names(part.children[1]):
-        return _is_label(part.children[0], has_meaning)  # C^{-1}
+        return _is_label(part.children[0], is_decoration)  # C^{-1}
     name = plain_name(part.text)
     is_plain = re.fullmatch(r"(\w+:)*[^\W\d]\w*\u0302?(_.*)?", name) and not re.search(
         r"[+*/=-]", part.text.split("_{")[0]
     )
-    return part.kind == "name" and bool(is_plain) and not _is_keyword(part) and not has_meaning(name)
+    return part.kind == "name" and bool(is_plain) and not _is_keyword(part) and is_decoration(name)

@@ -3,9 +3,10 @@
 import operator
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 from verifier.exact import limits, reals
@@ -40,6 +41,12 @@ _OVER_ALL: dict[str, Callable[[Any], Any]] = {"min": min, "max": max, "sum": tot
 FUNCTIONS = (*_ENTRYWISE, *_OVER_ALL)
 
 _OPERATORS = {"+": operator.add, "-": operator.sub, "/": operator.truediv, "\\div": operator.truediv}
+
+_DOTS = ("·", "\\cdot")
+
+
+class _Row(tuple[Any, ...]):
+    """A vector that was written with ^T, so that a vector after it makes a dot product."""
 
 
 def listed(node: Node) -> Node | list[Any]:
@@ -109,9 +116,9 @@ class _Evaluation:
     work: int = 0
 
     def value(self, node: Node | list[Any]) -> Any:
-        node = node if isinstance(node, list) else listed(node)
+        written, node = node, node if isinstance(node, list) else listed(node)
         if isinstance(node, list):
-            return tuple(map(self.value, node))
+            return (_Row if isinstance(written, Node) and _is_transposed(written) else tuple)(map(self.value, node))
         try:
             value = getattr(self, f"_{node.kind}")(node, *node.children)
             if isinstance(value, Fraction) and (size := bit_size(value)) > 10_000:
@@ -147,13 +154,15 @@ class _Evaluation:
     def _transposed(self, node: Node, inner: Node, _: Node) -> Any:
         if not is_vector(value := self.value(inner)) or len({is_vector(row) and len(row) for row in value}) != 1:
             raise Unreadable("only a vector or a matrix can be transposed", node.start)
-        return tuple(zip(*value, strict=True)) if is_vector(value[0]) else value
+        return tuple(zip(*value, strict=True)) if is_vector(value[0]) else _Row(value)
 
     def _sign(self, node: Node, sign: Node, inner: Node) -> Any:
         return _entrywise(operator.mul, node, -1 if sign.text == "-" else 1, self.value(inner))
 
     def _absolute(self, node: Node, inner: Node) -> Any:
-        return _entrywise(abs, node, self.value(inner))
+        if is_vector(value := self.value(inner)) and inner.kind == "absolute":
+            raise Unreadable("||v|| does not say which norm; write sum(abs(v)), sqrt(v · v) or max(abs(v))", node.start)
+        return _entrywise(abs, node, value)
 
     def _fraction(self, node: Node, top: Node, bottom: Node) -> Any:
         return _entrywise(operator.truediv, node, self.value(top), self.value(bottom))
@@ -161,19 +170,37 @@ class _Evaluation:
     def _sum(self, node: Node, first: Node, *rest: Node) -> Any:
         result = self.value(first)
         for sign, operand in zip(rest[::2], rest[1::2], strict=True):
-            operation = _OPERATORS.get(sign.text, operator.mul)
-            if operation is operator.truediv and _unsigned(operand).kind == "run":
-                raise Unreadable("a/bc could mean a/(bc) or (a/b)c; add brackets", operand.start)
-            result = _entrywise(operation, sign, result, self.value(operand))
+            result = _entrywise(_OPERATORS[sign.text], sign, result, self.value(operand))
         return result
 
-    _product = _sum
+    def _product(self, node: Node, first: Node, *rest: Node) -> Any:
+        for sign, operand in zip(rest[::2], rest[1::2], strict=True):
+            if sign.text in _OPERATORS and _unsigned(operand).kind == "run":
+                raise Unreadable("a/bc could mean a/(bc) or (a/b)c; add brackets", operand.start)
+        return self._multiplied(first, zip(rest[::2], rest[1::2], strict=True))
 
     def _run(self, node: Node, first: Node, *rest: Node) -> Any:
-        result = self.value(first)
-        for before, factor in zip(node.children, rest, strict=False):
+        for before, factor in pairwise(node.children):
             _refuse_ambiguous_product(before, factor)
-            result = _entrywise(operator.mul, factor, result, self.value(factor))
+        return self._multiplied(first, zip(rest, rest, strict=True))
+
+    def _multiplied(self, first: Node, factors: Iterable[tuple[Node, Node]]) -> Any:
+        """Each factor comes with the sign before it, which is the factor itself where none is written."""
+        result, has_dot = self.value(first), False
+        for sign, factor in factors:
+            value = self.value(factor)
+            if has_dot and is_vector(value):
+                raise Unreadable("it is unclear which two vectors make the dot product; add brackets", factor.start)
+            is_written = sign is not factor
+            if _is_flat(result) and _is_flat(value) and not (is_written and sign.text in _OPERATORS):
+                has_dot = sign.text in _DOTS if is_written else isinstance(result, _Row)
+                if has_dot:
+                    result = total(_entrywise(operator.mul, sign, result, value))
+                    continue
+                if isinstance(result, _Row) != isinstance(value, _Row):
+                    raise Unreadable("write u^T v or u · v for the dot product, or u * v for each entry", sign.start)
+            operation = _OPERATORS.get(sign.text, operator.mul) if is_written else operator.mul
+            result = _entrywise(operation, sign, result, value)
         return result
 
     def _raised(self, node: Node, base: Node, exponent: Node) -> Any:
@@ -198,10 +225,28 @@ class _Evaluation:
             raise Unreadable("LaTeX takes the root of the first digit only; add braces", argument.start)
         if name in _ENTRYWISE:
             return _entrywise(_ENTRYWISE[name], node, value)
+        if name != "sum" and _is_several(argument):
+            return _entrywise(lambda *entries: _OVER_ALL[name](entries), node, *value)
         entries = scalars_of(_entrywise(lambda entry: entry, node, value))
         if not entries and name != "sum":
             raise Undefined("there are no entries")
         return _OVER_ALL[name](entries)
+
+
+def _is_several(argument: Node) -> bool:
+    """Whether a function's brackets hold several arguments, as in `min(v, 2)` but not in `min([1, 2])`."""
+    rows = argument.children[0].children if argument.kind == "round" and argument.children[0].kind == "rows" else ()
+    return len(rows) == 1 and len(rows[0].children) > 1
+
+
+def _is_transposed(node: Node) -> bool:
+    if node.kind in ("round", "rows", "row") and len(node.children) == 1:
+        return _is_transposed(node.children[0])
+    return node.kind == "transposed"
+
+
+def _is_flat(value: Any) -> bool:
+    return is_vector(value) and not _is_matrix(value)
 
 
 def _unsigned(node: Node) -> Node:
@@ -239,7 +284,7 @@ def _entrywise(operation: Callable[..., Any], node: Node, *operands: Any) -> Any
         raise Unreadable("products of matrices are not read; write out the entries", node.start)
     if len({(len(vector), _is_matrix(vector)) for vector in vectors}) > 1:
         raise Unreadable("the two sides have different numbers of entries", node.start)
-    return tuple(
+    return (_Row if any(isinstance(vector, _Row) for vector in vectors) else tuple)(
         _entrywise(operation, node, *(operand[i] if is_vector(operand) else operand for operand in operands))
         for i in range(len(vectors[0]))
     )

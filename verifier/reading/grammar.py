@@ -16,7 +16,7 @@ GREEK = {
 }
 
 # One character for one, so that columns stay true.
-_PLAIN = NARROW | str.maketrans("−–×·⋅∙÷⁄∕、【】⩽⩾", "--****///,[]≤≥")
+_PLAIN = NARROW | str.maketrans("−–×⋅∙•÷⁄∕、【】⩽⩾", "--*···///,[]≤≥")
 
 _LETTER = r"[^\W\d_¼-¾⅐-⅞¹²³⁰-⁹₀-₉ᵀ约]"
 _BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"

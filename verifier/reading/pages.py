@@ -1,34 +1,83 @@
-"""Markdown pages: cases in `verifier` blocks or pointed to by a comment, and the answers marked below them."""
+"""Markdown pages: cases in `verifier` blocks or pointed to by a comment, and the answers marked below them.
+
+Whatever resembles one of these is checked or refused, unless the page shows it as code. A missed mark would go
+unchecked, and a missed block or pointer would give its marks to the case before.
+"""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from itertools import accumulate, pairwise
+from itertools import accumulate
+from typing import TYPE_CHECKING, Literal
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-
+from verifier.exact.limits import OverLimit
 from verifier.reading.cases import Case, Claim, read_cases
 from verifier.reading.scalars import Place, Scalar
 from verifier.reading.source import Source, SourceError
+from verifier.values.labels import NARROW, appearance
+
+if TYPE_CHECKING:
+    from verifier.reading.markdown import Fence
 
 MARK = "mark"
 """The style of a place that lies between the comments of a mark."""
 
-_COMMENT = re.compile(
-    r"<!--\s*(?:[=＝](?P<name>[^>\n]{0,300})|/\s*"
-    r"|(?P<word>\w{1,20})(?:\s*[:：]|\s(?=[^>\n]{0,300}\.ya?ml))(?P<file>[^>\n]{0,300}))-->",
-    re.IGNORECASE,
-)
+# Editors turn -- into a dash, and a Chinese keyboard gives full-width signs.
+_COMMENT_START = re.compile(r"[<＜] ?(?:[!！] ?[-–—－]+|--+|[–—])")
+_COMMENT_END = re.compile(r"[-–—－][-–—－ ]{0,3}[>＞]|<!--|\Z")
+_FENCE_START = re.compile(r"(?:(?<!`)`{3,}|(?<!~)~{3,}|(?<!:):{3,}(?= ?\{))([^\w\r\n`]*\w+(?:[^\w\r\n`]+\w+)?)")
+_CASE_NAME = re.compile(r"(?:(?P<word>\w+)\W+)?(?P<file>[^\s#:]+\.(?:ya?ml|json))\s*(?:#.*)?", re.IGNORECASE)
 _EMPHASIS = re.compile(r"\s*(\*{1,3}|_{1,3}|`)(.*)\1\s*", re.DOTALL)
-_CELL = re.compile(r"(?:\\\||[^|])+")
-_CODE_SPAN = re.compile(r"(?<![`\\])(`{1,20})(?!`).+?(?<!`)\1(?!`)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class _Sign:
+    """Something that may be meant for us. `text` is what a comment holds, or how a fence is headed."""
+
+    kind: Literal["mark", "end of mark", "pointer", "block"]
+    start: int
+    inside: int
+    end: int
+    text: str
+
+
+def may_hold_claims(text: str) -> bool:
+    return next(_signs(text), None) is not None
 
 
 def read_page(source: Source) -> list[Case | SourceError]:
     return _Page(source).cases()
+
+
+def _signs(text: str) -> Iterator[_Sign]:
+    for start in _COMMENT_START.finditer(text):
+        end = _COMMENT_END.search(text, start.end())
+        assert end is not None
+        content = text[start.end() : end.start()].strip()
+        if kind := _resemblance(appearance(content).translate(NARROW)):
+            yield _Sign(kind, start.start(), start.end(), end.end(), content)
+    for fence in _FENCE_START.finditer(text):
+        if _name_among(re.findall(r"\w+", fence[1])):
+            yield _Sign("block", fence.start(), fence.end(), fence.end(), fence[1])
+
+
+def _resemblance(comment: str) -> Literal["mark", "end of mark", "pointer"] | None:
+    if comment.startswith("=") and not comment.startswith("==="):  # a row of them is a banner
+        return "mark"
+    if comment == "/":
+        return "end of mark"
+    is_case = re.search(r"\bproblem:", comment, re.IGNORECASE) and re.search(r"\bgiven:", comment, re.IGNORECASE)
+    first_words = re.findall(r"\w+", comment[:40])[:1]
+    is_addressed = first_words and first_words[0].casefold() == "verifier"
+    is_misspelt = _name_among(first_words) and re.search(r"\.(ya?ml|json)", comment, re.IGNORECASE)
+    return "pointer" if is_case or is_addressed or is_misspelt or _CASE_NAME.fullmatch(comment[:500]) else None
+
+
+def _name_among(words: list[str]) -> str | None:
+    """`verifier`, or a slip of it."""
+    return next(iter(get_close_matches("verifier", [word.casefold() for word in words], cutoff=0.85)), None)
 
 
 class _Page:
@@ -36,99 +85,93 @@ class _Page:
         self.source = source
         self.lines = re.findall(r"[^\r\n]*(?:\r\n|\r|\n|\Z)", source.text)
         self.starts = list(accumulate(map(len, self.lines), initial=0))
-        # Indented text is not taken for code, since MkDocs indents its notes, and a mark in one must not be missed.
-        self.tokens = MarkdownIt("commonmark").enable("table").disable(["inline", "code"]).parse(source.text)
 
     def cases(self) -> list[Case | SourceError]:
-        fences = [token for token in self.tokens if token.type == "fence"]
-        events: list[tuple[int, Token | re.Match[str]]] = [
-            (start, fence) for fence in fences if self._is_ours(fence.info, start := self._span(fence)[0])
-        ]
-        comments = _COMMENT.finditer(self._prose())
-        events += [(c.start(), c) for c in comments if c["word"] is None or self._is_pointer(c)]
-        pending = (event for _, event in sorted(events, key=lambda pair: pair[0]))
+        from verifier.reading.markdown import survey
+
+        signs = sorted(filter(self._is_meant, _signs(self.source.text)), key=lambda sign: sign.inside)
+        try:
+            found = survey(self.source.text, [sign.inside for sign in signs])
+        except OverLimit as limit:
+            raise SourceError(self.source.path, None, str(limit)) from None
+        pending = (sign for sign in signs if sign.inside not in found.shown)
         cases: list[Case | SourceError] = []
-        for event in pending:
-            if isinstance(event, Token):
-                cases += self._block(event)
-            elif event["file"] is not None:
-                cases.append(self._pointer(event))
+        for sign in pending:
+            if sign.kind == "block":
+                cases += self._block(sign, found.fences.get(sign.inside))
+            elif sign.kind == "pointer":
+                cases.append(self._pointer(self._well_formed(sign)))
             else:
-                claim = self._mark(event, next(pending, None))
+                claim = self._mark(self._well_formed(sign), next(pending, None))
                 if not cases:
                     raise claim.place.error(f"the mark for {claim.name} has no case above it")
                 if isinstance(cases[-1], Case):
                     cases[-1].claims.append(claim)
         return cases
 
-    def _is_pointer(self, comment: re.Match[str]) -> bool:
-        names_a_case = re.search(r"\.ya?ml", comment["file"], re.IGNORECASE)
-        return (
-            self._is_ours(comment["word"], comment.start()) if names_a_case else comment["word"].lower() == "verifier"
-        )
+    def _is_meant(self, sign: _Sign) -> bool:
+        """A comment that only names a file may be for another tool, unless that file holds a case."""
+        named = _CASE_NAME.fullmatch(sign.text[:500]) if sign.kind == "pointer" else None
+        if not named or (named["word"] or "").casefold().startswith("verif") or _name_among([named["word"] or ""]):
+            return True
+        try:
+            return any(isinstance(case, Case) for case in read_cases(self._beside(named["file"])))
+        except SourceError:
+            return False
 
-    def _is_ours(self, text: str, start: int) -> bool:
-        """A misspelt block or pointer is refused. Passing over it would give its marks to the case before."""
-        words = re.findall(r"\w+", text.lower())[:2]
-        if "verifier" not in words and (close := get_close_matches("verifier", words, cutoff=0.85)):
-            raise self._place(start, start).error(f"found {close[0]}; did you mean verifier?")
-        return "verifier" in words
-
-    def _span(self, token: Token) -> tuple[int, int]:
-        first, end = token.map or (0, 0)
-        return self.starts[first], self.starts[end]
-
-    def _prose(self) -> str:
-        """The page with its code blanked out, since a mark that is shown as code is no mark."""
-        characters = list(self.source.text)
-        for start, end in self._code():
-            characters[start:end] = " " * (end - start)
-        return "".join(characters)
-
-    def _code(self) -> Iterator[tuple[int, int]]:
-        yield from (self._span(token) for token in self.tokens if token.type == "fence")
-        for opening, token in pairwise(self.tokens):
-            if opening.type == "tr_open":  # a code span ends with its cell
-                spans = [cell.span() for cell in _CELL.finditer(self.source.text, *self._span(opening))]
-            else:
-                spans = [self._span(token)] if opening.type in ("paragraph_open", "heading_open") else []
-            yield from (match.span() for span in spans for match in _CODE_SPAN.finditer(self.source.text, *span))
+    def _beside(self, name: str) -> Source:
+        return Source.open(self.source.path.parent / name)
 
     def _place(self, start: int, end: int) -> Place:
         return Place(self.source, bisect_right(self.starts, start, hi=len(self.lines)), start, end, MARK)
 
-    def _block(self, token: Token) -> list[Case | SourceError]:
-        first = (token.map or [0])[0] + 1
-        text = ""
-        for line, content in zip(self.lines[first:], token.content.removesuffix("\n").split("\n"), strict=False):
-            # The markers of a quote or list become spaces, so that every character keeps its offset.
-            margin = max(len(line.rstrip("\r\n")) - len(content), 0)
-            text += " " * margin + line[margin:]
-        return read_cases(self.source, text, first, self.starts[first])
+    def _error(self, sign: _Sign, message: str) -> SourceError:
+        return self._place(sign.start, sign.end).error(message)
 
-    def _pointer(self, match: re.Match[str]) -> Case | SourceError:
-        place = self._place(*match.span())
-        name, _, choice = (part.strip() for part in match["file"].partition("#"))
+    def _well_formed(self, sign: _Sign) -> _Sign:
+        if not re.fullmatch(r"<!--.*-->", self.source.text[sign.start : sign.end], re.DOTALL):
+            raise self._error(sign, "this comment needs to start with <!-- and to end with -->, in plain hyphens")
+        return sign
+
+    def _block(self, sign: _Sign, fence: "Fence | None") -> list[Case | SourceError]:
+        if (name := _name_among(re.findall(r"\w+", sign.text))) != "verifier":
+            raise self._error(sign, f"found {name}; did you mean verifier?")
+        if fence is None:
+            advice = "start it with ```verifier on a line of its own, after a blank line and outside any comment"
+            raise self._error(sign, f"Markdown sees no code block here; {advice}")
+        text = ""
+        for line, own in zip(self.lines[fence.line :], fence.content.removesuffix("\n").split("\n"), strict=False):
+            # The markers of a quote or list become spaces, so that every character keeps its offset.
+            margin = max(len(line.rstrip("\r\n")) - len(own), 0)
+            text += " " * margin + line[margin:]
+        return read_cases(self.source, text, fence.line, self.starts[fence.line])
+
+    def _pointer(self, sign: _Sign) -> Case | SourceError:
+        place = self._place(sign.start, sign.end)
+        if not (pointer := re.fullmatch(r"verifier(?:\s*[:：]|\s)\s*(\S.*)", sign.text, re.IGNORECASE)):
+            forms = "a pointer is <!--verifier: case.yaml-->, and a case goes in a ```verifier block"
+            raise place.error(f"this comment looks like a pointer or a case, but is neither; {forms}")
+        name, _, choice = (part.strip() for part in pointer[1].partition("#"))
         try:
-            cases = read_cases(Source.open(self.source.path.parent / name))
+            cases = read_cases(self._beside(name))
         except SourceError as error:
             return place.error(str(error))
-        for number, case in enumerate(cases, 1):
-            if (
-                choice == str(number)
-                or (not choice and len(cases) == 1)
-                or (choice and choice == getattr(case, "title", ""))
-            ):
-                return replace(case, claims=[], shown_at=place) if isinstance(case, Case) else case
-        return place.error(f"{name} holds {len(cases)} cases; choose one by its number or title, as in {name}#1")
+        chosen = [
+            case
+            for number, case in enumerate(cases, 1)
+            if not choice or choice in (str(number), getattr(case, "title", ""))
+        ]
+        if len(chosen) != 1:
+            return place.error(f"{name} holds {len(cases)} cases; choose one by its number or title, as in {name}#1")
+        return replace(chosen[0], claims=[], shown_at=place) if isinstance(chosen[0], Case) else chosen[0]
 
-    def _mark(self, opening: re.Match[str], closing: Token | re.Match[str] | None) -> Claim:
-        place = self._place(*opening.span())
-        if opening["name"] is None:
-            raise place.error("<!--/--> closes no mark; a mark looks like <!--=risk-->0.25<!--/-->")
-        if not isinstance(closing, re.Match) or closing.lastgroup:
-            raise place.error(f"the mark for {opening['name'].strip()} is not closed by <!--/-->")
-        span = opening.end(), closing.start()
+    def _mark(self, opening: _Sign, closing: _Sign | None) -> Claim:
+        if opening.kind != "mark":
+            raise self._error(opening, "<!--/--> closes no mark; a mark looks like <!--=risk-->0.25<!--/-->")
+        name = appearance(opening.text)[1:].strip()
+        if closing is None or closing.kind != "end of mark":
+            raise self._error(opening, f"the mark for {name} is not closed by <!--/-->")
+        span = opening.end, self._well_formed(closing).start
         emphasis = _EMPHASIS.fullmatch(self.source.text, *span)
         place = self._place(*(emphasis.span(2) if emphasis else span))
-        return Claim(opening["name"].strip(), Scalar(self.source.text[place.start : place.end], place), place)
+        return Claim(name, Scalar(self.source.text[place.start : place.end], place), place)

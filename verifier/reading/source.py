@@ -46,6 +46,11 @@ class Source:
             line = self.data.count(b"\n", 0, error.start) + 1
             raise SourceError(self.path, line, "is not UTF-8 text; save it as UTF-8") from None
 
+    @property
+    def files(self) -> dict[Path, bytes]:
+        """Itself, and each table that was read for it."""
+        return {self.path: self.data, **{self.path.parent / name: data for name, data in self.tables.items()}}
+
     def table_bytes(self, name: str) -> bytes:
         if name not in self.tables:
             self.tables[name] = read_bytes(self.path.parent / name, limits.TABLE_BYTES)

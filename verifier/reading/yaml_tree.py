@@ -33,6 +33,23 @@ def read_documents(source: Source, text: str | None = None, line: int = 0, offse
     return documents
 
 
+def comments_in(tree: Tree) -> list[str]:
+    """The comments within a document. Between its scalars, each # starts one."""
+    text, comments, end = tree.place.source.text, list[str](), tree.place.start
+    for place in sorted(_places(tree), key=lambda place: place.start):
+        comments += re.findall(r"#[^\r\n]*", text[end : place.start])
+        end = max(end, place.end)
+    return comments + re.findall(r"#[^\r\n]*", text[end : tree.place.end])
+
+
+def _places(tree: Tree) -> Iterator[Place]:
+    if isinstance(tree, Scalar):
+        yield tree.place
+    else:
+        for member in [*tree, *tree.values()] if isinstance(tree, Fields) else tree:
+            yield from _places(member)
+
+
 class _Reader:
     def __init__(self, source: Source, text: str, line: int, offset: int, values: int) -> None:
         self.source, self.text, self.line, self.offset = source, text, line, offset

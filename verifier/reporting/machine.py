@@ -1,6 +1,7 @@
 """JSON for other programs. Every value is a string, or a list of them."""
 
 import json
+from dataclasses import asdict
 from typing import Any
 
 from verifier.checking.domain import coordinate_text
@@ -42,7 +43,13 @@ def case_heading(case: Case) -> dict[str, Any]:
 
 def report_data(report: Report, *, full: bool = False) -> dict[str, Any]:
     errors = [{"file": str(error.file), "line": error.line, "message": error.message} for error in report.errors]
-    return {"passed": report.passed, "cases": [_case_data(case, full) for case in report.cases], "errors": errors}
+    records = [{"file": str(audit.path), "changes": audit.changes, "notes": audit.notes} for audit in report.records]
+    return {
+        "passed": report.passed,
+        "cases": [_case_data(case, full) for case in report.cases],
+        "errors": errors,
+        "skipped": list(map(str, report.skipped)),
+    } | ({"records": records} if records else {})
 
 
 def _case_data(checked: CaseResult, full: bool) -> dict[str, Any]:
@@ -50,6 +57,7 @@ def _case_data(checked: CaseResult, full: bool) -> dict[str, Any]:
     return case_heading(checked.case) | {
         "passed": checked.passed,
         "first_wrong": first and first.claim.name,
+        "read": {name: asdict(account) for name, account in checked.read.items()},
         "claims": [claim_data(result, full=full) for result in checked.results],
     }
 

@@ -5,21 +5,22 @@ import os
 import platform
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from verifier import __version__
-from verifier.checking.cases import check
-from verifier.checking.verdicts import CaseResult, Report
+from verifier.checking.cases import check_found
+from verifier.checking.verdicts import Audit, CaseResult, Report
 from verifier.exact import limits
 from verifier.exact.text import is_vector
+from verifier.reading.discovery import discover, location
 from verifier.reading.source import SourceError, file_bytes, fingerprint
 from verifier.reporting import machine
 from verifier.reporting.values import Solved, solve_all, valid_domain
 from verifier.tables import Table
+from verifier.tables.formats import unique_keys
 from verifier.values.errors import shown
 from verifier.worksheet.names import quantity_names
 
@@ -55,23 +56,22 @@ def make_record(report: Report, paths: Sequence[Path], home: Path) -> dict[str, 
     """File names are relative to `home`, the record's folder, so that the two can move together."""
 
     def relative(path: Path) -> str:
-        return Path(os.path.relpath(path.resolve(), home.resolve())).as_posix()
+        return Path(os.path.relpath(path, home.resolve())).as_posix()
 
-    inputs = {}
-    for checked in report.cases:
-        for source in (checked.case.place.source, checked.case.tree.place.source):
-            inputs[relative(source.path)] = fingerprint(source.data)
-            inputs |= {relative(source.path.parent / name): fingerprint(data) for name, data in source.tables.items()}
+    sources = [source for c in report.cases for source in (c.case.place.source, c.case.tree.place.source)]
+    files = {path: data for source in sources for path, data in source.files.items()}
+    inputs = {relative(path.resolve()): fingerprint(data) for path, data in files.items()}
     libraries = {name: version(name) for name in ("sympy", "python-flint")}
     return {
         "format": FORMAT,
         "version": VERSION,
         "versions": {"verifier": __version__, "python": platform.python_version(), **libraries},
-        "paths": list(map(relative, paths)),
+        "paths": [relative(location(path)) for path in paths],
         "sha256": dict(sorted(inputs.items())),
         "passed": report.passed,
         "cases": [
-            _case_record(checked) | {"file": relative(checked.case.place.source.path)} for checked in report.cases
+            _case_record(checked) | {"file": relative(checked.case.place.source.path.resolve())}
+            for checked in report.cases
         ],
     }
 
@@ -107,32 +107,23 @@ def _labelled(solved: Solved) -> Any:
     return value
 
 
-@dataclass
-class Audit:
-    """A record, recomputed. Other versions of the software are worth a note, but are no change in the result."""
-
-    path: Path
-    report: Report
-    changes: list[str]
-    notes: list[str]
-
-
-def audit(path: Path) -> Audit:
+def audit(path: Path) -> tuple[Audit, Report]:
+    """What has changed since the record was written, and the report on its cases as they are now."""
     stored = read_record(path)
     paths = [path.parent / name for name in stored["paths"]]
-    report = check(*paths)
+    report = check_found(discover(paths, with_records=False))
     fresh = json.loads(machine.dumps(make_record(report, paths, path.parent)))
     notes = list(_differences(stored.pop("versions", None), fresh.pop("versions"), "versions"))
-    return Audit(path, report, list(_differences(stored, fresh, "")), notes)
+    return Audit(path, list(_differences(stored, fresh, "")), notes), report
 
 
 def read_record(path: Path) -> dict[str, Any]:
+    data = file_bytes(path, limits.TABLE_BYTES)
     try:
-        stored = json.loads(file_bytes(path, limits.TABLE_BYTES))
-    except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise SourceError(
-            path, getattr(error, "lineno", None), "is not valid JSON, so it is no result record"
-        ) from None
+        stored = json.loads(data, object_pairs_hook=unique_keys)
+    except (ValueError, RecursionError) as error:
+        reason = getattr(error, "msg", error)
+        raise SourceError(path, getattr(error, "lineno", None), f"is no result record or case: {reason}") from None
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise SourceError(path, None, "is not a result record; `verifier check --record FILE` writes one")
     if stored.get("version") != VERSION:

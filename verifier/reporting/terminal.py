@@ -11,7 +11,7 @@ from typing import Any
 from click import style
 from rich.cells import cell_len
 
-from verifier.checking.verdicts import CaseResult, Report, Result, Verdict
+from verifier.checking.verdicts import Audit, CaseResult, Report, Result, Verdict
 from verifier.exact.limits import Undecided
 from verifier.exact.text import LONG_BITS, decimal_places, is_long, label_text, significant_text, value_text
 
@@ -63,18 +63,52 @@ def report_lines(report: Report, *, verbose: bool = False, full: bool = False) -
             count = sum(len(checked.results) for checked in cases)
             held = f"{counted(count, 'claim')} in {counted(len(cases), 'case')}"
             yield f"{style('✓', fg='green')} {printable(str(path))}: {held}"
+            yield from dict.fromkeys(line for checked in cases for line in _read_lines(checked))
             continue
         for checked in cases:
             if show_all or not checked.passed:
                 yield from _case_lines(checked, show_all or len(checked.results) <= 12, full)
+            else:
+                yield from _read_lines(checked)
+    if report.skipped:
+        yield skipped_line(report.skipped, verbose)
     if report.cases:
         yield _summary(report, results)
+    for audit in report.records:
+        yield from _audit_lines(audit)
+
+
+def skipped_line(paths: Sequence[Path], verbose: bool) -> str:
+    names = [f"{path}{'/' * path.is_dir()}" for path in paths]
+    return style(printable(f"Passed over: {_some(names, verbose)}."), dim=True)
+
+
+def _some(names: Sequence[str], in_full: bool = False) -> str:
+    if in_full or len(names) <= 6:
+        return ", ".join(names)
+    return f"{', '.join(names[:5])} and {len(names) - 5:,} more"
+
+
+_LEFT_OUT = {"title": "above the header", "footer": "in the footer", "where": "by `where`", "count": "with count 0"}
+
+
+def _read_lines(checked: CaseResult) -> Iterator[str]:
+    """A table that is typed into the case speaks for itself, unless some of it went unused."""
+    for name, table in checked.read.items():
+        if table.file or table.ignored:
+            form = f"sheet {table.sheet}" if table.sheet else table.encoding
+            source = f"{table.file}{f' ({form})' if form else ''}" if table.file else name
+            parts = [f"read {source}: {counted(table.rows, 'row')}"]
+            parts += [f"{count:,} left out {_LEFT_OUT[reason]}" for reason, count in table.left_out.items()]
+            parts += [f"used {_some(table.used)}", *([f"ignored {_some(table.ignored)}"] if table.ignored else [])]
+            yield style(printable(f"  {'; '.join(parts)}"), dim=True)
 
 
 def _case_lines(checked: CaseResult, show_all: bool, full: bool) -> Iterator[str]:
     case = checked.case
     yield style(printable(case.title or case.problem), bold=True) + (case.title and f" ({case.problem})")
     yield from (style(printable(f"  {key}: {text}"), dim=True) for key, text in case.about.items())
+    yield from _read_lines(checked)
     if (first := checked.first_wrong) and len(checked.results) > 1:
         lead = f"  First wrong step: {style(printable(first.claim.name), bold=True)}, on line {first.claim.place.line}."
         rounded = printable(" and ".join(first.follows_from))
@@ -132,8 +166,8 @@ def _summary(report: Report, results: Sequence[Result]) -> str:
     return f"{style(headline, fg='green' if report.passed else 'red', bold=True)} ({detail}).{refused}"
 
 
-def audit_lines(record: Path, changes: Sequence[str], notes: Sequence[str]) -> Iterator[str]:
-    name = printable(str(record))
+def _audit_lines(audit: Audit) -> Iterator[str]:
+    name, changes, notes = printable(str(audit.path)), audit.changes, audit.notes
     if changes:
         yield style(f"{name} no longer matches, in {counted(len(changes), 'place')}:", fg="red", bold=True)
     else:

@@ -1,6 +1,8 @@
-"""Case files and pages as pytest tests."""
+"""Case files, pages and records as pytest tests. They are the ones that `verifier check` finds."""
 
+import os
 from collections.abc import Iterator
+from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,30 +13,68 @@ import pytest
 from verifier.checking.cases import check_case
 from verifier.checking.verdicts import CaseResult, Report
 from verifier.reading.cases import Case, Claim
-from verifier.reading.files import CASE_FILES, PAGES, cases_if_any, without_referenced
+from verifier.reading.discovery import CASE_FILES, PAGES, Discovery, discover
 from verifier.reading.source import SourceError
-from verifier.reporting.terminal import printable, report_lines
+from verifier.reporting.runs import check
+from verifier.reporting.terminal import printable, report_lines, skipped_line
+
+_FOUND = pytest.StashKey[Discovery]()
+
+
+def _found(config: pytest.Config) -> Discovery:
+    if _FOUND not in config.stash:
+        here = config.invocation_params.dir
+        paths = [Path(os.path.normpath(here / argument.partition("::")[0])) for argument in config.args]
+        found = discover(filter(Path.is_dir, paths), skip_others=True)
+        named = discover(path for path in paths if path.is_file() and path.suffix.lower() in (*CASE_FILES, *PAGES))
+        found.files |= named.files
+        found.records += named.records
+        config.stash[_FOUND] = found
+    return config.stash[_FOUND]
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if file_path.suffix.lower() in (*CASE_FILES, *PAGES):
-        return CaseFile.from_parent(parent, path=file_path)
-    return None
+    found = _found(parent.config)
+    return (
+        CaseFile.from_parent(parent, path=file_path) if file_path in found.files or file_path in found.records else None
+    )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(session: pytest.Session, config: pytest.Config, items: list[pytest.Item]) -> None:
+    """pytest has folders of its own that it does not enter, such as `build`. Only `--ignore` keeps a case out."""
+    found, seen = _found(config), {item.path for item in items}
+    ignored = [Path(os.path.normpath(config.invocation_params.dir / path)) for path in config.getoption("ignore") or ()]
+    patterns = [str(config.invocation_params.dir / pattern) for pattern in config.getoption("ignore_glob") or ()]
+    for path in [*found.files, *found.records]:
+        is_ignored = any(map(path.is_relative_to, ignored)) or any(fnmatch(str(path), glob) for glob in patterns)
+        if path not in seen and not is_ignored:
+            items += session.genitems(CaseFile.from_parent(session, path=path))
+    kept = set(found.cases)
+    items[:] = [item for item in items if not isinstance(item, ClaimTest) or item.case in kept]
+
+
+def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
+    found = _found(config)
+    sources = [case.tree.place.source for case in found.cases if isinstance(case, Case)]
+    tables = {path.resolve() for source in sources for path in source.files}
+    skipped = [path for path in found.skipped if path.suffix != ".py" and path.resolve() not in tables]
+    if skipped:
+        here = config.invocation_params.dir
+        relative = [path.relative_to(here) if path.is_relative_to(here) else path for path in skipped]
+        terminalreporter.write_line(click.unstyle(f"verifier: {skipped_line(relative, config.get_verbosity() > 0)}"))
 
 
 class CaseFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        cases = cases_if_any(self.path, is_named=self.session.isinitpath(self.path))
+        if self.path in _found(self.config).records:
+            yield RecordTest.from_parent(self, name="record")
+        cases = _found(self.config).files.get(self.path, [])
         for number, case in enumerate(cases, 1):
             prefix = f"{number}:" if len(cases) > 1 else ""
             for claim in getattr(case, "claims", None) or [None]:
                 name = prefix + (printable(claim.name) if claim else "input")
                 yield ClaimTest.from_parent(self, name=name, case=case, claim=claim)
-
-
-def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
-    kept = set(without_referenced([item.case for item in items if isinstance(item, ClaimTest)]))
-    items[:] = [item for item in items if not isinstance(item, ClaimTest) or item.case in kept]
 
 
 @cache
@@ -55,8 +95,18 @@ class ClaimTest(pytest.Item):
             pytest.fail(printable(str(checked)), pytrace=False)
         (result,) = (result for result in checked.results if result.claim is self.claim)
         if not result.verdict.passes:
-            lines = list(report_lines(Report([CaseResult(checked.case, [result])])))
+            lines = list(report_lines(Report([CaseResult(checked.case, [result], checked.read)])))
             pytest.fail(click.unstyle("\n".join(lines[:-2])), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int | None, str]:
         return self.path, self.claim.place.line - 1 if self.claim else 0, self.name
+
+
+class RecordTest(pytest.Item):
+    def runtest(self) -> None:
+        if not (report := check(self.path)).passed:
+            lines = [*(printable(str(error)) for error in report.errors), *report_lines(report)]
+            pytest.fail(click.unstyle("\n".join(lines)), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int | None, str]:
+        return self.path, 0, self.name

@@ -1,0 +1,120 @@
+"""Finding what some paths hold. Each file of a folder gives cases, is a record, or is listed as passed over."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from verifier.exact import limits
+from verifier.reading.cases import Case, read_cases
+from verifier.reading.pages import may_hold_claims, read_page
+from verifier.reading.source import Source, SourceError, file_bytes
+
+PAGES = (".md", ".markdown", ".mdx", ".myst", ".qmd", ".rmd")
+CASE_FILES = (".yaml", ".yml", ".json")
+
+_CASE_KEY = re.compile(r"""(?im)(?:^[^\w\n]*|[{,]\s*["']?)(problem|given|stated|bounds)["']?\s*[:：]""")
+_RECORD = re.compile(r'"format"\s*:\s*"verifier-record"')
+
+Found = Case | SourceError
+
+
+@dataclass
+class Discovery:
+    files: dict[Path, list[Found]] = field(default_factory=dict)
+    """The cases and errors of each file that has any."""
+    records: list[Path] = field(default_factory=list)
+    skipped: list[Path] = field(default_factory=list)
+
+    @property
+    def cases(self) -> list[Found]:
+        """A case with no claims of its own is no fault if a page points to it."""
+        found = [case for cases in self.files.values() for case in cases]
+        pointed_to = {_origin(case) for case in found if isinstance(case, Case) and case.shown_at}
+        return [c for c in found if not isinstance(c, Case) or c.claims or c.shown_at or _origin(c) not in pointed_to]
+
+
+def _origin(case: Case) -> tuple[Path, int]:
+    return case.tree.place.source.path.resolve(), case.tree.place.line
+
+
+def cases_in(source: Source) -> list[Found]:
+    """A page may have none."""
+    try:
+        return read_page(source) if source.path.suffix.lower() in PAGES else read_cases(source)
+    except SourceError as error:
+        return [error]
+
+
+def find_cases(paths: Iterable[Path], *, skip_others: bool = False) -> list[Found]:
+    """The cases in files, pages and folders, for a job that has no use for records."""
+    return discover(paths, skip_others=skip_others, with_records=False).cases
+
+
+def discover(paths: Iterable[Path], *, skip_others: bool = False, with_records: bool = True) -> Discovery:
+    """Each path must lead to something to check, unless `skip_others` is set."""
+    found, holds_something = Discovery(), dict[Path, bool]()
+    for path in dict.fromkeys(paths):
+        files = list(_files_under(path, found, set()))
+        for file in files:
+            if (key := location(file)) not in holds_something or (file == path and not holds_something[key]):
+                holds_something[key] = _add(file, found, file == path and not skip_others, with_records)
+        if not skip_others and not any(holds_something[location(file)] for file in files):
+            advice = "needs a case file, or a page with a `verifier` block or a <!--verifier: case.yaml--> comment"
+            found.files.setdefault(path, [SourceError(path, None, f"nothing to check; {advice}")])
+    return found
+
+
+def location(path: Path) -> Path:
+    """One spelling of a path. A linked file stays apart from its target, since its tables are those beside the link."""
+    return path.parent.resolve() / path.name if path.is_symlink() and not path.is_dir() else path.resolve()
+
+
+def _files_under(path: Path, found: Discovery, visited: set[Path]) -> Iterator[Path]:
+    try:
+        if not path.is_dir():
+            yield path
+        elif (real := path.resolve()) not in visited:  # a link may lead back
+            visited.add(real)
+            for child in sorted(path.iterdir()):
+                is_foreign = child.name.startswith(".") or child.name == "node_modules"
+                is_folder = child.is_dir() and not (child / "pyvenv.cfg").exists()
+                if not is_foreign and (is_folder or child.suffix.lower() in (*CASE_FILES, *PAGES)):
+                    yield from _files_under(child, found, visited)
+                else:
+                    found.skipped.append(child)
+    except OSError as error:
+        found.files[path] = [SourceError(path, None, f"cannot be read: {error.strerror}")]
+
+
+def _add(file: Path, found: Discovery, is_named: bool, with_records: bool) -> bool:
+    """A file that was only come across in a folder may be no concern of ours."""
+    try:
+        kind = _kind_of(file, is_named)
+        cases = cases_in(Source.open(file)) if kind == "cases" else []
+    except SourceError as error:
+        kind, cases = "cases", [error]
+    if cases:
+        found.files[file] = cases
+    else:
+        (found.records if kind == "record" and with_records else found.skipped).append(file)
+    return bool(cases) or (kind == "record" and with_records)
+
+
+def _kind_of(file: Path, is_named: bool) -> str:
+    suffix = file.suffix.lower()
+    if is_named and suffix != ".json":
+        return "cases"
+    if not is_named and file.exists() and (not file.is_file() or file.stat().st_size > limits.TABLE_BYTES.most):
+        return "other"
+    # Read leniently, so that a case in the wrong encoding is refused rather than passed over.
+    text = file_bytes(file, limits.TABLE_BYTES).replace(b"\0", b"").decode(errors="ignore")
+    if suffix in PAGES:
+        return "cases" if may_hold_claims(text) else "other"
+    if suffix == ".json" and _RECORD.search(text):
+        return "record"
+    keys = {key.casefold() for key in _CASE_KEY.findall(text)}
+    if suffix == ".json":  # much other JSON has a "problem", our own reports included
+        is_case = len(keys) > 1 and ("given" in keys or '"verdict"' not in text)
+        return "cases" if is_case else "record" if is_named else "other"
+    return "cases" if keys else "other"
