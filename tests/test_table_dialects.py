@@ -231,6 +231,10 @@ def test_a_workbook_of_several_sheets_needs_one_chosen(tmp_path):
             pd.DataFrame({"score": [score]}).to_excel(book, sheet_name=name)
     with pytest.raises(InputError, match="sheet='First'"):
         read_table(path)
+    with pd.ExcelWriter(other := tmp_path / "one.xlsx") as book:
+        for name in ("note", "score"):
+            pd.DataFrame({name: [3]}).to_excel(book, sheet_name=name)
+    assert read_table(other, "score").numbers("score") == (3,)
     assert read_table(path, sheet="second").numbers("score") == (2,)
 
 

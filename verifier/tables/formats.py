@@ -97,7 +97,7 @@ def _json_records(text: str, origin: Origin) -> Iterator[tuple[int, dict[str, An
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=unique_keys)
     is_list, number = text.lstrip().startswith("["), None
     try:
-        for number, entry in enumerate(decoder.decode(text) if is_list else text.split("\n"), 1):
+        for number, entry in enumerate(decoder.decode(text) if is_list else io.StringIO(text, newline=""), 1):
             if is_list or entry.strip():
                 if not isinstance(record := entry if is_list else decoder.decode(entry), dict):
                     raise ValueError("it is no object")

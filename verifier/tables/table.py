@@ -27,6 +27,7 @@ from verifier.values.kinds import Number, Written
 from verifier.values.labels import (
     TRUTH,
     appearance,
+    folded,
     identity,
     is_truth_value,
     label,
@@ -225,7 +226,9 @@ class Table:
 
 
 def _as_digit(cell: object) -> object:
-    return TRUTH.get(cell.strip().casefold(), cell) if isinstance(cell, str) else cell
+    if not isinstance(cell, str):
+        return cell
+    return TRUTH.get(plain := folded(cell), cell if isinstance(cell, Written) or cell.isascii() else plain)
 
 
 def _looks_numeric(cell: object) -> bool:

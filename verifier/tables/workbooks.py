@@ -18,7 +18,7 @@ def read_workbook(data: bytes, wanted: Collection[str], origin: Origin) -> Grid:
     try:
         if data.startswith(b"PK"):
             limits.WORKBOOK_BYTES.check(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()))
-        sheet = _chosen_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), origin)
+        sheet = _chosen_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), wanted, origin)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise origin.fault(f"is an archive, or a workbook that cannot be read: {shown(str(error))}") from None
     limits.TABLE_CELLS.check(sheet.height * sheet.width)
@@ -33,19 +33,24 @@ def read_workbook(data: bytes, wanted: Collection[str], origin: Origin) -> Grid:
     return check_structure(grid_of_rows(header, rows[header.number - first + 1 :], origin), head, header, origin)
 
 
-def _chosen_sheet(workbook: CalamineWorkbook, origin: Origin) -> CalamineSheet:
+def _chosen_sheet(workbook: CalamineWorkbook, wanted: Collection[str], origin: Origin) -> CalamineSheet:
     names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     if chosen := origin.options.sheet:
         if not (matching := [name for name in names if folded(name) == folded(chosen)]):
             raise origin.fault(f"has no sheet {chosen}; {nearest(chosen, names)}")
         return workbook.get_sheet_by_name(matching[0], load_merged_cells=False)
     sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in names)
-    filled = (sheet for sheet in sheets if sheet.height)
-    if (sheet := next(filled, None)) is None:
+    if not (filled := [sheet for sheet in sheets if sheet.height]):
         raise origin.fault("is an empty workbook")
-    if next(filled, None):
-        raise origin.fault(f"has the sheets {shown(names)}; choose one, as in {origin.settled_by(sheet=sheet.name)}")
-    return sheet
+    fitting = [sheet for sheet in filled if len(filled) > 1 and _names_any(sheet, wanted)] or filled
+    if len(fitting) > 1:
+        line = origin.settled_by(sheet=fitting[0].name)
+        raise origin.fault(f"has the sheets {shown([sheet.name for sheet in fitting])}; choose one, as in {line}")
+    return fitting[0]
+
+
+def _names_any(sheet: CalamineSheet, wanted: Collection[str]) -> bool:
+    return any(folded(str(cell)) in wanted for row in sheet.to_python(nrows=HEAD) for cell in row)
 
 
 def _text(cell: object) -> str:
