@@ -53,4 +53,4 @@ def taken(cells: Cells, rows: Sequence[int]) -> Cells:
 
 def as_bytes(cells: Sequence[str]) -> bytes:
     """All the text of a column, in which to look for a character."""
-    return cells.letters.tobytes() if hasattr(cells, "letters") else "".join(cells).encode()
+    return cells.letters.tobytes() if hasattr(cells, "letters") else "".join(cells).encode(errors="replace")

@@ -17,7 +17,7 @@ from verifier.exact.extended import Signed
 from verifier.exact.limits import OverLimit
 from verifier.exact.vectors import Vector
 from verifier.exact.views import LONG, Picked, distinct
-from verifier.tables.cells import Cells, distinct_cells, is_missing
+from verifier.tables.cells import Cells, as_bytes, distinct_cells, is_missing
 from verifier.tables.decimals import Ambiguous, DecimalMarks, is_written_number
 from verifier.tables.origin import Origin
 from verifier.tables.structure import Grid
@@ -37,6 +37,9 @@ from verifier.values.labels import (
 )
 
 T = TypeVar("T")
+
+_PLAIN_LETTERS = bytes([0, *range(ord("!"), ord("~") + 1)])
+"""No two texts made of these look the same. The zero pads a packed cell."""
 
 
 class Table:
@@ -146,6 +149,8 @@ class Table:
     def _labels(self, name: str, cells: Cells | None = None) -> Sequence[str]:
         """Labels that look the same are one, in the spelling that comes first."""
         self.label_columns.add(name)
+        if self.grid.is_text and not as_bytes(self.cells(name)).translate(None, _PLAIN_LETTERS):
+            return self.read(name, str, cells)
         spellings: dict[str, str] = {}
         labels = self.read(name, lambda cell: spellings.setdefault(appearance(text := label(cell)), text), cells)
         for look in [] if "".join(spellings).isascii() else spellings:
