@@ -71,6 +71,7 @@ def test_claims_that_are_checked(text):
         f"````markdown\n{FALSE_BLOCK}\n````",
         "<!-- ===== Results ===== --> <!-- /TOC --> <!-- include: menu.yml --> <!-- verified: yes -->",
         "::: verifier.check",
+        "<!-- verifier checks this page --> <!-- verified against results.json -->",
     ],
 )
 def test_code_and_other_comments_are_left_alone(text):
@@ -88,6 +89,11 @@ def test_code_and_other_comments_are_left_alone(text):
         f"<!--\n{TASK3}-->",
         f":::{{verifier}}\n{TASK3}:::",
         "<!--verifier-->",
+        '<!-- case file: "other.yaml" -->',
+        "[//]: # (verifier: other.yaml)",
+        "\\<!\\--=target_risk\\--\\>0.99",
+        f":::verifier\n{TASK3}:::",
+        f"```verify\n{TASK3}```",
         "<!-- other.yaml -->",
         "<!-- case: other.yaml#1 -->",
         "<!--verify: other.yaml-->",

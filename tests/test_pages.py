@@ -204,3 +204,8 @@ def test_sync_writes_nothing_rather_than_change_an_input_or_lose_a_comment(sync,
 def test_comments_between_the_entries_of_a_list_stay(sync):
     text = f"{TASK3}stated:\n  weights:\n  - 1/2  # first\n  # between\n  - 4\n"
     assert sync(text, name="case.yaml") == (0, text.replace("1/2  #", "1/4  #"))
+
+
+def test_a_json_case_stays_json(sync):
+    given = '{"problem": "covariate-shift", "given": {"source": [0.8, 0.2], "target": [0.2, 0.8]}, "stated": '
+    assert sync(given + '{"weights": [1, 2]}}', name="case.json") == (0, given + '{"weights": ["1/4", 4]}}')

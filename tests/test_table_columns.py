@@ -58,6 +58,12 @@ def checked(tmp_path):
         (BACKTEST, "when,value\n2024-01,1\n2024-02,2\n2024-04,4\n", "row 4.*hole", 1),
         (BACKTEST, "Year,value\n1990,1\n1992,2\n1993,4\n", "row 3, column Year.*hole", 1),
         (BACKTEST, "year,month,value\n1990,11,1\n1990,12,2\n1991,2,4\n", "row 4.*hole", 1),
+        (BACKTEST, ",value\n2024-03-03,1\n2024-03-02,2\n2024-03-01,4\n", r"row 3, column \(column 1\).*ascending", 1),
+        (BACKTEST, "Month,value\nJun-24,1\nJul-24,2\nSep-24,4\n", "row 4.*hole", 1),
+        (BACKTEST, "week,value\n2024-W06,1\n2024-W07,2\n2024-W09,4\n", "row 4.*hole", 1),
+        (BACKTEST, "traded,value\n20240110,1\n20240109,2\n20240108,4\n", "row 3.*ascending", 1),
+        (BACKTEST, "Jahr,Monat,value\n1990,11,1\n1990,12,2\n1991,2,4\n", "row 4.*hole", 1),
+        (CONFORMAL, "fold,score\n1,1\nmean,1\n2,2\nWeighted average (n=1),2\n", "row 3", 2),
         (BACKTEST, "date,value\nspring,1\nsummer,2\nautumn,4\n", "row 2.*needs a date", 1),
     ],
 )
@@ -78,6 +84,10 @@ def test_a_refusal_gives_each_line_that_settles_it(checked, case, data, cause, l
         ("Time", "1949.917", "1950", "1950.083"),
         ("at", "2024-03-30 00:00+01:00", "2024-03-31 00:00+01:00", "2024-04-01 00:00+02:00"),
         ("year,quarter", "2023,Q3", "2023,Q4", "2024,Q1"),
+        ("年,月", "2023,11", "2023,12", "2024,1"),
+        ("year,week", "2020,52", "2020,53", "2021,1"),
+        ("date,time", "2024-03-01,22:00", "2024-03-01,23:00", "2024-03-02,00:00"),
+        ("exported,t", "2024-03-01,1", "2024-03-01,2", "2024-03-01,3"),
         ("year,month", "2023,Nov", "2023,Dec", "2024,Jan"),
     ],
 )
@@ -94,9 +104,21 @@ def test_a_pandas_series_is_held_to_its_dates():
     series = pd.Series([1, 2, 4], pd.period_range("2024-01", periods=3, freq="M"))
     backtest = {"horizon": 1, "delay": 0, "origins": [2], "forecaster": "last"}
     assert RollingOrigin(series=series, **backtest).mae == 2
-    for newest_first in (series[::-1], series[::-1].to_timestamp().to_frame("value")):
+    for newest_first in (series[::-1], series[::-1].to_timestamp().to_frame("value"), {"value": series[::-1]}):
         with pytest.raises(InputError, match="ascending"):
             RollingOrigin(series=newest_first, **backtest)
+    assert RollingOrigin(series=read_table(series[::-1], ignore=["(index)"]), **backtest).mae == 1
+    for index in ([2020, 2021, 2023], pd.period_range("2020", periods=4, freq="W").delete(1)):
+        with pytest.raises(InputError, match="hole"):
+            RollingOrigin(series=series.set_axis(index), **backtest)
+
+
+def test_a_footer_hides_no_total_above_it(checked):
+    data = "model,id,score\na,x,1\na,Total,1\nb,x,2\nb,Total,2\nSource: ours\n"
+    assert "footer: 2" in str(checked(CONFORMAL, data, "{file: data.csv, footer: 1}").errors[0])
+    assert "delete that row" in str(
+        checked(CONFORMAL, data, "{file: data.csv, footer: 2, where: {model: a}}").errors[0]
+    )
 
 
 def test_where_keeps_the_rows_of_any_of_its_values(checked):
@@ -127,7 +149,10 @@ def test_one_column_shows_the_decimal_mark_of_another(tmp_path):
 
     assert sizes("share\tsize\n0,5\t1.200\n") == sizes("share;size\n0.5;1,200\n") == (1200,)
     assert sizes("share;size\n0.5;1.200\n") == (Fraction("1.2"),)
-    with pytest.raises(InputError, match="both decimal marks"):
+    assert sizes('layers,size\n"64,32",1.250\n"8,4",0.5\n') == (Fraction("1.25"), Fraction("0.5"))
+    with pytest.raises(InputError, match="if 64,32 is no number"):
+        sizes('layers,size\n"64,32",1.250\n')
+    with pytest.raises(InputError, match="if 0,5 is no number"):
         sizes("a;b;size\n0.5;0,5;1.200\n")
 
 

@@ -47,6 +47,12 @@ class Dialect:
     comma: bool
     thousands: bool
 
+    @property
+    def is_ambiguous(self):
+        """An empty last cell in quotes is how R writes a row with a name, and "1,5" between commas may be a list."""
+        has_lists = self.separator == "," and self.comma and self.thousands
+        return has_lists or (self.trailing and self.quoting == csv.QUOTE_ALL)
+
     def rows(self, table):
         marks = str.maketrans(",.", ".,") if self.comma else {}
         group = "," * self.thousands
@@ -73,7 +79,7 @@ dialects = st.builds(
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
     *[st.booleans()] * 6,
-).filter(lambda dialect: not (dialect.trailing and dialect.quoting == csv.QUOTE_ALL))
+).filter(lambda dialect: not dialect.is_ambiguous)
 
 
 @pytest.fixture(scope="module")
@@ -200,6 +206,7 @@ def test_a_table_reads_the_same_in_every_format(read, table):
         (as_workbook([HEADERS, ["a", 1, 1], HEADERS, ["b", 2, 1]]), "row 3: .* second header"),
         (as_workbook([["a", 1, 1], HEADERS, ["b", 2, 1]]), "row 1: .* above the header"),
         (as_parquet({"name": ["a", "b"], "score": [1, None], "size": [1, 1]}), "row 2, column score"),
+        (as_workbook([["name"], ["a"], ["=A2"], ["b"]]), "row 3, column name: found an empty cell"),
         (as_parquet({"name": ["a"]})[:40] + b"PAR1", "damaged"),
         (b'{"name": "a", "score": 1, "size": 1}\n\n{"name": "b", "size": 1}', "row 3, column score: found an empty"),
         (b'{"name": "a", "score": 1, "score": 2}', "row 1: .* score appears twice"),

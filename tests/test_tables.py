@@ -101,7 +101,7 @@ def test_a_long_file_is_read_exactly_and_refused_at_the_right_row(tmp_path, endi
 
 def test_the_header_of_a_pandas_file_is_found_without_naming_any_column(tmp_path):
     (tmp_path / "data.csv").write_text(",actual,predicted\n0,flu,well\n1,well,well\n")
-    assert list(read_table(tmp_path / "data.csv").columns) == ["actual", "predicted"]
+    assert read_table(tmp_path / "data.csv").labels("actual") == ("flu", "well")
 
 
 SHIFT = (
@@ -162,6 +162,8 @@ def test_times_in_any_spelling(dates):
         ("March 25", "March 26"),
         ("2024-02-30", "2024-03-01"),
         ("2024-03-01", "7"),
+        ("202403", "20240201"),
+        ("20240305", "1709251200"),
     ],
 )
 def test_times_that_could_hide_a_leak_are_refused(times):

@@ -179,6 +179,8 @@ def _own_place(tree: Tree, claim: Claim) -> Place:
 
 def _replacement(tree: Tree, text: str, claim: Claim) -> tuple[Place, str]:
     place = _own_place(tree, claim)
+    if place.source.path.suffix.lower() == ".json" and not re.fullmatch(r"-?\d+(\.\d+)?|true|false", text):
+        return place, json.dumps(text, ensure_ascii=False)
     if place.style == MARK or (place.style == "[" and text.startswith("[")):
         return place, text
     if place.style == '"':

@@ -56,7 +56,8 @@ class AnswerNames:
     def is_decoration(self, name: str) -> bool:
         """Whether a name before the first equals sign only labels the answer, and so claims nothing."""
         is_own = name.casefold() == str(self.quantity.step_path[-1])
-        return not self.scope.has_meaning(name) and (is_own or not self._is_sibling(name))
+        is_misspelt = name.casefold() in {known.replace("_", "") for known in names_of(self.scope.sheet)}
+        return not self.scope.has_meaning(name) and (is_own or not (self._is_sibling(name) or is_misspelt))
 
     def resolve(self, name: str, node: Node) -> Any:
         if self.scope.has_meaning(name):

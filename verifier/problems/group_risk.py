@@ -1,5 +1,6 @@
 """Risk per entity against risk per row, and the standard error that each view suggests."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
@@ -12,6 +13,8 @@ from verifier.tables.accounting import other_columns
 from verifier.values.errors import refusal
 from verifier.values.labels import Labels, folded, numbered
 from verifier.worksheet import Input, InputError, Inputs, MissingInput, Part, Problem, TableInput, helper, kinds, step
+
+_KEY = re.compile(r"(.*[ _])?(fold|id|index)")
 
 
 class GroupRiskInputs(Inputs):
@@ -37,7 +40,7 @@ class GroupRiskInputs(Inputs):
                 raise refusal(losses, f"{len(self.sizes)} entries, one per entity", "losses", name)
 
     def _summarise_records(self) -> None:
-        keys = {"fold", "id"} - self.records.named
+        keys = {name for name in self.records.columns if _KEY.fullmatch(name)} - self.records.named
         self.names = self.candidates if self.has("candidates") else other_columns(self.records, "entity", *keys)
         if not self.names:
             raise InputError("needs a column of losses for each candidate", "records")

@@ -10,7 +10,7 @@ from verifier.exact import limits
 from verifier.exact.extended import Undefined
 from verifier.exact.text import value_text
 from verifier.exact.views import distinct
-from verifier.tables.accounting import unused_columns
+from verifier.tables.accounting import unnamed_columns, unused_columns
 from verifier.tables.times import holds_dates, read_times
 from verifier.values.labels import Labels, Phrase, folded, in_order, numbered_apart
 from verifier.worksheet import Inputs, MissingInput, Problem, TableInput, helper, kinds, step
@@ -45,7 +45,7 @@ class SplitAuditInputs(Inputs):
         self.is_timed = table.has("available") or table.has("origin")
         if self.is_timed:
             self._read_times()
-        elif dated := [name for name in unused_columns(table) if holds_dates(table, name, whole=True)]:
+        elif dated := [n for n in unused_columns(table) + unnamed_columns(table) if holds_dates(table, n, whole=True)]:
             doubt = "these dates are not used, so a label that came too late would go unseen"
             columns = dict(zip(("available", "origin"), [*map(table.header, dated), "HEADER"], strict=False))
             using, ignoring = (

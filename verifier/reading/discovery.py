@@ -115,6 +115,6 @@ def _kind_of(file: Path, is_named: bool) -> str:
         return "record"
     keys = {key.casefold() for key in _CASE_KEY.findall(text)}
     if suffix == ".json":  # much other JSON has a "problem", our own reports included
-        is_case = len(keys) > 1 and ("given" in keys or '"verdict"' not in text)
-        return "cases" if is_case else "record" if is_named else "other"
+        is_case = keys & {"stated", "bounds"} and ("given" in keys or ("problem" in keys and '"verdict"' not in text))
+        return "cases" if is_case or (is_named and "given" in keys) else "record" if is_named else "other"
     return "cases" if keys else "other"

@@ -24,11 +24,13 @@ if TYPE_CHECKING:
 MARK = "mark"
 """The style of a place that lies between the comments of a mark."""
 
-# Editors turn -- into a dash, and a Chinese keyboard gives full-width signs.
-_COMMENT_START = re.compile(r"[<＜] ?(?:[!！] ?[-–—－]+|--+|[–—])")
+# Editors turn -- into a dash, a Chinese keyboard gives full-width signs, and some write a comment as a link.
+_COMMENT_START = re.compile(r"[<＜] ?(?:\\?[!！] ?\\?[-–—－]+|--+|[–—])|\[(?://|comment)\]: *(?:#|<>) *[(\"']")
 _COMMENT_END = re.compile(r"[-–—－][-–—－ ]{0,3}[>＞]|<!--|\Z")
-_FENCE_START = re.compile(r"(?:(?<!`)`{3,}|(?<!~)~{3,}|(?<!:):{3,}(?= ?\{))([^\w\r\n`]*\w+(?:[^\w\r\n`]+\w+)?)")
-_CASE_NAME = re.compile(r"(?:(?P<word>\w+)\W+)?(?P<file>[^\s#:]+\.(?:ya?ml|json))\s*(?:#.*)?", re.IGNORECASE)
+_FENCE_START = re.compile(
+    r"(?:(?<!`)`{3,}|(?<!~)~{3,}|(?<!:):{3,}(?= ?\{|verifier\s))([^\w\r\n`]*\w+(?:[^\w\r\n`]+\w+)?)"
+)
+_FILE_NAME = re.compile(r"""[^\s#:：="'`(]{1,300}\.(?:ya?ml|json)\b""", re.IGNORECASE)
 _EMPHASIS = re.compile(r"\s*(\*{1,3}|_{1,3}|`)(.*)\1\s*", re.DOTALL)
 
 
@@ -68,16 +70,20 @@ def _resemblance(comment: str) -> Literal["mark", "end of mark", "pointer"] | No
         return "mark"
     if comment == "/":
         return "end of mark"
+    return "pointer" if _is_addressed(comment) or _FILE_NAME.search(comment[:500]) else None
+
+
+def _is_addressed(comment: str) -> bool:
+    """Whether it can only be meant for us."""
     is_case = re.search(r"\bproblem:", comment, re.IGNORECASE) and re.search(r"\bgiven:", comment, re.IGNORECASE)
-    first_words = re.findall(r"\w+", comment[:40])[:1]
-    is_addressed = first_words and first_words[0].casefold() == "verifier"
-    is_misspelt = _name_among(first_words) and re.search(r"\.(ya?ml|json)", comment, re.IGNORECASE)
-    return "pointer" if is_case or is_addressed or is_misspelt or _CASE_NAME.fullmatch(comment[:500]) else None
+    is_misspelt = _name_among(re.findall(r"\w+", comment[:40])[:1]) and re.match(r"\w+\W+\S+\.ya?ml", comment)
+    return bool(is_case or is_misspelt or re.match(r"verifier\s*([:：=]|$)", comment, re.IGNORECASE))
 
 
 def _name_among(words: list[str]) -> str | None:
     """`verifier`, or a slip of it."""
-    return next(iter(get_close_matches("verifier", [word.casefold() for word in words], cutoff=0.85)), None)
+    words = [word.casefold() for word in words]
+    return next(iter(get_close_matches("verifier", words, cutoff=0.85)), "verify" if "verify" in words[:1] else None)
 
 
 class _Page:
@@ -110,12 +116,14 @@ class _Page:
         return cases
 
     def _is_meant(self, sign: _Sign) -> bool:
-        """A comment that only names a file may be for another tool, unless that file holds a case."""
-        named = _CASE_NAME.fullmatch(sign.text[:500]) if sign.kind == "pointer" else None
-        if not named or (named["word"] or "").casefold().startswith("verif") or _name_among([named["word"] or ""]):
+        """A comment that names a file may be a remark, or for another tool. One that starts with a case is not."""
+        if sign.kind != "pointer" or _is_addressed(appearance(sign.text).translate(NARROW)):
             return True
+        named = _FILE_NAME.search(sign.text[:500])
+        if not named or len(re.findall(r"\w+", sign.text[: named.start()])) > 3:
+            return False
         try:
-            return any(isinstance(case, Case) for case in read_cases(self._beside(named["file"])))
+            return any(isinstance(case, Case) for case in read_cases(self._beside(named[0])))
         except SourceError:
             return False
 

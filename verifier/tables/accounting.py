@@ -29,8 +29,7 @@ class Account:
 def account_of(table: Table) -> Account:
     grid, origin = table.grid, table.origin
     used = {*map(table.places.get, table.used), *table.filters}
-    headers = [header or f"(column {place + 1})" for place, header in enumerate(grid.headers)]
-    is_listed = [bool(header) or (table.is_file and any(grid.columns[i])) for i, header in enumerate(grid.headers)]
+    headers = grid.headers
     return Account(
         origin.file or None,
         origin.encoding,
@@ -38,13 +37,17 @@ def account_of(table: Table) -> Account:
         len(table),
         grid.left_out,
         tuple(header for place, header in enumerate(headers) if place in used),
-        tuple(header for place, header in enumerate(headers) if place not in used and is_listed[place]),
+        tuple(header for place, header in enumerate(headers) if place not in used),
     )
 
 
 def unused_columns(table: Table) -> Labels:
-    used = {*map(table.places.get, ("count", *table.used)), *table.filters}
+    used = {*map(table.places.get, ("count", *table.used)), *table.filters, *table.unnamed}
     return tuple(name for name, place in table.places.items() if place not in used)
+
+
+def unnamed_columns(table: Table) -> Labels:
+    return tuple(name for name, place in table.places.items() if place in table.unnamed)
 
 
 def other_columns(table: Table, *roles: str) -> Labels:
@@ -53,7 +56,7 @@ def other_columns(table: Table, *roles: str) -> Labels:
         name
         for name, place in table.places.items()
         if name not in (*roles, "count")
-        and (name in table.named or place not in table.filters)
+        and (name in table.named or place not in table.filters | table.unnamed)
         and (name in table.named or not _WEIGHT.search(name))
     )
 

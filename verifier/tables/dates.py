@@ -32,8 +32,9 @@ _ORDERS = {
     r"n([-/.])n\1n": ("dmy", "mdy", "ymd"),
     r"n\W*M\W*[Yn]": ("dmy",),
     r"M\W*n\W+[Yn]": ("mdy",),
-    r"Y[-/ ][nM]|[Yn]年n月": ("ym",),
-    r"n[-/]Y|M\W*Y": ("my",),
+    r"Y(?:[-/ ][nM]|mn)|[Yn]年n月": ("ym",),
+    r"n[-/]Y|M\W*Y|M-n": ("my",),
+    r"Y\W*wn": ("yw",),
     r"Y\W*qn": ("yq",),
     r"qn\W*Y": ("qy",),
 }
@@ -88,6 +89,7 @@ def spelling(text: str) -> Spelling | None:
 @lru_cache(maxsize=65_536)
 def _day_spelling(text: str) -> Spelling | None:
     text = " ".join(re.sub(rf"{_WEEKDAY}|(?<=\d)(?:st|nd|rd|th)\b|\bof\b", "", text).split()).strip(", ")
+    text = re.sub(r"^(\d{4}-\d\d-\d\d)/\d{4}-\d\d-\d\d$", r"\1", text)  # pandas writes a week as its two ends
     if compact := _COMPACT.fullmatch(text):
         return Spelling("Ynn", tuple(filter(None, compact.groups())), ("ymd" if compact[3] else "ym",))
     fields = []
@@ -113,6 +115,8 @@ def _day(fields: tuple[str, ...], order: str) -> date | None:
     # POSIX's century: 69 to 99, then 00 to 68. `readings` refuses a table where that choice could matter.
     year = int(part["y"]) if len(part["y"]) == 4 else 1969 + (int(part["y"]) - 69) % 100
     try:
+        if "w" in part:
+            return date.fromisocalendar(year, int(part["w"]), 1)
         return date(year, 3 * int(part["q"]) - 2 if "q" in part else int(part["m"]), int(part.get("d", 1)))
     except ValueError:
         return None

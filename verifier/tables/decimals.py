@@ -78,14 +78,17 @@ class DecimalMarks:
             first, row = sorted(own.values())
             raise Ambiguous(f"found {cells[row]} and {cells[first]}, but needs one kind of decimal mark", row)
         doubtful = [(row, match[1]) for row, cell in enumerate(cells) if (match := _EITHER.fullmatch(cell))]
-        if not doubtful:
+        if own or not doubtful:
             return next(iter(own), ".")
-        shown = {*own, *(mark for mark, example in ((",", self._comma), (".", self._point)) if example)}
-        if len(shown) == 1:
-            return shown.pop()
+        examples = {mark: example for mark, example in ((",", self._comma), (".", self._point)) if example}
+        row, written = doubtful[0]
+        # Between commas, "64,32" is more often a list than a number.
+        if len(examples) > 1 or ("," in examples and self._separator == "," and written == "."):
+            advice = f"if {examples[',']} is no number, put its column under `ignore`, or else drop the thousands marks"
+            raise Ambiguous(f"in {cells[row]}, the {written} could mark thousands or decimals; {advice}", row)
         usual = "," if self._separator == ";" else "."
-        for row, written in doubtful:
-            if shown or written != usual:
-                reason = "the file has both decimal marks" if shown else "save the file without thousands separators"
-                raise Ambiguous(f"in {cells[row]}, the {written} could mark thousands or decimals; {reason}", row)
-        return usual
+        for row, written in () if examples else doubtful:
+            if written != usual:
+                advice = "save the file without thousands separators"
+                raise Ambiguous(f"in {cells[row]}, the {written} could mark thousands or decimals; {advice}", row)
+        return next(iter(examples), usual)

@@ -3,14 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
-from verifier.tables.structure import Grid
+from verifier.tables.structure import INDEX, Grid
 from verifier.values import kinds
 from verifier.values.errors import InputError, at, refusal
 from verifier.values.indexes import require_one_index
 
 
 def is_table(raw: Any) -> bool:
-    return _headers(raw) is not None
+    return _is_pandas_series(raw) or _headers(raw) is not None
+
+
+def _is_pandas_series(raw: Any) -> bool:
+    return len(getattr(raw, "axes", ())) == 1
 
 
 def _headers(raw: Any) -> list[Any] | None:
@@ -29,6 +33,7 @@ def _headers(raw: Any) -> list[Any] | None:
 
 
 def grid_of_frame(raw: Any) -> Grid:
+    raw = raw.to_frame("value") if _is_pandas_series(raw) else raw
     if not (headers := _headers(raw)):
         raise refusal(raw, "a table: columns such as {score: [1, 2]}, a data frame, or the path of a file in a case")
     kinds.distinct_labels([header for header in map(str, headers) if header.strip()])
@@ -45,7 +50,8 @@ def grid_of_frame(raw: Any) -> Grid:
             if not len(cells):
                 raise refusal(cells, "at least one row")
     titles = list(map(str, headers))
-    if hasattr(raw, "axes") and isinstance(raw.axes[0][-1], str):
-        # A total that pandas adds has its label in the index.
-        titles, columns = ["", *titles], [list(raw.axes[0]), *columns]
+    # The index of pandas is where the dates of a series stand, and the label of a total.
+    index = getattr(raw[headers[0]], "axes", [None])[0]
+    if index is not None and (type(index).__name__ != "RangeIndex" or index.start or index.step != 1):
+        titles, columns = [INDEX, *titles], [list(index), *columns]
     return Grid(titles, columns, range(1, len(columns[0]) + 1))

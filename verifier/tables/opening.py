@@ -21,7 +21,7 @@ from verifier.values.files import read_bytes
 from verifier.values.kinds import Written
 from verifier.values.labels import Labels, folded, identity, label, numbered_apart
 
-_INDEX_HEADER = re.compile(r"(unnamed: \d+|\.\.\.\d+|__index_level_\d+__)?")
+_INDEX_HEADER = re.compile(r"(unnamed: \d+|\.\.\.\d+|__index_level_\d+__|\(index\))?")
 
 
 def read_table(
@@ -76,6 +76,8 @@ def _from_file(file: Any, headers: Collection[str], origin: Origin) -> Table:
 
 def _table(grid: Grid, origin: Origin) -> Table:
     options = origin.options
+    unnamed = {place for place, header in enumerate(grid.headers) if _INDEX_HEADER.fullmatch(folded(header))}
+    grid.headers = [header.strip() or f"(column {number})" for number, header in enumerate(grid.headers, 1)]
     places: dict[str, list[int]] = {}
     for place, name in enumerate(map(folded, grid.headers)):
         places.setdefault(name, []).append(place)
@@ -97,22 +99,23 @@ def _table(grid: Grid, origin: Origin) -> Table:
         raise origin.fault("is under both `columns` and `ignore`; keep one", column=grid.headers[both.pop()])
 
     marks = DecimalMarks(grid.separator, [cells for i, cells in enumerate(grid.columns) if i not in ignored])
+    if not grid.header_row and options.footer:  # a file with a header has lost its footer already
+        grid.keep(range(max(len(grid.rows) - options.footer, 0)), "footer")
+    all_rows = grid.rows
     _select_rows(grid, filters, origin)
     if not origin.is_typed:
-        refuse_summary_rows(grid, [cells for i, cells in enumerate(grid.columns) if i not in filters], origin)
+        refuse_summary_rows(grid, [cells for i, cells in enumerate(grid.columns) if i not in filters], all_rows, origin)
     taken = {*ignored, *roles.values()}
-    own = {name: at[0] for name, at in places.items() if at[0] not in taken and not _INDEX_HEADER.fullmatch(name)}
-    if not own and not roles:
+    own = {name: at[0] for name, at in places.items() if at[0] not in taken}
+    if len(unnamed) == len(grid.headers) and not roles:
         raise origin.fault("needs a header row that names its columns")
     table = Table(grid, origin, marks, own | roles)
-    table.named, table.filters = set(roles), set(filters)
+    table.named, table.filters, table.unnamed = set(roles), set(filters), unnamed - taken
     table.doubled = {name for name in own if len(places[name]) > 1} - table.named
     return table
 
 
 def _select_rows(grid: Grid, filters: Mapping[int, Labels], origin: Origin) -> None:
-    if not grid.header_row and (footer := origin.options.footer):
-        grid.keep(range(max(len(grid.rows) - footer, 0)), "footer")
     if grid.rows and filters:
         matches = [_matching(grid.columns[i], values, grid.headers[i], grid, origin) for i, values in filters.items()]
         grid.keep([row for row, found in enumerate(zip(*matches, strict=True)) if all(found)], "where")

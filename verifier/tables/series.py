@@ -4,73 +4,80 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any
 
 from verifier.exact.vectors import Vector
-from verifier.tables.accounting import require_named_count, unused_columns
+from verifier.tables.accounting import require_named_count, unnamed_columns, unused_columns
 from verifier.tables.dates import DAY, Moment, is_date
+from verifier.tables.decimals import is_written_number
 from verifier.tables.table import Table
 from verifier.tables.times import date_readings, holds_dates
+from verifier.values import kinds
 from verifier.values.errors import InputError
 
-_DATE_HEADERS = ("time", "date", "datetime", "timestamp", "ds", "datum", "zeit", "日期", "时间")
-_STEP_HEADERS = (
-    "t",
-    "period",
-    "step",
-    "year",
-    "quarter",
-    "month",
-    "week",
-    "day",
-    "jahr",
-    "monat",
-    "年份",
-    "年",
-    "月份",
-)
+_DATE_HEADERS = ("date", "datetime", "timestamp", "ds", "datum", "日期", "time", "zeit", "时间")
+_UNITS = {
+    "year": ("year", "yr", "jahr", "年", "年份"),
+    "quarter": ("quarter", "qtr", "quartal", "季度"),
+    "month": ("month", "monat", "月", "月份"),
+    "week": ("week", "woche", "kw", "周"),
+    "day": ("day", "tag", "日"),
+    "step": ("t", "period", "step"),
+}
+_CALENDARS = {
+    ("year", "month", "day"): "{}-{}-{}",
+    ("year", "month"): "{}-{}",
+    ("year", "quarter"): "{}q{}",
+    ("year", "week"): "{}w{}",
+}
 
 
 def read_series(table: Table) -> Vector:
     """A column of times shows the order and the holes. Without one, only a blank row can show a hole."""
     values = table.numbers("value")
-    if names := _time_columns(table):
+    names, pattern = _time_columns(table)
+    if names:
         require_named_count(table)
-        _require_even_steps(table, names)
+        _require_even_steps(table, names, pattern)
         table.used |= {name: table.cells(name) for name in names}
     else:
         _refuse_blank_rows(table)
     return tuple(table.expanded(values))
 
 
-def is_dated_by_index(raw: Any) -> bool:
-    """Whether it is a pandas series or frame whose rows are labelled with dates or periods."""
-    return hasattr(raw, "axes") and len(raw) > 0 and is_date(str(raw.axes[0][0]))
-
-
-def _time_columns(table: Table) -> list[str]:
-    """The one column that dates the rows, or a year with its quarter, or with its month and day."""
-    unused = unused_columns(table)
-    dated = [
-        name for name in unused if holds_dates(table, name) and (name in _STEP_HEADERS or not table.is_numeric(name))
-    ]
-    headed = [name for name in _DATE_HEADERS if name in unused]
+def _time_columns(table: Table) -> tuple[list[str], str]:
+    """The columns that date the rows, and how their cells make up one time."""
     if "time" in table.named:
-        return ["time"]
-    if dated or headed:
-        return [next((name for name in headed if name in dated), (dated or headed)[0])]
-    for parts in (["year", "month", "day"], ["year", "month"], ["year", "quarter"]):
-        if set(parts) <= set(unused):
-            return parts
-    return [name for name in _STEP_HEADERS if name in unused and table.is_numeric(name)][:1]
+        return ["time"], "{}"
+    filters = [name for name, place in table.places.items() if place in table.filters]
+    unused = [*unused_columns(table), *unnamed_columns(table)]
+    varying = [name for name in (*unused, *filters) if len(set(map(str, table.columns[name]))) > 1]
+    headed = [name for name in _DATE_HEADERS if name in unused]
+    unit = {unit: name for unit, headers in _UNITS.items() for name in headers if name in (*unused, *varying)}
+    # Six digits are more often a number than a month, unless the header says otherwise.
+    dated = [n for n in (*headed, *varying) if holds_dates(table, n, whole=table.is_numeric(n) and n not in headed)]
+    if dated:
+        clocks = [name for name in headed if name not in dated and ":" in str(table.columns[name][0])]
+        return [dated[0], *clocks[:1]], "{} {}" if clocks else "{}"
+    for parts, pattern in _CALENDARS.items():
+        if set(parts) <= unit.keys():
+            return [unit[part] for part in parts], pattern
+    years = [name for name in unnamed_columns(table) if all(map(_is_year, table.columns[name]))]
+    counted = [name for name in unit.values() if name in varying and table.is_numeric(name)]
+    return [*headed, *counted, *years][:1], "{}"
 
 
-def _require_even_steps(table: Table, names: Sequence[str]) -> None:
-    name, joint = names[0], "-q" if names[-1] == "quarter" else "-"
-    texts = [joint.join(str(part).lstrip("Qq") for part in row) for row in zip(*map(table.cells, names), strict=True)]
+def _is_year(cell: object) -> bool:
+    return str(cell).isdecimal() and len(str(cell)) == 4 and "1500" < str(cell) < "2200"
+
+
+def _require_even_steps(table: Table, names: Sequence[str], pattern: str) -> None:
+    name = names[0]
+    rows = zip(*(map(str, table.cells(name)) for name in names), strict=True)
+    texts = [pattern.format(first, *(part.lstrip("QqWw") for part in others)) for first, *others in rows]
     # The times may be numbers, or dates in either of two orders. Only the right reading would give even steps.
-    is_numeric = len(names) == 1 and table.is_numeric(name)
-    faults = [_first_fault(table.numbers(name))] if is_numeric else []
+    is_numeric = all(map(is_written_number, texts))
+    numbers = table.read(name, lambda cell: kinds.number(str(cell)), table.numeric_cells(name)) if is_numeric else ()
+    faults = [_first_fault(numbers)] if is_numeric else []
     if not is_numeric or (faults[0] and all(map(is_date, texts))):
         try:
             ways = date_readings(table, {name: dict(enumerate(texts))})

@@ -16,9 +16,13 @@ from verifier.values.labels import folded
 HEAD = 50
 """So many rows are searched for the header, and show what the columns hold."""
 
-_TOTAL = r"(?:grand |sub)?totals?|sum|(?:gesamt|zwischen)?summe|(?:ins)?gesamt(?:ergebnis)?|[合总總小][计計和]|[汇匯]总"
-_MEAN = r"mean|average|avg|median|overall|all|mittel(?:wert)?|durchschnitt|ø|平均[值数數]?|均值|总体|全部"
-_SUMMARY = re.compile(rf"(?:(?P<total>{_TOTAL})|{_MEAN})(?:\W*|(?P<more>\W.{{1,30}}))")
+INDEX = "(index)"
+"""The header that a data frame's index goes by."""
+
+_TOTAL = r"(?:sub)?totals?|sum|(?:zwischen)?summe|(?:ins)?gesamt\w*|[合总總小共] ?[计計和]|[汇匯]总"
+_MEAN = r"mean|average|avg|median|overall|all|mittel(?:wert)?|durchschnitt|ø|[总總]?平均\w?|均[值分]|总体|全部"
+_KIND = r"(?:(?:grand|column|row|weighted|macro|micro|overall) )?"
+_SUMMARY = re.compile(rf"{_KIND}(?:(?P<total>{_TOTAL})|{_MEAN})(?: ?\(.*\))?(?:\W*|(?P<more>\W.{{1,30}}))")
 
 
 class Row(NamedTuple):
@@ -80,9 +84,9 @@ def titles(header: Row) -> list[str]:
 
 def grid_of_rows(header: Row, rows: Sequence[Row], origin: Origin) -> Grid:
     """Blank rows are passed over, and all the others must have as many cells as each other."""
+    # With one column, a missing value is an empty cell of a sheet, or "" in a text file. A blank line is no cell.
     is_one_column = len(header.cells) == 1
-    # In a text file of one column, "" is how a missing value is written.
-    is_record = [not row.is_blank or (is_one_column and row.cells == [""] and not origin.sheet) for row in rows]
+    is_record = [not row.is_blank or (is_one_column and row.cells == [""]) for row in rows]
     records = [row for row, keep in zip(rows, is_record, strict=True) if keep]
     footer = min(origin.options.footer or 0, len(records))
     if not (records := records[: len(records) - footer]):
@@ -162,20 +166,26 @@ def _refuse_second_header(grid: Grid, origin: Origin) -> None:
             raise origin.fault(f"found {shown(cells)}, which is a second header; delete that row", grid.rows[row])
 
 
-def refuse_summary_rows(grid: Grid, labelled: Sequence[Cells], origin: Origin) -> None:
-    """A total or a mean below the records would count as one more of them. `labelled` are the columns to search."""
+def refuse_summary_rows(grid: Grid, labelled: Sequence[Cells], all_rows: Sequence[int], origin: Origin) -> None:
+    """A total or a mean below the records would count as one more of them.
+
+    `labelled` are the columns to search, and `all_rows` the rows that there were before `where`.
+    """
     count = len(grid.rows)
-    for row in range(max(count - 5, 1), count) if origin.options.footer is None else ():
+    for row in range(max(count - 5, 1), count) if origin.options.footer != 0 else ():
         words = [cells for cells in labelled if isinstance(cells[row], str) and cells[row].strip()]
         for place, cells in enumerate(cells for cells in words if not is_numeral(cells[row])):
             if not (match := _SUMMARY.fullmatch(folded(cells[row]))) or (match["more"] and place):
                 continue
-            # A model may be called mean, and a class all. Such a name stands on other rows too.
+            # A model may be called mean, and a class all. Such a name stands on other rows too, and among names.
             is_final_total = match["total"] and not match["more"] and row == count - 1
-            if is_final_total or sum(isinstance(cell, str) and cell == cells[row] for cell in cells) == 1:
-                dropped, kept = (origin.settled_by(footer=rows) for rows in (count - row, 0))
+            is_alone = sum(isinstance(cell, str) and cell == cells[row] for cell in cells) == 1
+            if is_final_total or is_alone or is_numeral(str(cells[0])):
+                is_at_the_end = all_rows[row - count] == grid.rows[row]
+                dropped, kept = (origin.settled_by(footer=n) for n in ((origin.options.footer or 0) + count - row, 0))
+                advice = f"to leave it out write {dropped}" if is_at_the_end else "delete that row"
                 raise origin.fault(
-                    f"found {shown(cells[row])}, which looks like a total or mean of the rows above; to leave it out "
-                    f"write {dropped}, or if it is a record, {kept}",
+                    f"found {shown(cells[row])}, which looks like a total or mean of the rows above; {advice}, or if "
+                    f"it is a record, write {kept}",
                     grid.rows[row],
                 )

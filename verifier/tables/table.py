@@ -53,6 +53,8 @@ class Table:
         """Names that two columns have, which matters only if one is used."""
         self.filters: set[int] = set()
         """The places of the columns that chose the rows."""
+        self.unnamed: set[int] = set()
+        """The places of an index, and of other columns with no header."""
         self.field: tuple[str, ...] = ()
         self.used: dict[str, Sequence[Any]] = {}
         self.label_columns: set[str] = set()

@@ -132,7 +132,8 @@ def _entries_of_series(series: Any) -> Sequence[Any]:
         return list(series.to_pylist() if is_arrow else series.to_list())
     if array.dtype.kind == "M" and (getattr(own_type, "tz", None) or getattr(own_type, "time_zone", None)):
         return list(np.datetime_as_string(array, timezone="UTC"))
-    return list(array)
+    # tolist() is quicker, but would widen a float32 and turn a time into a count.
+    return list(array.tolist() if array.dtype.kind in "iu" or array.dtype == float else array)
 
 
 def list_of(kind: Reader[T], *, may_be_empty: bool = False) -> Reader[tuple[T, ...]]:

@@ -22,7 +22,7 @@ _INVISIBLE = re.compile("[\u00ad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u20
 NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 """Full-width characters to their ASCII twins. NFKC would do that too, but would also turn 10² into 102."""
 _DOTTED = re.compile(r"\d+\.0*[1-9]\d*")
-_HYPHENS = str.maketrans("‐‑−", "---")
+_TYPESET = str.maketrans("‐‑−’ʼ", "---''")
 
 
 class Phrase(str):
@@ -56,7 +56,7 @@ def is_truth_value(raw: object) -> bool:
 def appearance(text: str) -> str:
     """What texts share if they look the same: composed or not, with any kind of space, or with invisible marks."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).translate(_HYPHENS)
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).translate(_TYPESET)
     return " ".join(text.split())
 
 

@@ -9,7 +9,7 @@ from verifier.exact.views import distinct
 from verifier.tables import Table, open_table
 from verifier.tables.accounting import require_accounted, require_known_columns
 from verifier.tables.frames import is_table
-from verifier.tables.series import is_dated_by_index, read_series
+from verifier.tables.series import read_series
 from verifier.values import kinds
 from verifier.values.errors import InputError, MissingInput, at
 from verifier.values.indexes import require_aligned, require_one_index
@@ -91,11 +91,7 @@ class SeriesInput(Input[Vector]):
 
     def read(self, raw: Any, earlier: Any) -> Vector:
         if kinds.is_list(raw) and not is_table(raw):
-            if not is_dated_by_index(raw):
-                return self.kind(raw)
-            raw = raw.to_frame("value")
-        if is_dated_by_index(raw):
-            raw = raw.rename_axis("time").reset_index() if "time" not in raw.columns else raw
+            return self.kind(raw)
         earlier.tables[self.name] = table = open_table(raw, self.roles)
         return read_series(table)
 
