@@ -36,6 +36,11 @@ def test_a_case_on_one_line_is_checked(cli, write, name):
     assert cli("check", ".").exit_code == cli("check", name).exit_code == 1
 
 
+def test_a_misspelt_json_case_is_refused(cli, write):
+    write({"a.yaml": TRUE, "b.json": ONE_LINE.replace("bounds", "bonds")})
+    assert "did you mean bounds" in cli("check", ".").stderr
+
+
 def test_a_page_in_another_encoding_is_refused(cli, write):
     write({"a.yaml": TRUE, "b.md": f"```verifier\n{FALSE}```".encode("utf-16")})
     assert "b.md:1: is not UTF-8" in cli("check", ".").stderr

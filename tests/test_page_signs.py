@@ -89,6 +89,8 @@ def test_code_and_other_comments_are_left_alone(text):
         f"<!--\n{TASK3}-->",
         f":::{{verifier}}\n{TASK3}:::",
         "<!--verifier-->",
+        "<!-- verifier other -->",
+        "<!-- the next numbers come from other.yaml -->",
         '<!-- case file: "other.yaml" -->',
         "[//]: # (verifier: other.yaml)",
         "\\<!\\--=target_risk\\--\\>0.99",

@@ -88,6 +88,7 @@ def test_a_refusal_gives_each_line_that_settles_it(checked, case, data, cause, l
         ("year,week", "2020,52", "2020,53", "2021,1"),
         ("date,time", "2024-03-01,22:00", "2024-03-01,23:00", "2024-03-02,00:00"),
         ("exported,t", "2024-03-01,1", "2024-03-01,2", "2024-03-01,3"),
+        ("t,day", "1,7", "2,1", "3,2"),
         ("year,month", "2023,Nov", "2023,Dec", "2024,Jan"),
     ],
 )
@@ -164,6 +165,16 @@ def test_keys_and_weights_are_no_candidates_or_features():
     with pytest.raises(InputError, match="weight"):
         NestedCV(**NestedCV.example | {"records": NestedCV.example["records"] | {"weight": [1] * 10}})
     assert MMD(source={"weight": [1]}, target={"weight": [3]}, features="weight", kernel="linear").mmd_squared == 4
+
+
+def test_a_named_index_is_a_column():
+    frame = pd.DataFrame({"score": [1, 2], "weight": [1, 8]}).set_index("weight")
+    assert Conformal(calibration=frame, test_weight=1, coverage=0.5).threshold == 2
+    series = pd.DataFrame({"store": "a", "year": [2020, 2021, 2023], "value": 1}).set_index(["store", "year"])
+    with pytest.raises(InputError, match="hole"):
+        RollingOrigin(series=series, horizon=1, delay=0, origins=[2], forecaster="last")
+    losses = pd.DataFrame({"entity": ["a"], "k_fold": [1], "holdout": [2], "run": [0]}).set_index("run")
+    assert GroupRisk(records=losses).by_row.selected == "k_fold"
 
 
 def test_a_total_that_pandas_added_is_refused():

@@ -14,7 +14,7 @@ from verifier.values.errors import refusal
 from verifier.values.labels import Labels, folded, numbered
 from verifier.worksheet import Input, InputError, Inputs, MissingInput, Part, Problem, TableInput, helper, kinds, step
 
-_KEY = re.compile(r"(.*[ _])?(fold|id|index)")
+_KEY = re.compile(r"fold|index|(.*[ _]|fold)?id")
 
 
 class GroupRiskInputs(Inputs):

@@ -14,6 +14,7 @@ PAGES = (".md", ".markdown", ".mdx", ".myst", ".qmd", ".rmd")
 CASE_FILES = (".yaml", ".yml", ".json")
 
 _CASE_KEY = re.compile(r"""(?im)(?:^[^\w\n]*|[{,]\s*["']?)(problem|given|stated|bounds)["']?\s*[:：]""")
+_PROBLEM = re.compile(r'"problem"\s*:\s*"[A-Za-z_-]+"\s*,\s*"\w+"\s*:\s*\{')
 _RECORD = re.compile(r'"format"\s*:\s*"verifier-record"')
 
 Found = Case | SourceError
@@ -115,6 +116,8 @@ def _kind_of(file: Path, is_named: bool) -> str:
         return "record"
     keys = {key.casefold() for key in _CASE_KEY.findall(text)}
     if suffix == ".json":  # much other JSON has a "problem", our own reports included
-        is_case = keys & {"stated", "bounds"} and ("given" in keys or ("problem" in keys and '"verdict"' not in text))
-        return "cases" if is_case or (is_named and "given" in keys) else "record" if is_named else "other"
+        has_claims = not keys.isdisjoint({"stated", "bounds"}) and '"verdict"' not in text
+        is_case = has_claims if "given" not in keys else has_claims or is_named or bool(_PROBLEM.search(text))
+        is_case &= len(keys) > 1
+        return "cases" if is_case else "record" if is_named else "other"
     return "cases" if keys else "other"

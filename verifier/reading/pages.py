@@ -77,7 +77,7 @@ def _is_addressed(comment: str) -> bool:
     """Whether it can only be meant for us."""
     is_case = re.search(r"\bproblem:", comment, re.IGNORECASE) and re.search(r"\bgiven:", comment, re.IGNORECASE)
     is_misspelt = _name_among(re.findall(r"\w+", comment[:40])[:1]) and re.match(r"\w+\W+\S+\.ya?ml", comment)
-    return bool(is_case or is_misspelt or re.match(r"verifier\s*([:：=]|$)", comment, re.IGNORECASE))
+    return bool(is_case or is_misspelt or re.match(r"verifier\s*([:：=]|\S*$|.*\.ya?ml)", comment, re.IGNORECASE))
 
 
 def _name_among(words: list[str]) -> str | None:
@@ -116,11 +116,12 @@ class _Page:
         return cases
 
     def _is_meant(self, sign: _Sign) -> bool:
-        """A comment that names a file may be a remark, or for another tool. One that starts with a case is not."""
+        """A comment that names a file may be for another tool, or a remark on a case that the page points to."""
         if sign.kind != "pointer" or _is_addressed(appearance(sign.text).translate(NARROW)):
             return True
         named = _FILE_NAME.search(sign.text[:500])
-        if not named or len(re.findall(r"\w+", sign.text[: named.start()])) > 3:
+        text = self.source.text
+        if not named or "<!--/" not in text.replace(" ", "") or re.search(rf"verifier\W+{re.escape(named[0])}", text):
             return False
         try:
             return any(isinstance(case, Case) for case in read_cases(self._beside(named[0])))

@@ -47,7 +47,7 @@ def unused_columns(table: Table) -> Labels:
 
 
 def unnamed_columns(table: Table) -> Labels:
-    return tuple(name for name, place in table.places.items() if place in table.unnamed)
+    return tuple(name for name, place in table.places.items() if place in table.unnamed and name not in table.used)
 
 
 def other_columns(table: Table, *roles: str) -> Labels:

@@ -52,6 +52,8 @@ def grid_of_frame(raw: Any) -> Grid:
     titles = list(map(str, headers))
     # The index of pandas is where the dates of a series stand, and the label of a total.
     index = getattr(raw[headers[0]], "axes", [None])[0]
-    if index is not None and (type(index).__name__ != "RangeIndex" or index.start or index.step != 1):
-        titles, columns = [INDEX, *titles], [list(index), *columns]
-    return Grid(titles, columns, range(1, len(columns[0]) + 1))
+    is_plain = index is None or (type(index).__name__ == "RangeIndex" and index.start == 0 and index.step == 1)
+    names = [] if index is None or (is_plain and index.name is None) else index.names
+    levels = [list(index.get_level_values(level)) for level in range(len(names))] if index is not None else []
+    own = [INDEX if name is None or str(name) in titles else str(name) for name in names]
+    return Grid([*own, *titles], [*levels, *columns], range(1, len(columns[0]) + 1), levels=len(levels))

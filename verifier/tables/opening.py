@@ -77,6 +77,7 @@ def _from_file(file: Any, headers: Collection[str], origin: Origin) -> Table:
 def _table(grid: Grid, origin: Origin) -> Table:
     options = origin.options
     unnamed = {place for place, header in enumerate(grid.headers) if _INDEX_HEADER.fullmatch(folded(header))}
+    unnamed.update(range(grid.levels))
     grid.headers = [header.strip() or f"(column {number})" for number, header in enumerate(grid.headers, 1)]
     places: dict[str, list[int]] = {}
     for place, name in enumerate(map(folded, grid.headers)):

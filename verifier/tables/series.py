@@ -16,12 +16,12 @@ from verifier.values.errors import InputError
 
 _DATE_HEADERS = ("date", "datetime", "timestamp", "ds", "datum", "日期", "time", "zeit", "时间")
 _UNITS = {
+    "step": ("t", "period", "step"),
     "year": ("year", "yr", "jahr", "年", "年份"),
     "quarter": ("quarter", "qtr", "quartal", "季度"),
-    "month": ("month", "monat", "月", "月份"),
-    "week": ("week", "woche", "kw", "周"),
-    "day": ("day", "tag", "日"),
-    "step": ("t", "period", "step"),
+    "month": ("month", "monat", "yyyymm", "ym", "月", "月份"),
+    "week": ("week", "woche", "周"),
+    "day": ("day", "日"),
 }
 _CALENDARS = {
     ("year", "month", "day"): "{}-{}-{}",
@@ -58,7 +58,7 @@ def _time_columns(table: Table) -> tuple[list[str], str]:
     if dated:
         clocks = [name for name in headed if name not in dated and ":" in str(table.columns[name][0])]
         return [dated[0], *clocks[:1]], "{} {}" if clocks else "{}"
-    for parts, pattern in _CALENDARS.items():
+    for parts, pattern in () if "step" in unit else _CALENDARS.items():
         if set(parts) <= unit.keys():
             return [unit[part] for part in parts], pattern
     years = [name for name in unnamed_columns(table) if all(map(_is_year, table.columns[name]))]
@@ -73,7 +73,7 @@ def _is_year(cell: object) -> bool:
 def _require_even_steps(table: Table, names: Sequence[str], pattern: str) -> None:
     name = names[0]
     rows = zip(*(map(str, table.cells(name)) for name in names), strict=True)
-    texts = [pattern.format(first, *(part.lstrip("QqWw") for part in others)) for first, *others in rows]
+    texts = [pattern.format(*(part.strip("QqWw年月日") if names[1:] else part for part in row)) for row in rows]
     # The times may be numbers, or dates in either of two orders. Only the right reading would give even steps.
     is_numeric = all(map(is_written_number, texts))
     numbers = table.read(name, lambda cell: kinds.number(str(cell)), table.numeric_cells(name)) if is_numeric else ()

@@ -19,7 +19,8 @@ HEAD = 50
 INDEX = "(index)"
 """The header that a data frame's index goes by."""
 
-_TOTAL = r"(?:sub)?totals?|sum|(?:zwischen)?summe|(?:ins)?gesamt\w*|[合总總小共] ?[计計和]|[汇匯]总"
+_TOTAL = r"(?:sub)?totals?|sum|(?:zwischen)?summe|(?:ins)?gesamt(?:summe|ergebnis|mittelwert)?"
+_TOTAL += r"|[合总總小共] ?[计計和]|[汇匯]总"
 _MEAN = r"mean|average|avg|median|overall|all|mittel(?:wert)?|durchschnitt|ø|[总總]?平均\w?|均[值分]|总体|全部"
 _KIND = r"(?:(?:grand|column|row|weighted|macro|micro|overall) )?"
 _SUMMARY = re.compile(rf"{_KIND}(?:(?P<total>{_TOTAL})|{_MEAN})(?: ?\(.*\))?(?:\W*|(?P<more>\W.{{1,30}}))")
@@ -44,6 +45,8 @@ class Grid:
     is_text: bool = False
     separator: str | None = None
     """What stands between the cells of a text file, whose numbers may have decimal commas."""
+    levels: int = 0
+    """How many of the first columns are the index of a data frame."""
     header_row: int = 0
     blank_rows: Sequence[int] = ()
     left_out: dict[str, int] = field(default_factory=dict)
@@ -180,7 +183,7 @@ def refuse_summary_rows(grid: Grid, labelled: Sequence[Cells], all_rows: Sequenc
             # A model may be called mean, and a class all. Such a name stands on other rows too, and among names.
             is_final_total = match["total"] and not match["more"] and row == count - 1
             is_alone = sum(isinstance(cell, str) and cell == cells[row] for cell in cells) == 1
-            if is_final_total or is_alone or is_numeral(str(cells[0])):
+            if is_final_total or is_alone or (is_numeral(str(cells[0])) and match[0] != "all"):
                 is_at_the_end = all_rows[row - count] == grid.rows[row]
                 dropped, kept = (origin.settled_by(footer=n) for n in ((origin.options.footer or 0) + count - row, 0))
                 advice = f"to leave it out write {dropped}" if is_at_the_end else "delete that row"

@@ -29,7 +29,7 @@ def read_times(table: Table, rows: Rows) -> list[dict[int, Fraction | int]]:
     table.used |= {name: table.cells(name) for name in rows}
     distinct = {text for column in texts.values() for text in column.values()}
     # 20240201 compares rightly as a number, but only with numbers of its own length.
-    is_compact = len(set(map(len, distinct))) > 1 and any(all(map(is_date, own.values())) for own in texts.values())
+    is_compact = len(set(map(len, distinct))) > 1 and any(is_date(text, whole=True) for text in distinct)
     if not is_compact and all(is_written_number(text) or not is_date(text) for text in distinct):
         return [_numbers(table, name, rows[name]) for name in rows]
     reading, *others = date_readings(table, texts)
