@@ -28,7 +28,7 @@ class Account:
 
 def account_of(table: Table) -> Account:
     grid, origin = table.grid, table.origin
-    used = {*map(table.places.get, table.used), *table.filters}
+    used = {*map(table.places.get, (*table.used, *table.time_columns)), *table.filters}
     headers = grid.headers
     return Account(
         origin.file or None,
@@ -42,7 +42,7 @@ def account_of(table: Table) -> Account:
 
 
 def unused_columns(table: Table) -> Labels:
-    used = {*map(table.places.get, ("count", *table.used)), *table.filters, *table.unnamed}
+    used = {*map(table.places.get, ("count", *table.used, *table.time_columns)), *table.filters, *table.unnamed}
     return tuple(name for name, place in table.places.items() if place not in used)
 
 

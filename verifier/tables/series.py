@@ -38,7 +38,7 @@ def read_series(table: Table) -> Vector:
     if names:
         require_named_count(table)
         _require_even_steps(table, names, pattern)
-        table.used |= {name: table.cells(name) for name in names}
+        table.time_columns.update(names)
     else:
         _refuse_blank_rows(table)
     return tuple(table.expanded(values))

@@ -58,6 +58,8 @@ class Table:
         self.field: tuple[str, ...] = ()
         self.used: dict[str, Sequence[Any]] = {}
         self.label_columns: set[str] = set()
+        self.time_columns: set[str] = set()
+        """They are used too, but as dates they are no values that a claim could name."""
 
     def unread(self) -> "Table":
         """The same table, for another problem to read."""
@@ -65,6 +67,7 @@ class Table:
         vars(table).pop("counts", None)
         table.grid = replace(self.grid, left_out=dict(self.grid.left_out))
         table.named, table.field, table.used, table.label_columns = set(self.named), (), {}, set()
+        table.time_columns = set()
         return table
 
     def only(self, *names: str) -> "Table":

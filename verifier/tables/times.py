@@ -26,7 +26,7 @@ def holds_dates(table: Table, name: str, *, whole: bool = False) -> bool:
 def read_times(table: Table, rows: Rows) -> list[dict[int, Fraction | int]]:
     """For each column, the time on each of its rows. Times from all the columns can be compared."""
     texts = {name: {row: str(cells[row]) for row in rows[name]} for name in rows for cells in [table.cells(name)]}
-    table.used |= {name: table.cells(name) for name in rows}
+    table.time_columns.update(rows)
     distinct = {text for column in texts.values() for text in column.values()}
     # 20240201 compares rightly as a number, but only with numbers of its own length.
     is_compact = len(set(map(len, distinct))) > 1 and any(is_date(text, whole=True) for text in distinct)
