@@ -1,13 +1,48 @@
-"""Every English sentence that a worked solution can hold, gathered from the source."""
+"""The key of every message that a check or a worked solution can hold. Run this file to list those that zh.po lacks."""
 
 import ast
+import re
 from pathlib import Path
 
 import verifier
-from verifier.problems import PROBLEMS, problem_class
+from verifier import Verdict
+from verifier.explaining.diagnosis import lesson, lesson_key
+from verifier.explaining.language import catalogue
+from verifier.worksheet.registry import problem_class, problem_names
 
 SOURCE = Path(verifier.__file__).parent
-SPEAKERS = {"Undefined", "undefined_entry", "infinite", "Phrase", "words"}
+
+SPEAKERS = {
+    0: "Message Undefined Undecided OverLimit Unreadable InputError UnknownName Undated Ambiguous Number Figure "
+    "infinite joined words fault error",
+    1: "refusal Limit check require_length require_distribution _error",
+    2: "SourceError undecided_column settings coded",
+}
+"""The calls that take a message, by its place among their arguments."""
+
+
+def spoken(folders):
+    """The arguments of those calls that are written out as text, whether plain or as an f-string."""
+    for path in (path for folder in folders for path in SOURCE.glob(folder)):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            name = isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", ""))
+            for place, names in SPEAKERS.items():
+                for argument in node.args[place : place + 1] if name in names.split() else ():
+                    branches = [argument.body, argument.orelse] if isinstance(argument, ast.IfExp) else [argument]
+                    yield from (text for text in branches if isinstance(text, ast.Constant | ast.JoinedStr))
+
+
+def keys_in(*folders):
+    return {text.value for text in spoken(folders) if isinstance(text, ast.Constant) and text.value}
+
+
+LAYERS = "exact expressions values tables worksheet reading checking explaining reporting problems/common"
+CORE = [*(f"{layer}/**/*.py" for layer in LAYERS.split()), "cli/console.py"]
+
+
+def core_sentences():
+    nouns = [f"{{0:,}} {noun}{s}" for noun in ("claim", "case", "row", "place", "passing claim") for s in ("", "s")]
+    return keys_in(*CORE) | {verdict.value for verdict in Verdict} | {*nouns, "key", "its entries"}
 
 
 def sheet_classes(kind):
@@ -17,20 +52,26 @@ def sheet_classes(kind):
             yield from sheet_classes(step.child_type)
 
 
-def sentences():
-    found = set()
-    for kind in map(problem_class, PROBLEMS):
-        found |= {f"input {name}" for name in kind.inputs.fields}
-        found |= {kind.__doc__, kind.notation, *kind.assumptions}
-        for sheet in sheet_classes(kind):
-            steps = [step for step in sheet.steps.values() if not step.hidden]
-            found |= {step.doc for step in steps}
-            if sheet.__name__ in ("TestedFit", "OuterFold", "Origin"):
-                found |= {step.name.replace("_", " ") for step in steps if not step.child_type}
-    for folder in ("problems", "exact", "reporting"):
-        for path in (SOURCE / folder).rglob("*.py"):
-            for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-                is_call = isinstance(node, ast.Call) and node.args and isinstance(node.args[0], ast.Constant)
-                if is_call and getattr(node.func, "id", getattr(node.func, "attr", "")) in SPEAKERS:
-                    found.add(node.args[0].value)
+def problem_sentences(problem):
+    kind, module = problem_class(problem), f"problems/{problem.replace('-', '_')}"
+    found = keys_in(f"{module}.py", f"{module}/*.py") | {kind.__doc__, kind.notation, *kind.assumptions}
+    found |= {f"input {name}" for name in kind.inputs.fields}
+    found |= {key for name in kind.mistakes for key in (lesson(kind, name), lesson_key(kind, name)[0])}
+    tabulated = {step.child_type for sheet in sheet_classes(kind) for step in sheet.steps.values() if step.by}
+    for sheet in sheet_classes(kind):
+        steps = [step for step in sheet.steps.values() if not step.hidden]
+        found |= {step.doc for step in steps}
+        found |= {step.name.replace("_", " ") for step in steps if sheet in tabulated and not step.child_type}
     return found - {""}
+
+
+def lacking(keys):
+    """A key with no words, such as `{0}.{1}`, needs no translation."""
+    return {key for key in keys - catalogue("zh").keys() if re.search("[A-Za-z]", key)}
+
+
+if __name__ == "__main__":
+    import polib
+
+    for key in sorted(lacking(core_sentences().union(*map(problem_sentences, problem_names())))):
+        print(polib.POEntry(msgid=key))

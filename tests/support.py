@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from verifier.authoring.case_text import flow
-from verifier.checking.cases import check_all
+from verifier.explaining.cases import check_all
 from verifier.reading.discovery import cases_in
 from verifier.reading.source import Source
 

@@ -21,7 +21,7 @@ from verifier import (
     binary_value,
     rational,
 )
-from verifier.problems import PROBLEMS
+from verifier.worksheet.registry import problem_class, problem_names
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ def test_overrides_reach_inputs_steps_and_entries():
 
 
 def test_every_problem_is_exported_with_its_inputs_as_its_signature():
-    for name in PROBLEMS.values():
+    for name in (problem_class(problem).__name__ for problem in problem_names()):
         kind = getattr(verifier, name)
         assert name in dir(verifier)
         assert list(inspect.signature(kind).parameters) == list(kind.inputs.fields)

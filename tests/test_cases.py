@@ -7,13 +7,13 @@ import pytest
 from support import CASES, ROOT
 
 from verifier import check
-from verifier.checking.answers import AnswerChecker
+from verifier.checking.decisions import decide
 from verifier.checking.domain import Domain
 from verifier.checking.statements import read_statement
-from verifier.exact.text import decimal_text
+from verifier.exact.numbers.digits import decimal_text
 from verifier.reading.answers import entries_of
 from verifier.reading.discovery import find_cases
-from verifier.reading.scalars import Scalar
+from verifier.reading.tree import Text
 
 TINY = "1e-30"
 
@@ -61,9 +61,8 @@ def test_every_corrupted_answer_fails(path):
             texts = list(corruptions(claim, domain.reference))
             assert texts
             for text in texts:
-                domain.renew_budget()
-                result = AnswerChecker(domain).check(replace(claim, answer=Scalar(text, claim.place)))
-                assert result.verdict in ("wrong", "inexact"), (claim.name, text, result.notes)
+                decision = decide(replace(claim, answer=Text(text, claim.place)), domain)
+                assert decision.verdict in ("wrong", "inexact"), (claim.name, text)
 
 
 def test_task_one_does_not_depend_on_how_its_repeats_are_written():

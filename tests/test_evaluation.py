@@ -13,17 +13,17 @@ from verifier import Calibration, HorvitzThompson, RollingOrigin, ShiftTest, Und
 from verifier.testing import strategies
 
 
-@given(strategies.calibration(), st.sampled_from(["left", "right"]))
+@given(strategies.inputs("calibration"), st.sampled_from(["left", "right"]))
 def test_calibration_error_on_the_edges_of_bins(inputs, closed):
     assert Calibration(**inputs, closed=closed).ece == naive.ece(*inputs["records"].values(), inputs["bins"], closed)
 
 
-@given(strategies.calibration())
+@given(strategies.inputs("calibration"))
 def test_one_bin_per_probability_leaves_nothing_within_bins(inputs):
     assert Calibration(records=inputs["records"]).within_bin == 0
 
 
-@given(strategies.calibration(), st.data())
+@given(strategies.inputs("calibration"), st.data())
 def test_a_count_repeats_its_row(inputs, data):
     records = inputs["records"]
     counts = [data.draw(st.integers(int(i == 0), 3)) for i in range(len(records["y"]))]
@@ -44,7 +44,7 @@ def samples_of(inputs):
     ]
 
 
-@given(strategies.horvitz_thompson(sizes=(1, 2, 4, 5)))
+@given(strategies.drawn(lambda draw: HorvitzThompson.arbitrary(draw, sizes=(1, 2, 4, 5))))
 def test_stratified_closed_forms_equal_enumeration(inputs):
     inputs["loss_range"] = (-50, 50)
     samples, sheet = samples_of(inputs), HorvitzThompson(**inputs)
@@ -71,7 +71,7 @@ def test_a_pool_from_records():
     assert isinstance(sheet.total, Undefined)
 
 
-@given(strategies.shift_test())
+@given(strategies.inputs("shift-test"))
 def test_exact_p_values_by_enumeration(inputs):
     source, target = inputs.values()
     if "source_counts" in inputs:
@@ -98,7 +98,7 @@ def test_an_exact_test_that_is_too_large_points_to_pearson():
     assert 0 < sheet.pearson_p_value < 1
 
 
-@given(strategies.rolling_origin())
+@given(strategies.inputs("rolling-origin"))
 def test_the_last_trainable_row_is_the_last_one_published(inputs):
     published = [s for s in range(100) if s + inputs["horizon"] + inputs["delay"] <= inputs["origin"]]
     assert RollingOrigin(**inputs).last_trainable == published[-1]

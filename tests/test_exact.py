@@ -13,16 +13,15 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from verifier import INF, Undecided, Undefined
-from verifier.exact import matrices, spectrum
-from verifier.exact.binomial import clopper_pearson
-from verifier.exact.matrices import Matrix
-from verifier.exact.projection import best_mixture, nearest_distribution
-from verifier.exact.rationals import simplest_between
-from verifier.exact.reals import Real, exp, log, sqrt
-from verifier.exact.roots import real_roots
-from verifier.exact.simplex import Polytope
-from verifier.exact.text import scalar_text, significant_text
-from verifier.exact.vectors import dot
+from verifier.exact import Matrix, Real, dot, exp, log, sqrt
+from verifier.exact.linalg import matrices, spectrum
+from verifier.exact.linalg.projection import best_mixture, nearest_distribution
+from verifier.exact.linalg.simplex import Polytope
+from verifier.exact.numbers.binomial import clopper_pearson
+from verifier.exact.numbers.digits import significant_text
+from verifier.exact.numbers.rationals import simplest_between
+from verifier.exact.numbers.roots import real_roots
+from verifier.expressions import value_text
 
 small = st.integers(-3, 3).map(Fraction)
 positive = st.fractions(Fraction(1, 50), 50, max_denominator=50)
@@ -78,8 +77,8 @@ def test_digits_of_an_enclosure_match_sympy(value, digits):
 
 
 def test_numbers_of_any_length_print():
-    assert scalar_text(Fraction(10**5000, 3), bits=None) == "1" + "0" * 5000 + "/3"
-    assert scalar_text(Fraction(10**5000, 3)) == "~3.33333333333e4999"
+    assert value_text(Fraction(10**5000, 3), bits=None) == "1" + "0" * 5000 + "/3"
+    assert value_text(Fraction(10**5000, 3)) == "~3.33333333333e4999"
 
 
 @given(small_matrices(st.fractions(-2, 2, max_denominator=3)))

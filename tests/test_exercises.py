@@ -4,13 +4,13 @@ import pytest
 from support import ROOT, TASK3, report
 
 from verifier.authoring.templates import template
-from verifier.problems import PROBLEMS
+from verifier.worksheet.registry import problem_names
 
 TEXTBOOK = sorted((ROOT / "cases/textbook").glob("task*"))
 
 
 @pytest.mark.parametrize(
-    "text", [*map(template, PROBLEMS), *(path.read_text() for path in TEXTBOOK)], ids=[*PROBLEMS, *"1234"]
+    "text", [*map(template, problem_names()), *(path.read_text() for path in TEXTBOOK)], ids=[*problem_names(), *"1234"]
 )
 def test_exercises_are_new_passing_cases_with_the_same_questions(cli, tmp_path, text):
     (tmp_path / "case.yaml").write_text(text, encoding="utf-8")

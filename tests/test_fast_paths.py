@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from verifier import INF, Calibration, Conformal, CovariateShift, NestedCV, Real, rational
-from verifier.exact import columns, groups, vectors, views
-from verifier.exact.columns import Column
-from verifier.exact.text import scalar_text
+from verifier.exact.arrays import columns, groups, sequences, vectors
+from verifier.exact.arrays.columns import Column
+from verifier.expressions import value_text
 from verifier.problems.nested_cv import panel
 from verifier.tables import table
-from verifier.tables.packed import pack
+from verifier.tables.byte_columns import pack
 from verifier.testing import strategies
 
 near_ties = st.builds(
@@ -29,7 +29,7 @@ decimal_texts = st.from_regex(r"-?[0-9]{1,22}(\.[0-9]{1,22})?([eE][+-]?[0-9]{1,2
 def as_long(compute, *, shared_bits=columns.SHARED_BITS):
     """The result when every input counts as long."""
     with pytest.MonkeyPatch.context() as patch:
-        for module in (vectors, views, groups, table, panel):
+        for module in (vectors, sequences, groups, table, panel):
             patch.setattr(module, "LONG", 1)
         patch.setattr(columns, "SHARED_BITS", shared_bits)
         return compute()
@@ -71,7 +71,7 @@ def test_ranking_and_running_totals(pairs, shared_bits):
         assert expected - Fraction(1, 10**60) < found == expected
 
 
-@given(strategies.nested_cv(), st.sampled_from(["entity", "row"]), st.sampled_from(["none", "shrink"]))
+@given(strategies.inputs("nested-cv"), st.sampled_from(["entity", "row"]), st.sampled_from(["none", "shrink"]))
 def test_nested_cv(inputs, weighting, calibration):
     inputs["candidates"]["line"] = {"learner": "ridge", "features": ["x"], "penalty": 1}
 
@@ -82,7 +82,7 @@ def test_nested_cv(inputs, weighting, calibration):
     assert as_long(summary) == summary()
 
 
-@given(strategies.calibration())
+@given(strategies.inputs("calibration"))
 def test_calibration(inputs):
     def summary():
         sheet = Calibration(**inputs)
@@ -106,6 +106,6 @@ def test_a_threshold_exactly_on_a_sum_of_unlike_fractions():
     total = sheet(1).total_mass
     assert isinstance(total, Real)
     assert total.fraction() == sum(weights) + 1
-    assert scalar_text(total).startswith("~")
+    assert value_text(total).startswith("~")
     records = {"loss": [1] * 1200, "posterior": posteriors}
     assert CovariateShift(records=records, target_share="1/2").sample.normalized_risk == 1

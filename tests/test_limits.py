@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from support import TASK2, TASK3, bounding, refusal, report, results, stating
 
 from verifier.authoring.templates import template
-from verifier.problems import PROBLEMS
 from verifier.reporting import machine, terminal
+from verifier.worksheet.registry import problem_names
 
 ALIASES = "a0: &a0 [1, 1]\n" + "".join(f"a{i}: &a{i} [{', '.join([f'*a{i - 1}'] * 9)}]\n" for i in range(1, 12))
 DEEP_ALIASES = "a0: &a0 [1]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}]\n" for i in range(1, 100))
@@ -89,7 +89,7 @@ def assert_is_handled(text, name="case.yaml"):
     checked = report(text, Path(name))
     assert checked.exit_status in (0, 1, 2)
     assert machine.dumps(machine.report_data(checked))
-    assert "\x1b]" not in "".join(terminal.report_lines(checked))
+    assert "\x1b]" not in "".join(terminal.Terminal().lines(checked))
     return checked
 
 
@@ -135,7 +135,7 @@ def without_comments(problem):
 
 
 @settings(max_examples=400)
-@given(st.sampled_from([without_comments(problem) for problem in PROBLEMS]).flatmap(damaged))
+@given(st.sampled_from([without_comments(problem) for problem in problem_names()]).flatmap(damaged))
 def test_no_damage_to_a_case_crashes_the_reader(text):
     assert_is_handled(text)
 

@@ -3,7 +3,7 @@
 import pytest
 from support import ROOT, TASK2, TASK3, report, results, stating, verdicts, with_threshold
 
-from verifier.reporting.terminal import report_lines
+from verifier.reporting.terminal import Terminal
 
 
 def test_the_first_wrong_step_leads_whatever_the_order_of_the_answers():
@@ -96,8 +96,8 @@ def test_the_table_has_the_place_both_values_and_the_verdict(cli, tmp_path):
 
 def test_a_long_passing_report_is_quiet():
     checked = report("---\n".join([TASK3 + "stated: {target_risk: 0.74}\n"] * 50))
-    assert len(list(report_lines(checked))) == 2
-    assert len(list(report_lines(checked, verbose=True))) > 100
+    assert len(list(Terminal().lines(checked))) == 2
+    assert len(list(Terminal(verbose=True).lines(checked))) > 100
 
 
 def test_a_wrong_rounding_is_shown_beside_enough_digits():

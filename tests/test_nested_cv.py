@@ -25,7 +25,7 @@ def with_rows(inputs, rows):
     return inputs | {"records": dict(zip(("entity", "x", "y"), zip(*rows, strict=True), strict=True))}
 
 
-@given(strategies.nested_cv(), st.booleans(), st.booleans(), st.booleans(), st.sampled_from(list(LOSSES)))
+@given(strategies.inputs("nested-cv"), st.booleans(), st.booleans(), st.booleans(), st.sampled_from(list(LOSSES)))
 def test_risk_is_the_naive_one(inputs, shrink, by_row, by_fold, loss):
     sheet = NestedCV(
         **inputs,
@@ -38,7 +38,7 @@ def test_risk_is_the_naive_one(inputs, shrink, by_row, by_fold, loss):
     assert sheet.risk == naive.nested_risk(rows_of(inputs), inputs["outer"], inputs["inner"], **options)
 
 
-@given(strategies.nested_cv(), st.integers(1, 4), calibrations)
+@given(strategies.inputs("nested-cv"), st.integers(1, 4), calibrations)
 def test_duplicating_an_entitys_records_changes_nothing(inputs, entity, calibration):
     rows = rows_of(inputs)
     doubled = with_rows(inputs, rows + [row for row in rows if row[0] == entity])
@@ -47,7 +47,7 @@ def test_duplicating_an_entitys_records_changes_nothing(inputs, entity, calibrat
     )
 
 
-@given(strategies.nested_cv(), calibrations)
+@given(strategies.inputs("nested-cv"), calibrations)
 def test_outer_labels_never_change_that_folds_model(inputs, calibration):
     fold = NestedCV(**inputs, calibration=calibration).fold[1]
     flipped = [(e, x, 1 - y if str(e) in fold.test else y) for e, x, y in rows_of(inputs)]
@@ -68,7 +68,7 @@ class Counting:
         return lambda x: Fraction(1, 3)
 
 
-@given(strategies.nested_cv())
+@given(strategies.inputs("nested-cv"))
 def test_the_fit_count_is_how_often_a_learner_is_fitted(inputs):
     learner = Counting()
     sheet = NestedCV(**inputs | {"candidates": {"a": learner, "b": learner}})
@@ -93,7 +93,7 @@ def test_a_learner_that_returns_floats_is_refused():
         assert NestedCV(**NestedCV.example | {"candidates": {"float": learner}}).risk
 
 
-@given(strategies.nested_cv())
+@given(strategies.inputs("nested-cv"))
 def test_named_mistakes(inputs):
     sheet = NestedCV(**inputs)
     assert sheet.mistake["rows_as_entities"].risk == NestedCV(**inputs, weighting="row").risk
@@ -102,7 +102,7 @@ def test_named_mistakes(inputs):
     assert sheet.mistake["no_smoothing"].risk == NestedCV(**inputs | {"candidates": plain}).risk
 
 
-@given(strategies.group_risk())
+@given(strategies.inputs("group-risk"))
 def test_group_risk_from_summaries_and_from_rows(inputs):
     sizes, losses = inputs["sizes"], inputs["losses"]
     rows = {name: [loss for loss, n in zip(own, sizes, strict=True) for _ in range(n)] for name, own in losses.items()}
@@ -113,7 +113,7 @@ def test_group_risk_from_summaries_and_from_rows(inputs):
         assert sheet.by_row.selected == min(rows, key=lambda name: sum(rows[name]))
 
 
-@given(strategies.memorizer())
+@given(strategies.inputs("memorizer"))
 def test_the_memorizers_law_by_enumeration(inputs):
     r, others = inputs["train_probability"], inputs["records_per_entity"] - 1
     splits = (pattern.bit_count() for pattern in range(2**others))
@@ -122,7 +122,7 @@ def test_the_memorizers_law_by_enumeration(inputs):
     )
 
 
-@given(strategies.split_audit())
+@given(strategies.inputs("split-audit"))
 def test_split_audit_against_every_pair_of_rows(inputs):
     rows, sheet = list(zip(*inputs["assignments"].values(), strict=True)), SplitAudit(**inputs)
     leaked = {str(a[2]) for a in rows for b in rows if (a[0], a[2]) == (b[0], b[2]) and a[1] != b[1]}

@@ -10,9 +10,11 @@ from implementations import FAULTY, RIGHT, ratio
 from support import TASK3, verdicts
 
 from verifier import Conformal, LabelShift
-from verifier.problems import PROBLEMS, problem_class
-from verifier.testing import assert_agrees, probe, strategies
+from verifier.problems.conformal import boundaries
+from verifier.testing import strategies
+from verifier.testing.probing import assert_agrees, probe
 from verifier.testing.targets import TARGETS
+from verifier.worksheet.registry import problem_class, problem_names
 
 
 @pytest.mark.parametrize("name", FAULTY)
@@ -71,7 +73,7 @@ def test_the_function_gets_only_plain_values_with_short_decimals():
     assert all(is_plain(list(arguments.values())) for arguments in seen)
 
 
-@pytest.mark.parametrize("problem", PROBLEMS)
+@pytest.mark.parametrize("problem", problem_names())
 @settings(max_examples=15)
 @given(data=st.data())
 def test_each_problem_has_a_strategy_of_valid_inputs(problem, data):
@@ -79,11 +81,16 @@ def test_each_problem_has_a_strategy_of_valid_inputs(problem, data):
 
 
 def test_strategies_reach_their_boundaries_and_shrink():
-    on_the_level = find(strategies.weighted_conformal(), lambda g: g["coverage"] in Conformal(**g).cumulative_mass)
+    on_the_level = find(
+        strategies.drawn(boundaries.weighted), lambda g: g["coverage"] in Conformal(**g).cumulative_mass
+    )
     assert len(on_the_level["calibration"]["score"]) == 1
-    assert find(strategies.label_shift(), lambda g: LabelShift(**g).rank == 1)["confusion_counts"] == [[1, 1], [0, 0]]
+    assert find(strategies.inputs("label-shift"), lambda g: LabelShift(**g).rank == 1)["confusion_counts"] == [
+        [1, 1],
+        [0, 0],
+    ]
     large = find(
-        strategies.split_conformal(),
+        strategies.drawn(boundaries.unweighted),
         lambda g: len(g["calibration"]["score"]) > 100,
         settings=settings(phases=[Phase.generate]),
     )

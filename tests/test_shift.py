@@ -35,7 +35,7 @@ def test_a_prior_survives_the_round_trip(world):
         assert isinstance(sheet.target_prior, Undefined) or sheet.target_prior == tuple(prior)
 
 
-@given(strategies.label_shift())
+@given(strategies.inputs("label-shift"))
 def test_orientation_and_records_change_nothing(inputs):
     counts, size = inputs["confusion_counts"], len(inputs["target_counts"])
     cells = list(product(range(size), repeat=2))
@@ -108,7 +108,7 @@ def test_a_named_mistake_reaches_child_worksheets():
     assert sheet.mistake["uncorrected"].perturbed.target_prior == (Fraction(2, 5), Fraction(3, 5))
 
 
-@given(strategies.covariate_shift())
+@given(strategies.inputs("covariate-shift"))
 def test_target_risk_is_the_mean_loss_in_the_target(inputs):
     sheet, strata = CovariateShift(**inputs), list(zip(inputs["source"], inputs["target"], inputs["loss"], strict=True))
     gap = sum(t for s, t, _ in strata if s == 0)
@@ -117,7 +117,7 @@ def test_target_risk_is_the_mean_loss_in_the_target(inputs):
     assert isinstance(sheet.target_risk, Undefined) if gap else sheet.target_risk == seen
 
 
-@given(strategies.covariate_shift(covered=True))
+@given(strategies.inputs("covariate-shift").filter(lambda inputs: all(inputs["source"])))
 def test_the_bias_bound_and_the_posterior_round_trip(inputs):
     sheet = CovariateShift(**inputs)
     assert abs(sheet.estimated.bias) <= sheet.estimated.bias_bound
@@ -127,7 +127,7 @@ def test_the_bias_bound_and_the_posterior_round_trip(inputs):
     assert sheet.mistake["unweighted"].target_risk == sheet.source_risk
 
 
-@given(strategies.bbse(), st.booleans(), st.data())
+@given(strategies.inputs("bbse"), st.booleans(), st.data())
 def test_bbse_recovers_an_exact_label_shift_from_hard_and_soft_predictions(inputs, is_soft, data):
     size, counts = len(inputs["target"]["x"]), inputs["validation"]["count"]
     multiples = [data.draw(st.integers(1, 4)) for _ in range(size)]
@@ -146,7 +146,7 @@ KERNELS = {
 }
 
 
-@given(strategies.mmd())
+@given(strategies.inputs("mmd"))
 def test_mmd_is_the_double_sum(inputs):
     source, target = (list(zip(*inputs[side].values(), strict=True)) for side in ("source", "target"))
     points = [(row[:2], inputs["weights"][row[2]] / len(source)) for row in source]
@@ -158,7 +158,7 @@ def test_mmd_is_the_double_sum(inputs):
     assert float(found) == pytest.approx(expected, abs=1e-12) if inputs["kernel"] == "gaussian" else found == expected
 
 
-@given(strategies.bbse())
+@given(strategies.inputs("bbse"))
 def test_bbse_step_by_step(inputs):
     size, smoothing = len(inputs["target"]["x"]), inputs["model"]["smoothing"]
     train, validation = (sympy.Matrix(size, size, inputs[name]["count"]) for name in ("train", "validation"))

@@ -1,27 +1,28 @@
+import ast
 import json
 import re
 import shutil
 import subprocess
 import xml.etree.ElementTree as ET
-from string import Formatter
 
 import pytest
 from markdown_it import MarkdownIt
-from sentences import sentences
+from sentences import CORE, core_sentences, lacking, problem_sentences, spoken
 from support import CASES, ROOT
 
 from verifier.authoring.templates import template
 from verifier.checking.comparison import grade, pairs
-from verifier.exact.text import is_vector
-from verifier.problems import PROBLEMS
+from verifier.exact import is_vector
+from verifier.explaining.language import Words, catalogue
+from verifier.expressions import latex, plain
 from verifier.reading.answers import links_of, value_of
 from verifier.reading.discovery import find_cases
 from verifier.reporting import figures
 from verifier.reporting.document import Math, Picture, Working
-from verifier.reporting.language import Words, catalogue
 from verifier.reporting.solution import Solution
 from verifier.reporting.values import valid_domain
 from verifier.worksheet.names import look_up
+from verifier.worksheet.registry import problem_class, problem_names
 
 TEXTBOOK = sorted((ROOT / "cases/textbook").glob("task*"))
 NUMERIC = [path for path in CASES if "theorems" not in path.parts]
@@ -48,8 +49,8 @@ def test_each_printed_substitution_reads_back_as_its_result(path):
                 continue
             quantity = look_up(domain.reference.sheet, block.title[-1].text)
             lines = [line for line in block.lines if isinstance(line[-1], Math) and line[0] not in ("from ", "(", "[")]
-            for notation in ("latex", "plain"):
-                equations = [sides for line in lines if (sides := numeric_sides(getattr(line[-1], notation)))]
+            for printer in (latex, plain):
+                equations = [sides for line in lines if (sides := numeric_sides(printer(line[-1].tree)))]
                 is_by_entry = is_vector(quantity.value) and len(equations) == len(quantity.value)
                 values = quantity.value if is_by_entry else [quantity.value] * len(equations)
                 for sides, value in zip(equations, values, strict=True):
@@ -77,19 +78,20 @@ def test_reasons_conventions_assumptions_and_the_execution_table(cli):
     assert "no independent test of the final model" in text
 
 
-def test_every_sentence_has_a_translation_with_the_same_blanks_and_mathematics():
+def test_the_core_is_translated_and_each_problem_wholly_or_not_at_all():
     chinese = catalogue("zh")
-    assert sentences() - chinese.keys() == set()
+    assert lacking(core_sentences()) == set()
+    assert [text for text in spoken(CORE) if isinstance(text, ast.JoinedStr) and "noun" not in ast.unparse(text)] == []
+    for problem in problem_names():
+        assert problem_class(problem).__doc__ not in chinese or lacking(problem_sentences(problem)) == set()
     for english, translated in chinese.items():
         if "$" in english:
             assert set(re.findall(r"\$.*?\$", english)) == set(re.findall(r"\$.*?\$", translated))
         else:
-            assert {f[1] for f in Formatter().parse(english)} - {None} == {
-                f[1] for f in Formatter().parse(translated)
-            } - {None}
+            assert set(re.findall(r"\{\d.*?\}", translated)) <= set(re.findall(r"\{\d.*?\}", english))
 
 
-@pytest.mark.parametrize("problem", PROBLEMS)
+@pytest.mark.parametrize("problem", problem_names())
 def test_each_template_passes_and_solves(cli, tmp_path, problem):
     (tmp_path / "case.yaml").write_text(cli("new", problem).stdout, encoding="utf-8")
     assert problem in cli("new").stdout
@@ -153,7 +155,7 @@ def compiles(path, engine):
 
 @pytest.mark.parametrize(("language", "engine"), [("en", "pdflatex"), ("zh", "xelatex")])
 def test_the_latex_of_every_problem_compiles(cli, tmp_path, hostile, language, engine):
-    others = [template(problem) for problem in PROBLEMS if problem != "nested-cv"]
+    others = [template(problem) for problem in problem_names() if problem != "nested-cv"]
     with (tmp_path / "case.yaml").open("a", encoding="utf-8") as stream:
         stream.write("".join(f"---\n{text}" for text in others))
     cli("solve", "case.yaml", "--lang", language, "-o", "book.tex")

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from support import TASK2, bounding, refusal, results, verdicts
 
 from verifier import Conformal, LabelShift
-from verifier.checking.domain import coordinate_text
+from verifier.expressions import plain
+from verifier.expressions.values import coordinate
 
 RELATIONS = {
     "<": operator.lt,
@@ -158,7 +159,7 @@ def test_square_roots_of_a_symbol_are_decided_soundly(sizes, relation):
 
 def test_a_failure_only_at_an_irrational_point_gives_that_number():
     result = bounding("(r^2 - 2)^2 > 0", "0 <= r <= 2")
-    assert coordinate_text(result.counterexample["r"]) == "~1.41421356237 (a root of x^2 - 2)"
+    assert plain(coordinate(result.counterexample["r"])) == "~1.41421356237 (a root of x^2 - 2)"
 
 
 def test_a_singular_value_of_two_classes_compares_exactly_with_a_symbol():
@@ -216,7 +217,7 @@ def test_a_matrix_that_is_singular_only_at_an_irrational_point():
     case = "problem: label-shift\nfor_all: [0 <= d <= 1]\ngiven: {rows: predicted, target_rates: [1/2, 1/2], "
     (result,) = results(case + "confusion_rates: [[d^2, 1/2], [1 - d^2, 1/2]]}\nstated: {rank: 2}")
     assert result.verdict == "wrong"
-    assert "2*x^2 - 1" in coordinate_text(result.counterexample["d"])
+    assert "2*x^2 - 1" in plain(coordinate(result.counterexample["d"]))
 
 
 def test_repairs_and_ranges_work_with_symbols():

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import TASK2, TASK3, stating, with_threshold
 
-from verifier.exact.text import decimal_text
+from verifier.exact.numbers.digits import decimal_text
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_ways_to_write_a_number(value, text):
         ("1/2)", 4),
         ("0.5.1", 4),
         ("0.5...", 4),
-        ("1/2(1)", 3),
+        ("1/2(1)", 4),
         ("0.4(9)", 4),
         ("2¾", 2),
         ("1,000", 2),
@@ -76,7 +76,7 @@ def test_ways_to_write_a_number(value, text):
         ("1/2 < 1", 5),
         ("1e99999", 1),
         ("__import__('os')", 1),
-        ("true + 1", 6),
+        ("true + 1", 8),
     ],
 )
 def test_text_with_no_single_value_is_unreadable_at_its_column(text, column):

@@ -12,12 +12,12 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from verifier.checking.verdicts import Verdict as Verdict
-    from verifier.exact.extended import INF as INF
-    from verifier.exact.extended import Undefined as Undefined
-    from verifier.exact.limits import Undecided as Undecided
-    from verifier.exact.rationals import binary_value as binary_value
-    from verifier.exact.rationals import rational as rational
-    from verifier.exact.reals import Real as Real
+    from verifier.exact import INF as INF
+    from verifier.exact import Real as Real
+    from verifier.exact import Undecided as Undecided
+    from verifier.exact import Undefined as Undefined
+    from verifier.exact import binary_value as binary_value
+    from verifier.exact import rational as rational
     from verifier.problems.bbse import BBSE as BBSE
     from verifier.problems.calibration import Calibration as Calibration
     from verifier.problems.common.learners import Example as Example
@@ -43,27 +43,24 @@ else:
     _HOMES = {
         "reporting.runs": ["check"],
         "checking.verdicts": ["Verdict"],
-        "exact.extended": ["INF", "Undefined"],
-        "exact.limits": ["Undecided"],
-        "exact.rationals": ["binary_value", "rational"],
-        "exact.reals": ["Real"],
+        "exact": ["INF", "Undefined", "Undecided", "binary_value", "rational", "Real"],
         "problems.common.learners": ["Example", "Learner"],
         "tables": ["read_table"],
-        "values.errors": ["InputError", "MissingInput"],
+        "worksheet": ["InputError", "MissingInput"],
     }
 
-    def _modules():
-        from verifier.problems import PROBLEMS, module_name
-
-        homes = {name: f"verifier.{home}" for home, names in _HOMES.items() for name in names}
-        return homes | {name: module_name(problem) for problem, name in PROBLEMS.items()}
-
     def __getattr__(name):
-        if name == "__all__":
-            return sorted(_modules())
-        if name.startswith("_") or name not in _modules():
-            raise AttributeError(f"module 'verifier' has no attribute {name!r}")
-        return getattr(import_module(_modules()[name]), name)
+        if home := next((home for home, names in _HOMES.items() if name in names), None):
+            return getattr(import_module(f"verifier.{home}"), name)
+        if name == "__all__" or name[0].isupper():
+            from verifier.worksheet.registry import name_of, problem_class, problem_names
+
+            if name == "__all__":
+                classes = [problem_class(problem).__name__ for problem in problem_names()]
+                return sorted([*classes, *(name for names in _HOMES.values() for name in names)])
+            if name_of(name) in problem_names():
+                return problem_class(name_of(name))
+        raise AttributeError(f"module 'verifier' has no attribute {name!r}")
 
     def __dir__():
-        return [*_modules(), "__version__"]
+        return [*__getattr__("__all__"), "__version__"]

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
 
-from verifier.exact.text import decimal_places, is_vector, label_text, scalar_text, value_text
+from verifier.exact import Value, is_vector
+from verifier.exact.numbers.digits import decimal_places
+from verifier.expressions import label_text, value_text
 from verifier.reporting.terminal import printable
 
 
@@ -20,7 +21,7 @@ def scalar(text: str, *, in_flow: bool) -> str:
     return quoted(text) if is_special else text
 
 
-def flow(value: Any, *, in_flow: bool = False) -> str:
+def flow(value: object, *, in_flow: bool = False) -> str:
     if isinstance(value, Mapping):
         entries = (f"{flow(key, in_flow=True)}: {flow(entry, in_flow=True)}" for key, entry in value.items())
         return f"{{{', '.join(entries)}}}"
@@ -28,16 +29,16 @@ def flow(value: Any, *, in_flow: bool = False) -> str:
         return f"[{', '.join(flow(entry, in_flow=True) for entry in value)}]"
     if isinstance(value, Fraction) and (decimal_places(value) or 0) <= 6:
         return label_text(value)
-    return scalar(scalar_text(value, bits=None), in_flow=in_flow)
+    return scalar(value_text(value, bits=None), in_flow=in_flow)
 
 
-def answer(value: Any) -> str:
+def answer(value: Value) -> str:
     """An answer that checks as true."""
     is_list = is_vector(value) and (len(value) < 2 or isinstance(value[0], str) or is_vector(value[0]))
     return flow(value) if is_list else scalar(value_text(value), in_flow=False)
 
 
-def input_lines(name: str, value: Any) -> list[str]:
+def input_lines(name: str, value: object) -> list[str]:
     """One entry of `given`. The columns of a table get a line each."""
     text = flow(value)
     if isinstance(value, Mapping) and len(text) > 70:
@@ -45,7 +46,7 @@ def input_lines(name: str, value: Any) -> list[str]:
     return [f"  {name}: {text}"]
 
 
-def case_text(problem: str, given: Mapping[str, Any], stated: Mapping[str, str], title: str = "") -> str:
+def case_text(problem: str, given: Mapping[str, object], stated: Mapping[str, str], title: str = "") -> str:
     lines = [f"title: {scalar(title, in_flow=False)}"] if title else []
     lines += [f"problem: {problem}", "given:"]
     lines += [line for name, value in given.items() for line in input_lines(name, value)]

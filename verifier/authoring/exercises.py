@@ -8,26 +8,25 @@ from random import Random
 from typing import Any
 
 from verifier.authoring import case_text
-from verifier.authoring.draws import Draws
 from verifier.authoring.sync import synced
-from verifier.checking.bounds import check_bound
-from verifier.checking.carrying import value_under
+from verifier.checking.decisions import decide
 from verifier.checking.domain import Domain
-from verifier.exact.extended import Infinity, Undefined
-from verifier.exact.limits import Undecided
-from verifier.exact.text import is_vector, value_text
+from verifier.exact import Infinity, Undecided, Undefined, Value, is_vector
+from verifier.explaining.carrying import value_under
+from verifier.expressions import value_text
 from verifier.reading.cases import Case
 from verifier.reading.source import Source
 from verifier.tables import Table
-from verifier.worksheet import InputError, MissingInput, Problem
+from verifier.worksheet import Draw, InputError, MissingInput
 from verifier.worksheet.names import look_up
+from verifier.worksheet.problem import AnyProblem
 
 ATTEMPTS, PATIENCE, SHORTLIST, SMALL_DENOMINATOR = 4_000, 150, 8, 100
 
 
 @dataclass(frozen=True)
 class Exercise:
-    given: Mapping[Any, Any]
+    given: Mapping[Any, object]
     denominator: int
     flaws: int
     """How many answers have become zero, negative or all alike."""
@@ -37,7 +36,7 @@ class Exercise:
 
 class Variations:
     def __init__(self, case: Case, seed: int) -> None:
-        self.case, self.draws = case, Draws(Random(seed))
+        self.case, self.draw = case, Draw(Random(seed).randint)
         if case.ranges:
             raise case.place.error("a case with for_all already covers every value; vary needs numbers")
         self.original = Domain(case).reference.sheet
@@ -71,7 +70,7 @@ class Variations:
         return found
 
     def _candidate(self) -> Exercise | None:
-        kind, given = self.case.kind, self.draws.given(self.case.given, self.original.given)
+        kind, given = self.case.kind, self.original.given.redrawn(self.draw)
         sheet = kind(kind.inputs(given))
         is_good = (
             case_text.flow(given) not in self._seen
@@ -81,22 +80,22 @@ class Variations:
         )
         return self._assessed(sheet, given) if is_good else None
 
-    def _is_alike(self, sheet: Problem[Any], limit: int) -> bool:
+    def _is_alike(self, sheet: AnyProblem, limit: int) -> bool:
         values = ((look_up(sheet, name).value, look_up(self.original, name).value) for name in self.names)
         return all(_character(new) == _character(old) and _denominator(new) <= limit for new, old in values)
 
-    def _is_bounded(self, given: Mapping[Any, Any]) -> bool:
+    def _is_bounded(self, given: Mapping[Any, object]) -> bool:
         domain = Domain(replace(self.case, given=given))  # type: ignore[arg-type]
-        return all(check_bound(claim, domain).verdict.passes for claim in self.case.claims if claim.is_bound)
+        return all(decide(claim, domain).verdict.passes for claim in self.case.claims if claim.is_bound)
 
-    def _differs(self, sheet: Problem[Any], mistake: str, name: str) -> bool:
+    def _differs(self, sheet: AnyProblem, mistake: str, name: str) -> bool:
         with suppress(MissingInput):
             quantity = look_up(sheet, name)
             mistaken = None if quantity.is_mistaken else value_under(sheet.mistake[mistake], name)
             return mistaken is not None and value_text(mistaken, bits=None) != value_text(quantity.value, bits=None)
         return False
 
-    def _assessed(self, sheet: Problem[Any], given: Mapping[Any, Any]) -> Exercise:
+    def _assessed(self, sheet: AnyProblem, given: Mapping[Any, object]) -> Exercise:
         quantities = {name: look_up(sheet, name) for name in self.names}
         in_order = sorted(self.names, key=lambda name: sheet.run.finished.get(quantities[name].step_path, -1))
         exposes = {m: name for m in sheet.mistakes for name in in_order if self._differs(sheet, m, name)}
@@ -118,20 +117,20 @@ class Variations:
         return synced(Source(case.place.source.path.with_suffix(".yaml"), text.encode())).data.decode()
 
 
-def _character(value: Any) -> object:
+def _character(value: Value) -> object:
     """What an exercise is about, and so must keep: that a result is infinite, undefined, true or false."""
     if is_vector(value):
         return frozenset(map(_character, value)) - {None} or None
     return value_text(value) if isinstance(value, bool | Infinity | Undefined) else None
 
 
-def _is_flat(value: Any) -> bool:
+def _is_flat(value: Value) -> bool:
     if is_vector(value):
         return any(map(_is_flat, value)) or (len(value) > 1 and all(entry == value[0] for entry in value))
     return isinstance(value, int | Fraction) and not isinstance(value, bool) and value <= 0
 
 
-def _denominator(value: Any) -> int:
+def _denominator(value: Value) -> int:
     if is_vector(value):
         return max(map(_denominator, value), default=1)
     return value.denominator if isinstance(value, Fraction) else 1

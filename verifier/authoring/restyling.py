@@ -1,18 +1,18 @@
 """A stale answer rewritten with the true value, in the style that it had."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
 
 from verifier.checking.comparison import grade, pairs
 from verifier.checking.statements import AnswerNames, is_worded
-from verifier.exact.text import decimal_places, decimal_text, is_long, is_vector, magnitude, scalar_text, value_text
+from verifier.exact import ZERO, Real, Scalar, Value, is_vector
+from verifier.exact.numbers.digits import decimal_places, decimal_text, magnitude
+from verifier.expressions import Node, expression_of, latex, plain
+from verifier.expressions.evaluation import has_names
+from verifier.expressions.values import decimal
 from verifier.reading.answers import Entry, Link, entries_of, links_of
-from verifier.reading.arithmetic import has_names
-from verifier.reading.grammar import Node
-from verifier.reporting.notation import to_latex
-from verifier.reporting.tracing import number_text
 
 _TRUTH_WORDS = (("false", "true"), ("no", "yes"), ("否", "是"), ("假", "真"))
 _FULL_WIDTH = {ord(sign): ord(sign) + 0xFEE0 for sign in "0123456789./-"}
@@ -25,7 +25,7 @@ class Restyler:
     names: AnswerNames
     about: str
 
-    def answer(self, text: str, value: Any) -> str:
+    def answer(self, text: str, value: Value) -> str:
         """Raises `Unreadable`, since what cannot be read has no style and may be anything."""
         if is_worded(value):
             return _labels(text, value)
@@ -42,7 +42,7 @@ class Restyler:
                 result += self._mark(text)
         return re.sub(r"=\s*(≈|~|\\approx )", lambda match: match[1].strip() + " ", result) if result != text else text
 
-    def _link(self, text: str, link: Link, value: Any, *, is_last: bool) -> str | None:
+    def _link(self, text: str, link: Link, value: Value, *, is_last: bool) -> str | None:
         """None for working that has gone stale, which only its author can redo."""
         reading = link.read(self.names.resolve, self.names.scope.case.decimals_are_rounded)
         stale = [pair for pair in pairs(reading, value) if not grade(pair.stated, pair.actual).passes]
@@ -65,35 +65,32 @@ class Restyler:
     def _mark(self, context: str) -> str:
         return r"\approx " if _is_latex(context) else self.about
 
-    def _fresh(self, value: Any, old: str, *, marked: bool = False) -> str:
-        def written(part: Any) -> str:
+    def _fresh(self, value: Value, old: str, *, marked: bool = False) -> str:
+        def written(part: Value) -> Node:
             if is_vector(part):
-                inside = ", ".join(map(written, part))
-                return f"({inside})" if value_text(part).startswith("(") else f"[{inside}]"
-            if marked and (isinstance(part, Fraction) or is_long(part)):
-                return decimal_text(part, 4)
-            return (
-                number_text(part, "." in old) if isinstance(part, Fraction) and not is_long(part) else scalar_text(part)
-            )
+                return replace(expression_of(part, most=2), children=tuple(map(written, part)))
+            if marked and isinstance(part, Fraction | Real):
+                return decimal(decimal_text(part, 4))
+            return expression_of(part, places=4 * ("." in old))
 
-        text = written(value)
-        if old.startswith("[") and text.startswith("("):
-            text = f"[{text[1:-1]}]"
-        return to_latex(text) if _is_latex(old) else text.replace("~", self.about)
+        tree = written(value)
+        return self._printed(
+            replace(tree, text="[") if old.startswith("[") and is_vector(value) else tree, _is_latex(old)
+        )
 
-    def _entry(self, entry: Entry, old: str, value: Any, context: str) -> str:
-        is_number = isinstance(value, int | Fraction) and not isinstance(value, bool)
-        if (is_number or is_long(value)) and entry.unit is not None:
-            return self._decimal(entry, old, Fraction(value) if is_number else value, context)
+    def _printed(self, tree: Node, in_latex: bool) -> str:
+        return latex(tree) if in_latex else plain(tree).replace("~", self.about)
+
+    def _entry(self, entry: Entry, old: str, value: Value, context: str) -> str:
+        if isinstance(value, int | Fraction | Real) and not isinstance(value, bool) and entry.unit is not None:
+            return self._decimal(entry, old, value + ZERO, context)
         if isinstance(value, bool) and (pair := next((p for p in _TRUTH_WORDS if old.casefold() in p), None)):
             return pair[value].capitalize() if old[0].isupper() else pair[value]
-        text = scalar_text(value, digits=6)
-        if not _is_latex(old) and not (_is_latex(context) and "/" not in old):
-            return text.replace("~", self.about)
+        text = self._printed(expression_of(value, digits=6), _is_latex(old) or (_is_latex(context) and "/" not in old))
         command = re.search(r"\\[dtc]frac", old)
-        return to_latex(text).replace(r"\frac", command[0] if command else r"\frac")
+        return text.replace(r"\frac", command[0]) if command else text
 
-    def _decimal(self, entry: Entry, old: str, value: Fraction, context: str) -> str:
+    def _decimal(self, entry: Entry, old: str, value: Scalar, context: str) -> str:
         match = re.fullmatch(r"[^\d.]*\d*(?:[.．](\d*))?(.*)", old, re.DOTALL)
         assert match is not None
         places, suffix = len(match[1] or ""), match[2]
@@ -126,13 +123,12 @@ def _is_literal(node: Node | None) -> bool:
     """One number, perhaps as a ratio, rather than working."""
     if node is None or has_names(node):
         return False
-    parts = node.walk()
-    signs = [part.text for part in parts if part.kind == "MULTIPLY"]
-    numbers = sum(part.kind == "number" for part in parts)
-    return not any(part.kind in ("sum", "run", "raised") for part in parts) and numbers <= 2 and signs in ([], ["/"])
+    parts = list(node.walk())
+    signs, numbers = [sign for part in parts for sign in part.signs], sum(part.kind == "number" for part in parts)
+    return numbers <= 2 and signs in ([], ["/"])
 
 
-def _labels(old: str, value: Any) -> str:
+def _labels(old: str, value: str | Sequence[str]) -> str:
     if isinstance(value, str):
         return value
     text = old.strip()

@@ -8,26 +8,23 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from difflib import unified_diff
 from pathlib import Path
-from typing import Any
 
 from verifier.authoring import case_text
 from verifier.authoring.restyling import Restyler
-from verifier.checking.cases import check_case
 from verifier.checking.domain import Domain
 from verifier.checking.statements import AnswerNames, is_worded
-from verifier.checking.verdicts import Result, Verdict
-from verifier.exact.extended import Undefined
-from verifier.exact.limits import Undecided
-from verifier.exact.text import is_vector, value_text
+from verifier.checking.verdicts import Verdict
+from verifier.exact import Undecided, Undefined, Value, is_vector
+from verifier.explaining.cases import check_case
+from verifier.explaining.results import Result
+from verifier.expressions import Unreadable, expression_of, latex, plain
 from verifier.reading.cases import Case, Claim, text_of
 from verifier.reading.discovery import cases_in, find_cases
-from verifier.reading.grammar import Unreadable
 from verifier.reading.pages import MARK
-from verifier.reading.scalars import Items, Place, Scalar, Tree
 from verifier.reading.source import Source, SourceError
+from verifier.reading.tree import Items, Place, Text, Tree
 from verifier.reading.yaml_tree import comments_in
 from verifier.reporting.formats.markdown import escape
-from verifier.reporting.notation import to_latex
 from verifier.worksheet.names import look_up
 
 Edits = list[tuple[Claim, list[tuple[Place, str]]]]
@@ -145,8 +142,8 @@ def _edits(case: Case, result: Result) -> list[tuple[Place, str]]:
     if case.ranges:
         if result.actual is None or (isinstance(result.actual, str) and not is_worded(quantity.value)):
             raise claim.place.error(f"{claim.name} has no one closed form over the range; see `verifier solve`")
-        text = value_text(result.actual)
-        return [_replacement(claim.answer, to_latex(text) if "\\" in claim.text else text, claim)]
+        printer = latex if "\\" in claim.text else plain
+        return [_replacement(claim.answer, printer(expression_of(result.actual)), claim)]
     restyler = Restyler(AnswerNames(scope, quantity), "≈" if claim.place.style == MARK else "~")
     try:
         return list(_tree_edits(claim.answer, quantity.value, restyler, claim))
@@ -154,11 +151,11 @@ def _edits(case: Case, result: Result) -> list[tuple[Place, str]]:
         raise claim.place.error(f"{claim.name} cannot be rewritten: {obstacle}") from None
 
 
-def _tree_edits(tree: Tree, value: Any, restyler: Restyler, claim: Claim) -> Iterator[tuple[Place, str]]:
+def _tree_edits(tree: Tree, value: Value, restyler: Restyler, claim: Claim) -> Iterator[tuple[Place, str]]:
     if isinstance(tree, Items) and is_vector(value) and len(tree) == len(value):
         for part, entry in zip(tree, value, strict=True):
             yield from _tree_edits(part, entry, restyler, claim)
-    elif isinstance(tree, Scalar):
+    elif isinstance(tree, Text):
         if (text := restyler.answer(str(tree), value)) != tree:
             yield _replacement(tree, escape(text) if tree.place.style == MARK and _has_markup(value) else text, claim)
     elif is_worded(value):
@@ -167,7 +164,7 @@ def _tree_edits(tree: Tree, value: Any, restyler: Restyler, claim: Claim) -> Ite
         yield _replacement(tree, restyler.answer(text_of(tree), value), claim)
 
 
-def _has_markup(value: Any) -> bool:
+def _has_markup(value: Value) -> bool:
     return is_worded(value) and any(escape(label) != label for label in ([value] if isinstance(value, str) else value))
 
 

@@ -5,18 +5,18 @@ from textwrap import wrap
 from typing import Any
 
 from verifier.authoring.case_text import answer, flow, input_lines
-from verifier.checking.diagnosis import lesson
-from verifier.problems import PROBLEMS, problem_class
-from verifier.reporting.document import Block, Bullets, Code, Grid, Heading, Line, Math, Paragraph
+from verifier.explaining.diagnosis import lesson
+from verifier.expressions.printers import notation
+from verifier.reporting.document import Block, Bullets, Code, Grid, Heading, Line, Math, Paragraph, with_math
 from verifier.reporting.formats import markdown
-from verifier.reporting.language import Words
 from verifier.worksheet import Input, Worksheet, kinds
-from verifier.worksheet.names import look_up
+from verifier.worksheet.names import Quantity, look_up
+from verifier.worksheet.registry import problem_class, problem_names
 from verifier.worksheet.sheet import Step
 
 
 def problem_list() -> str:
-    lines = [f"{name:20}{problem_class(name).__doc__}" for name in PROBLEMS]
+    lines = [f"{name:20}{problem_class(name).__doc__}" for name in problem_names()]
     return "\n".join([*lines, "", "To start a case: verifier new PROBLEM > case.yaml", ""])
 
 
@@ -45,7 +45,7 @@ def template(problem: str) -> str:
     return "\n".join([*lines, "", "# `verifier solve` on this file lists the other quantities.", ""])
 
 
-def _headline(problem: str) -> list[Any]:
+def _headline(problem: str) -> list[Quantity]:
     kind = problem_class(problem)
     sheet = kind(**kind.example)
     return [look_up(sheet, name) for name in kind.headline]
@@ -86,7 +86,7 @@ def _reference_blocks(problem: str) -> Iterator[Block]:
     yield Grid([[["Name"], ["Meaning"]], *inputs])
     yield Heading(2, ["Quantities"])
     if kind.notation:
-        yield Paragraph(Words("en").with_math(kind.notation))
+        yield Paragraph(with_math(kind.notation))
     yield Grid([[["Name"], ["Meaning"], ["Formula"]], *_quantity_rows(kind, "", set())])
     if kind.mistakes:
         yield Heading(2, ["Named mistakes"])
@@ -102,10 +102,10 @@ def _quantity_rows(kind: type[Worksheet], prefix: str, listed: set[Step[Any]]) -
             continue
         full = f"{prefix[:-1]}[{name}]" if kind.is_family else prefix + name
         if not (child := step.child_type):
-            yield [[Code(full)], [step.doc], [Math(step.formula, "")] if step.formula else []]
+            yield [[Code(full)], [step.doc], [Math(notation(step.formula))] if step.formula else []]
             continue
         full += f"[{', '.join(step.by)}]" if step.by else ""
-        problem = next((p for p in PROBLEMS if issubclass(child, problem_class(p))), None)
+        problem = next((p for p in problem_names() if issubclass(child, problem_class(p))), None)
         inherited = set(problem_class(problem).steps.values()) if problem else set()
         also = f" It has every quantity of {problem}." if problem else ""
         yield [[Code(full)], [step.doc + also], []]

@@ -1,1 +1,1 @@
-"""Giving each claim its verdict, and saying why."""
+"""The trusted core: whether each claim holds, with the evidence as data. It puts nothing into words."""

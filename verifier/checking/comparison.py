@@ -1,13 +1,10 @@
 """Comparing what was stated with a value, entry by entry."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from verifier.checking.verdicts import Verdict
-from verifier.exact.extended import Infinity, Undefined
-from verifier.exact.limits import Undecided
-from verifier.exact.text import is_vector
+from verifier.exact import Infinity, Undecided, Undefined, Value, is_vector
 from verifier.reading.answers import Entry, Reading
 from verifier.values.labels import identity
 
@@ -18,10 +15,10 @@ class Pair:
 
     positions: tuple[int, ...]
     stated: Reading
-    actual: Any
+    actual: Value
 
 
-def pairs(stated: Reading, actual: Any, positions: tuple[int, ...] = ()) -> Iterator[Pair]:
+def pairs(stated: Reading, actual: Value, positions: tuple[int, ...] = ()) -> Iterator[Pair]:
     stated = fitted(stated, actual)
     if isinstance(stated, tuple) and is_vector(actual) and len(stated) == len(actual):
         for i, (part, true_part) in enumerate(zip(stated, actual, strict=True)):
@@ -30,7 +27,7 @@ def pairs(stated: Reading, actual: Any, positions: tuple[int, ...] = ()) -> Iter
         yield Pair(positions, stated, actual)
 
 
-def fitted(stated: Reading, actual: Any) -> Reading:
+def fitted(stated: Reading, actual: Value) -> Reading:
     """The same claim in the value's own shape: a vector may be written as a row or a column, and [x] as x."""
     if isinstance(stated, Entry):
         return (stated,) if is_vector(actual) and len(actual) == 1 else stated
@@ -39,16 +36,19 @@ def fitted(stated: Reading, actual: Any) -> Reading:
     return stated
 
 
-def _depth(value: Any) -> int:
+def _depth(value: object) -> int:
     return 1 + (_depth(value[0]) if len(value) else 0) if is_vector(value) else 0
 
 
-def grade(stated: Reading, actual: Any) -> Verdict:
+def grade(stated: Reading, actual: Value) -> Verdict:
     """Exact, rounded, inexact or wrong, for one pair. May raise `Undecided`."""
     if not isinstance(stated, Entry) or is_vector(actual):
         return Verdict.WRONG
-    value = stated.value
-    if isinstance(value, Undefined | bool | str) or isinstance(actual, Undefined | bool | str):
+    if (
+        is_vector(value := stated.value)
+        or isinstance(value, Undefined | bool | str)
+        or isinstance(actual, Undefined | bool | str)
+    ):
         return Verdict.EXACT if _same_word(value, actual) else Verdict.WRONG
     try:
         if value == actual:
@@ -61,33 +61,7 @@ def grade(stated: Reading, actual: Any) -> Verdict:
     return Verdict.ROUNDED if stated.marked else Verdict.INEXACT
 
 
-def _same_word(value: Any, actual: Any) -> bool:
+def _same_word(value: Value, actual: Value) -> bool:
     if isinstance(value, str) and isinstance(actual, str):
         return identity(value) == identity(actual)
     return isinstance(value, Undefined) if isinstance(actual, Undefined) else value is actual
-
-
-def agrees(stated: Reading, value: Any, digits: int = 3) -> bool:
-    """Whether the value would explain what was stated. This is for explaining a failure, never for a pass.
-
-    A rounding that is not marked as one counts if it has so many digits, since a shorter one fits too much.
-    """
-
-    def fits(pair: Pair) -> bool:
-        verdict, entry = grade(pair.stated, pair.actual), pair.stated
-        if verdict is Verdict.INEXACT and isinstance(entry, Entry) and entry.unit:
-            return bool(abs(entry.value) >= entry.unit * 10 ** (digits - 1))
-        return verdict.passes
-
-    try:
-        return all(map(fits, pairs(stated, value)))
-    except Undecided:
-        return False
-
-
-def part_at(value: Any, positions: Sequence[int]) -> Any:
-    for position in positions:
-        if not is_vector(value) or position >= len(value):
-            return None
-        value = value[position]
-    return value

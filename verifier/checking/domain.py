@@ -1,28 +1,30 @@
 """Where a case's claims must hold: at its one point, or over the ranges of its symbols."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
-from verifier.exact.pieces import Point
-from verifier.exact.roots import Root
-from verifier.exact.search import Region, counterexample
-from verifier.exact.text import scalar_text
+from verifier.exact import Value
+from verifier.exact.symbolic.search import Region, counterexample
+from verifier.exact.symbolic.subregions import Budget, Point
+from verifier.expressions import plain
+from verifier.expressions.values import coordinate
+from verifier.messages import Message, joined
 from verifier.reading.cases import Case
 from verifier.reading.source import SourceError
 from verifier.values.errors import UnknownName, nearest
 from verifier.values.labels import identity
-from verifier.worksheet import Problem
 from verifier.worksheet.names import first_word, look_up, names_of
+from verifier.worksheet.problem import AnyProblem
 
 
 class Scope:
-    """The case at one point, or on one piece of its range, and what names mean there."""
+    """The case at one point, or on one subregion of its range, and what names mean there."""
 
     def __init__(self, case: Case, point: Point) -> None:
         self.case, self.point = case, point
-        self.sheet: Problem[Any] = case.sheet(point)
+        self.sheet: AnyProblem = case.sheet(point)
 
     @cached_property
     def labels(self) -> set[str]:
@@ -41,15 +43,18 @@ class Scope:
             return True
         return self.is_label(name) if len(name) > 1 else name in self.labels
 
-    def value(self, name: str) -> Any:
+    def value(self, name: str) -> Value:
         """A symbol, a quantity, an input or a label. Answers and bounds resolve their names here alone."""
         if name in self.point:
             return self.point[name]
         if first_word(name) in names_of(self.sheet):
-            return look_up(self.sheet, name).value
+            value: Value = look_up(self.sheet, name).value
+            return value
         if self.has_meaning(name):
             return name
-        raise UnknownName(f"unknown name {name}; {nearest(first_word(name), [*self.point, *names_of(self.sheet)])}")
+        raise UnknownName(
+            Message("unknown name {0}; {1}", name, nearest(first_word(name), [*self.point, *names_of(self.sheet)]))
+        )
 
 
 class Domain:
@@ -57,20 +62,25 @@ class Domain:
         self.case, self.region = case, Region(case.ranges)
         self.reference = self._valid_scope()
         """The case at some rational point of its range."""
+        # Each visit to a subregion reads the inputs again.
+        cells = sum(len(table) * len(table.used) for table in self.reference.sheet.given.tables.values())
+        self.region = Region(case.ranges, visit=300 + 10 * cells + case.tree.place.end - case.tree.place.start)
 
     def renew_budget(self) -> None:
-        self.region = Region(self.case.ranges)
+        self.region = replace(self.region, budget=Budget())
 
     def _valid_scope(self) -> Scope:
         if not self.case.ranges:
             return Scope(self.case, {})
-        return self._scope_or_refusal(next(self.region.pieces()).sample)
+        return self._scope_or_refusal(next(self.region.subregions()).sample)
 
     def _scope_or_refusal(self, point: Point) -> Scope:
         try:
             return Scope(self.case, point)
         except SourceError as error:
-            raise SourceError(error.file, error.line, f"{error.message} (at {point_text(point)})") from None
+            raise SourceError(
+                error.file, error.line, Message("{0} (at {1})", error.message, point_text(point))
+            ) from None
 
     def require_valid_inputs(self) -> None:
         """Refuse the case, with a point, unless its inputs are valid all over the range. May raise `Undecided`."""
@@ -94,12 +104,4 @@ class Domain:
 
 
 def point_text(point: Point) -> str:
-    return ", ".join(f"{name} = {coordinate_text(value)}" for name, value in point.items())
-
-
-def coordinate_text(value: Fraction) -> str:
-    """A fraction in full, or an algebraic number by its polynomial."""
-    root = getattr(value, "root", value)
-    if not isinstance(root, Root):
-        return scalar_text(value, bits=None)
-    return f"{scalar_text(root)} (a root of {root.polynomial_text})"
+    return joined("{0}, {1}", (Message("{0} = {1}", name, plain(coordinate(value))) for name, value in point.items()))

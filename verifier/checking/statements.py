@@ -1,22 +1,25 @@
 """A stated answer as it reads in one scope: the quantity that it names, and each link of its chain."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeGuard
 
 from verifier.checking.comparison import fitted
 from verifier.checking.domain import Scope
-from verifier.exact.text import is_vector, scalars_of
+from verifier.exact import Direction, Real, Value, Varying, dot, is_vector, scalars_of
+from verifier.expressions import Node, Unreadable
+from verifier.expressions.evaluation import KEYWORDS
+from verifier.expressions.grammar import plain_label
+from verifier.messages import Message
 from verifier.reading.answers import Entry, Link, Reading, as_reading, links_of, value_of
-from verifier.reading.arithmetic import KEYWORDS
 from verifier.reading.cases import Claim
-from verifier.reading.grammar import Node, Unreadable, plain_label
-from verifier.reading.scalars import Fields, Items
+from verifier.reading.tree import Fields, Items
 from verifier.values.errors import UnknownName
 from verifier.values.labels import identity, position_of
 from verifier.worksheet.names import Quantity, first_word, look_up, names_of
-from verifier.worksheet.sheet import as_step
 
 
 @dataclass(frozen=True)
@@ -25,22 +28,30 @@ class Statement:
     readings: list[Reading]
     links: list[Link]
     """Empty for an answer made of labels."""
+    expected: Value
+    """The true value. For a `Direction`, the stated solution if it is one."""
 
 
 def read_statement(claim: Claim, scope: Scope) -> Statement:
     """Raises `Unreadable`, and `Undefined` if the stated expression has no value here."""
     quantity = look_up(scope.sheet, claim.name)
     if is_worded(quantity.value):
-        return Statement(quantity, _label_readings(claim, quantity, scope), [])
+        return Statement(quantity, _label_readings(claim, quantity, scope), [], quantity.value)
     names = AnswerNames(scope, quantity)
     links = links_of(claim.text, names.is_decoration)
     readings = [link.read(names.resolve, scope.case.decimals_are_rounded) for link in links]
     stated = [value_of(fitted(reading, quantity.value)) for reading in readings]
-    if quantity.is_step and all(as_step(quantity.sheet.is_also_right, quantity.path[-1], value) for value in stated):
-        if any(value != stated[0] for value in stated):
-            raise Unreadable("each of these is right, but they are not equal; state one", links[1].node.start)
-        quantity = replace(quantity, value=stated[0])
-    return Statement(quantity, readings, links)
+    if not (isinstance(quantity.value, Direction) and all(_solves(quantity.value, value) for value in stated)):
+        return Statement(quantity, readings, links, quantity.value)
+    if any(value != stated[0] for value in stated):
+        raise Unreadable("each of these is right, but they are not equal; state one", links[1].node.start)
+    return Statement(quantity, readings, links, stated[0])
+
+
+def _solves(direction: Direction, stated: Value) -> bool:
+    entries = [entry for entry in stated if isinstance(entry, Fraction | Real | Varying)] if is_vector(stated) else []
+    is_whole = is_vector(stated) and len(entries) == len(stated) == len(direction)
+    return is_whole and any(entries) and not any(dot(row, entries) for row in direction.equations)
 
 
 @dataclass(frozen=True)
@@ -59,16 +70,16 @@ class AnswerNames:
         is_misspelt = name.casefold() in {known.replace("_", "") for known in names_of(self.scope.sheet)}
         return not self.scope.has_meaning(name) and (is_own or not (self._is_sibling(name) or is_misspelt))
 
-    def resolve(self, name: str, node: Node) -> Any:
+    def resolve(self, name: str, node: Node) -> Value:
         if self.scope.has_meaning(name):
             return self.scope.value(name)
         if self._is_sibling(name):
             full = f"{self.quantity.name.rpartition('.')[0]}.{name}"
-            raise Unreadable(f"{node.text} needs its full name, such as {full}", node.start)
-        raise Unreadable(f"{node.text} is not a number, a symbol or a quantity", node.start)
+            raise Unreadable(Message("{0} needs its full name, such as {1}", node.text, full), node.start)
+        raise Unreadable(Message("{0} is not a number, a symbol or a quantity", node.text), node.start)
 
 
-def is_worded(value: Any) -> bool:
+def is_worded(value: object) -> TypeGuard[str | Sequence[str]]:
     """Labels may hold any character, so they are compared as text."""
     return isinstance(value, str) or (is_vector(value) and (len(value) == 0 or isinstance(value[0], str)))
 
@@ -84,14 +95,14 @@ def _label_readings(claim: Claim, quantity: Quantity, scope: Scope) -> list[Read
         return [Entry(text)]
     text = text if any(label in text for label in scope.labels if plain_label(label) != label) else plain_label(text)
     first, *rest = parts = [part.strip() for part in text.rstrip("。").split("=")]
-    is_rival = scope.is_label(first) and any(len(label) == len(first) for label in scalars_of(actual))
+    is_rival = scope.is_label(first) and any(len(str(label)) == len(first) for label in scalars_of(actual))
     is_word = first.isidentifier() and first.casefold() not in KEYWORDS and not is_rival
     if rest and is_word and AnswerNames(scope, quantity).is_decoration(first):
         parts = rest
     return [_labels_in(part, actual, scope) for part in parts]
 
 
-def _labels_in(text: str, actual: Any, scope: Scope) -> Reading:
+def _labels_in(text: str, actual: str | Sequence[str], scope: Scope) -> Reading:
     if not scope.is_label(text) and scope.has_meaning(text):
         with suppress(UnknownName):
             return as_reading(scope.value(text))
@@ -105,7 +116,7 @@ def _labels_in(text: str, actual: Any, scope: Scope) -> Reading:
     return _in_true_order(labels, actual, text.startswith("{"))
 
 
-def _in_true_order(labels: list[str], actual: Any, is_set: bool) -> Reading:
+def _in_true_order(labels: list[str], actual: str | Sequence[str], is_set: bool) -> Reading:
     if is_set and is_vector(actual):
         place = {identity(label): i for i, label in enumerate(actual)}
         labels = sorted(labels, key=lambda label: place.get(identity(label), len(place)))

@@ -1,14 +1,6 @@
-"""Verdicts, and what is reported with them."""
+"""The verdicts."""
 
-from dataclasses import dataclass, field
 from enum import StrEnum
-from fractions import Fraction
-from pathlib import Path
-from typing import Any
-
-from verifier.reading.cases import Case, Claim
-from verifier.reading.source import SourceError
-from verifier.tables.accounting import Account
 
 
 class Verdict(StrEnum):
@@ -30,65 +22,3 @@ class Verdict(StrEnum):
     @property
     def severity(self) -> int:
         return list(Verdict).index(self)
-
-
-@dataclass
-class Result:
-    claim: Claim
-    verdict: Verdict
-    actual: Any = None
-    """The true value: with symbols its closed form as text, and for a bound the text of both sides."""
-    notes: list[str] = field(default_factory=list)
-    mistakes: list[str] = field(default_factory=list)
-    follows_from: list[str] = field(default_factory=list)
-    counterexample: dict[str, Fraction] | None = None
-    slack: str | None = None
-    attained: bool | None = None
-    order: int = 0
-    """The place of the claim's step in the order of the computation."""
-
-
-@dataclass
-class CaseResult:
-    case: Case
-    results: list[Result]
-    read: dict[str, Account] = field(default_factory=dict)
-    """How each table was read, by the name of its input."""
-
-    @property
-    def passed(self) -> bool:
-        return bool(self.results) and all(result.verdict.passes for result in self.results)
-
-    @property
-    def first_wrong(self) -> Result | None:
-        """The earliest step whose stated value is false, whatever order the answers were written in."""
-        stated = [result for result in self.results if not result.claim.is_bound]
-        false = [result for result in stated if result.verdict in (Verdict.WRONG, Verdict.CARRIED)]
-        return min(false, key=lambda result: result.order, default=None)
-
-
-@dataclass
-class Audit:
-    """A record, recomputed. Other versions of the software are worth a note, but are no change in the result."""
-
-    path: Path
-    changes: list[str]
-    notes: list[str]
-
-
-@dataclass
-class Report:
-    cases: list[CaseResult] = field(default_factory=list)
-    errors: list[SourceError] = field(default_factory=list)
-    records: list[Audit] = field(default_factory=list)
-    skipped: list[Path] = field(default_factory=list)
-    """The files of a folder that hold no case, and that no case reads."""
-
-    @property
-    def passed(self) -> bool:
-        has_changed = any(record.changes for record in self.records)
-        return bool(self.cases) and not self.errors and not has_changed and all(case.passed for case in self.cases)
-
-    @property
-    def exit_status(self) -> int:
-        return 2 if self.errors or not self.cases else int(not self.passed)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from verifier.cli.console import PATH, complain, progress, say
+from verifier.cli.console import PATH, complain, language_option, progress, say
 
 if TYPE_CHECKING:
     from verifier.authoring.sync import Synced
@@ -52,7 +52,7 @@ _which = click.option("--case", "number", type=click.IntRange(1), metavar="N", h
 @click.command()
 @click.argument("case", type=PATH)
 @click.option("--format", "form", type=click.Choice(_FORMATS), help="Default: by the ending of the output, or text.")
-@click.option("--lang", "language", type=click.Choice(("en", "zh")), default="en", help="The language of the solution.")
+@language_option
 @_output
 @_which
 @click.option("--full", is_flag=True, help="Print every digit and every entry of long values.")
@@ -77,7 +77,7 @@ def solve(case: Path, form: str | None, language: str, output: Path | None, numb
 def new(problem: str | None) -> None:
     """List the problems, or print a commented case that passes as it is."""
     from verifier.authoring.templates import problem_list, template
-    from verifier.problems import problem_name
+    from verifier.worksheet.registry import problem_name
 
     say(template(problem_name(problem)) if problem else problem_list(), end="")
 

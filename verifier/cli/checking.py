@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from verifier.cli.console import PATH, complain, progress, say
+from verifier.cli.console import PATH, complain, language_option, progress, say
 
 if TYPE_CHECKING:
-    from verifier.checking.verdicts import Report
+    from verifier.explaining.results import Report
 
 
 @click.command()
@@ -16,12 +16,16 @@ if TYPE_CHECKING:
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for machines.")
 @click.option("-v", "--verbose", is_flag=True, help="List the passing claims of long reports too.")
 @click.option("--full", is_flag=True, help="Print every digit and every entry of long values.")
+@language_option
 @click.option("--record", type=PATH, metavar="FILE.json", help="Also write a result record.")
-def check(paths: tuple[Path, ...], as_json: bool, verbose: bool, full: bool, record: Path | None) -> None:
+def check(
+    paths: tuple[Path, ...], as_json: bool, verbose: bool, full: bool, language: str, record: Path | None
+) -> None:
     """Give each claim in case files, pages or folders a verdict.
 
     A result record is recomputed, and whatever has changed is named.
     """
+    from verifier.explaining.language import Words
     from verifier.reporting import machine, terminal
     from verifier.reporting.runs import check_paths
 
@@ -34,9 +38,9 @@ def check(paths: tuple[Path, ...], as_json: bool, verbose: bool, full: bool, rec
         if record and not report.errors:
             _write_record(report, paths, record)
         if as_json:
-            text = machine.dumps(machine.report_data(report, full=full))
+            text = machine.dumps(machine.report_data(report, full=full, words=Words(language)))
         else:
-            text = "".join(f"{line}\n" for line in terminal.report_lines(report, verbose=verbose, full=full))
+            text = "".join(f"{line}\n" for line in terminal.Terminal(Words(language), verbose, full).lines(report))
     for error in report.errors:
         complain(error)
     say(text, end="")

@@ -13,8 +13,15 @@ from typing import Any, TextIO
 
 import click
 
+from verifier.messages import Message
+
 PATH = click.Path(path_type=Path)
 INTERRUPTED = 130
+
+language_option = click.option(
+    "--lang", "language", type=click.Choice(("en", "zh")), default="en", help="The language of what is printed.",
+    callback=lambda context, _, language: context.meta.setdefault("language", language),
+)  # fmt: skip
 
 
 class Group(click.Group):
@@ -44,7 +51,7 @@ class Group(click.Group):
             ctx.exit(INTERRUPTED)
 
     def _invoke_or_refuse(self, ctx: click.Context) -> Any:
-        from verifier.exact.limits import Undecided
+        from verifier.exact import Undecided
         from verifier.reading.source import SourceError
         from verifier.worksheet import InputError
 
@@ -70,13 +77,18 @@ def _give_up(stream: TextIO, error: OSError) -> None:
     with suppress(OSError, ValueError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     if stream is sys.stdout and not isinstance(error, BrokenPipeError):
-        complain(f"{error.filename or 'the output cannot be written'}: {error.strerror}")
+        complain(
+            error if error.filename or not error.errno else Message("the output cannot be written: {0}", error.strerror)
+        )
 
 
 def complain(error: object) -> None:
+    from verifier.explaining.language import Words
     from verifier.reporting.terminal import printable
 
-    say(f"{click.style('error:', fg='red', bold=True)} {printable(str(error))}", aside=True)
+    context = click.get_current_context(silent=True)
+    words = Words(context.meta.get("language", "en") if context else "en")
+    say(f"{click.style(words('error:'), fg='red', bold=True)} {printable(words.phrase(error))}", aside=True)
 
 
 @contextmanager

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from verifier.messages import Explained, Message
 
-class Undecided(Exception):
+
+class Undecided(Explained):
     """A question that could not be settled. The message says what stood in the way."""
 
 
@@ -18,7 +20,8 @@ class Limit:
 
     def check(self, amount: int, advice: str = "") -> None:
         if amount > self.most:
-            raise OverLimit(f"past the limit of {self.most:,} {self.of}{advice and '; ' + advice}")
+            message = Message("past the limit of {0:,} {1}", self.most, Message(self.of))
+            raise OverLimit(Message("{0}; {1}", message, Message(advice)) if advice else message)
 
 
 CASE_BYTES = Limit(5_000_000, "bytes in a case file or page")
@@ -54,6 +57,5 @@ DEGREE = Limit(100, "for the degree of a polynomial")
 TERMS = Limit(20_000, "terms in a polynomial")
 POLYNOMIAL_BITS = Limit(5_000_000, "bits in the coefficients of a polynomial")
 ROOT_WORK = Limit(20_000_000_000, "bit operations for the roots of one polynomial")
-PIECES = Limit(20_000, "pieces of the symbols' range")
 BISECTIONS = Limit(400, "subdivisions of the symbols' range")
-SEARCH_SECONDS = Limit(8, "seconds of search for one claim")
+SEARCH_WORK = Limit(10_000_000, "units of work in the search for one claim, each about one term of a polynomial")

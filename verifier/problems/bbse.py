@@ -6,21 +6,19 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 from typing import Any
 
-from verifier.exact import limits
-from verifier.exact.extended import Undefined
-from verifier.exact.matrices import Matrix
-from verifier.exact.rationals import ONE, ZERO
-from verifier.exact.vectors import Vector, total
+from verifier.exact import ONE, ZERO, Matrix, Scalar, Undefined, Vector, limits, total
+from verifier.messages import Message
 from verifier.problems.common.features import cell_labels, feature_columns, rows_of, sorted_cells
 from verifier.problems.common.learners import Constant, Example, Frequency, Learner, features_of, learner, predict_cells
 from verifier.problems.common.losses import least, squared
-from verifier.problems.label_shift import LabelShift
+from verifier.problems.label_shift.boundaries import confusion_counts
+from verifier.problems.label_shift.prior import LabelShift
 from verifier.problems.mmd import KERNELS, MMD, KernelInputs
-from verifier.problems.shift_test import ShiftTest
+from verifier.problems.shift_test.two_sample import ShiftTest
 from verifier.tables.accounting import other_columns
 from verifier.values.errors import at
 from verifier.values.labels import Labels, in_order
-from verifier.worksheet import Input, InputError, Problem, TableInput, helper, kinds, step
+from verifier.worksheet import Draw, Given, Input, InputError, Problem, TableInput, helper, kinds, step
 
 Probabilities = Sequence[Vector]
 """At each cell of the features, the probability of each class."""
@@ -43,6 +41,7 @@ class BBSEInputs(KernelInputs):
         default="hard",
     )
     kernel = Input(KERNELS, "The kernel for checking the assumption.", default="delta")
+    fixed = ("delta", "bandwidth")
 
     def learners(self) -> dict[str, Learner]:
         return {"model": self.model} if self.one_of("model", "candidates") == "model" else self.candidates
@@ -71,7 +70,9 @@ class BBSEInputs(KernelInputs):
         )
         self.target_counts = self.target.tally(target)
         if absent := set(range(len(self.classes))) - {y for _, y in self.validation_counts}:
-            raise InputError(f"class {self.classes[min(absent)]} has no examples, but needs at least one", "validation")
+            raise InputError(
+                Message("class {0} has no examples, but needs at least one", self.classes[min(absent)]), "validation"
+            )
 
 
 class BBSE(Problem[BBSEInputs]):
@@ -87,6 +88,13 @@ class BBSE(Problem[BBSEInputs]):
         "delta": "0.01",
     }
     headline = ("before", "gated", "weights", "after")
+    recorded = {
+        "sample_sizes": r"shift\.(class_sizes|target_size)",
+        "fits": "selected",
+        "source_covers_target": r"shift\.(identifiable|feasible)",
+        "weights": "weights",
+        "sensitivity": r"shift\.(sensitivity|sigma_min|confidence_range|risk_range)",
+    }
 
     def _fit(self, name: str, weights: Vector) -> Probabilities:
         """Each class against the rest. With two classes, one fit gives both."""
@@ -211,7 +219,7 @@ class BBSE(Problem[BBSEInputs]):
         return self._shown(self._fit(self.chosen, self.weights))
 
     @step(r"L = \sum_i w(y_i) \, \ell(\tilde{f}(x_i), y_i)")
-    def weighted_loss(self) -> Fraction:
+    def weighted_loss(self) -> Scalar:
         """Weighted squared loss of the refit, on the training set."""
         size, probabilities = len(self.given.classes), self._in_full(self.after)
         scored = [1] if size == 2 else range(size)
@@ -219,3 +227,17 @@ class BBSE(Problem[BBSEInputs]):
             rows * self.weights[y] * total(squared(probabilities[cell][one], Fraction(y == one)) for one in scored)
             for (cell, y), rows in self.given.train_counts.items()
         )
+
+    @classmethod
+    def arbitrary(cls, draw: Draw) -> Given:
+        """The validation set's confusion matrix is often singular or nearly so."""
+        size = draw.integer(2, 3)
+        cells = {"x": [x for x in range(size) for _ in range(size)], "y": list(range(size)) * size}
+        train, validation = ([count for row in confusion_counts(draw, size) for count in row] for _ in range(2))
+        return {
+            "model": {"learner": "frequency", "features": ["x"], "smoothing": draw.integer(0, 1)},
+            "train": cells | {"count": train},
+            "validation": cells | {"count": validation},
+            "target": {"x": list(range(size)), "count": draw.counts(20, size)},
+            "delta": draw.choice(ZERO, Fraction(1, 100), Fraction(1, 10)),
+        }

@@ -1,15 +1,32 @@
 """Calibration of probability forecasts: the reliability diagram and the decomposition of the Brier score."""
 
+import math
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cache
 
-from verifier.exact import limits
-from verifier.exact.rationals import ZERO
-from verifier.exact.vectors import Ranking, Vector, each, extremes, mean
+from verifier.exact import ZERO, Ranking, Scalar, Vector, each, extremes, limits, mean
+from verifier.exact.numbers.scalars import as_fraction
 from verifier.problems.common import calibrators
 from verifier.problems.common.losses import absolute, squared
 from verifier.values.errors import at
-from verifier.worksheet import Input, Inputs, Problem, TableInput, helper, kinds, step
+from verifier.worksheet import (
+    Canvas,
+    Colour,
+    Draw,
+    Figure,
+    Given,
+    Input,
+    Inputs,
+    Problem,
+    TableInput,
+    Translator,
+    helper,
+    kinds,
+    step,
+)
+from verifier.worksheet.random_inputs import whole_ranks
 
 
 class CalibrationInputs(Inputs):
@@ -19,6 +36,7 @@ class CalibrationInputs(Inputs):
     strategy = Input(
         kinds.Choice("uniform", "quantile"), "Whether bins have equal widths or equal counts.", default="uniform"
     )
+    fixed = ("bins",)
 
     def check(self) -> None:
         self.probabilities = self.records.numbers("probability", kinds.probability)
@@ -39,6 +57,7 @@ class Calibration(Problem[CalibrationInputs]):
     assumptions = ("The records were not used to fit the forecasts. The binned errors depend on the choice of bins.",)
     example = {"records": {"probability": ["0.1", "0.3", "0.6", "0.8", "0.9"], "y": [0, 1, 0, 1, 1]}, "bins": 2}
     headline = ("brier", "bin_probability", "bin_frequency", "ece")
+    recorded = {"sample_sizes": "bin_size"}
 
     @helper
     def ranking(self) -> Ranking:
@@ -48,11 +67,11 @@ class Calibration(Problem[CalibrationInputs]):
     def running_counts(self) -> Vector:
         return self.ranking.running_totals(self.given.counts)
 
-    def _mean(self, values: Vector) -> Fraction:
+    def _mean(self, values: Vector) -> Scalar:
         return mean(values, self.given.counts if self.given.records.has("count") else None)
 
     @step(r"\mathrm{BS} = \frac{1}{n} \sum_i (p_i - y_i)^2")
-    def brier(self) -> Fraction:
+    def brier(self) -> Scalar:
         """Brier score."""
         return self._mean(each(squared, self.given.probabilities, self.given.outcomes))
 
@@ -62,9 +81,9 @@ class Calibration(Problem[CalibrationInputs]):
         levels = tuple(Fraction(i, self.given.bins) for i in range(1, self.given.bins))
         return levels if self.given.strategy == "uniform" else tuple(map(self._quantile, levels))
 
-    def _quantile(self, level: Fraction) -> Fraction:
+    def _quantile(self, level: Scalar) -> Scalar:
         """Interpolated between the sorted probabilities, as numpy's default does."""
-        rank, part = divmod(level * (self.running_counts[-1] - 1), 1)
+        rank, part = divmod(as_fraction(level * (self.running_counts[-1] - 1)), 1)
         below, above = (self.ranking.values[bisect_right(self.running_counts, r)] for r in (rank, rank + (part > 0)))
         return below + part * (above - below)
 
@@ -97,37 +116,37 @@ class Calibration(Problem[CalibrationInputs]):
         return self._bin_means(self.given.outcomes)
 
     @step(r"\mathrm{ECE} = \frac{1}{n} \sum_b n_b |\bar{p}_b - \bar{y}_b|")
-    def ece(self) -> Fraction:
+    def ece(self) -> Scalar:
         """Expected calibration error."""
         return mean(each(absolute, self.bin_probability, self.bin_frequency), self.bin_size)
 
     @step(r"\mathrm{MCE} = \max_b |\bar{p}_b - \bar{y}_b|")
-    def mce(self) -> Fraction:
+    def mce(self) -> Scalar:
         """Largest calibration error of a bin."""
         return extremes(each(absolute, self.bin_probability, self.bin_frequency))[1]
 
     @step(r"\bar{y} = \frac{1}{n} \sum_i y_i")
-    def base_rate(self) -> Fraction:
+    def base_rate(self) -> Scalar:
         """Share of ones."""
         return self._mean(self.given.outcomes)
 
     @step(r"\mathrm{REL} = \frac{1}{n} \sum_b n_b (\bar{p}_b - \bar{y}_b)^2")
-    def reliability(self) -> Fraction:
+    def reliability(self) -> Scalar:
         """Reliability term."""
         return mean(each(squared, self.bin_probability, self.bin_frequency), self.bin_size)
 
     @step(r"\mathrm{RES} = \frac{1}{n} \sum_b n_b (\bar{y}_b - \bar{y})^2")
-    def resolution(self) -> Fraction:
+    def resolution(self) -> Scalar:
         """Resolution term."""
         return mean(each(squared, self.bin_frequency, y=self.base_rate), self.bin_size)
 
     @step(r"\mathrm{UNC} = \bar{y} (1 - \bar{y})")
-    def uncertainty(self) -> Fraction:
+    def uncertainty(self) -> Scalar:
         """Uncertainty term."""
         return self.base_rate * (1 - self.base_rate)
 
     @step(r"\mathrm{WB} = \mathrm{BS} - (\mathrm{REL} - \mathrm{RES} + \mathrm{UNC})")
-    def within_bin(self) -> Fraction:
+    def within_bin(self) -> Scalar:
         """What the forecasts' spread within the bins adds to the Brier score."""
         return self.brier - (self.reliability - self.resolution + self.uncertainty)
 
@@ -137,11 +156,44 @@ class Calibration(Problem[CalibrationInputs]):
         return calibrators.isotonic(self.ranking, self.given.outcomes, self.given.counts)
 
     @step(r"\tilde{a} = \frac{\sum (p - 1/2)(y - 1/2)}{\sum (p - 1/2)^2}")
-    def slope(self) -> Fraction:
+    def slope(self) -> Scalar:
         """The a of least squared loss in the calibration 1/2 + a(p − 1/2)."""
         return calibrators.slope(self.given.probabilities, self.given.outcomes, self.given.counts)
 
     @step(r"a = \min(\max(\tilde{a}, 0), 1)")
-    def shrinkage(self) -> Fraction:
+    def shrinkage(self) -> Scalar:
         """Calibration coefficient: the same, kept from 0 to 1, and 0 where it is undefined."""
         return calibrators.clipped(self.slope) if self.is_defined("slope") else ZERO
+
+    def figures(self) -> Iterator[Figure]:
+        if len(self.bin_size) <= 1000:
+            yield Figure("Reliability diagram. The area of a dot shows the size of its bin.", self._draw_reliability)
+
+    def _draw_reliability(self, canvas: Canvas, words: Translator) -> None:
+        canvas.set_size_inches(4.2, 3.8)
+        axes, largest = canvas.subplots(), max(self.bin_size)
+        points = list(map(float, self.bin_probability)), list(map(float, self.bin_frequency))
+        axes.plot([0, 1], [0, 1], color=Colour.GREY, linestyle="--", linewidth=1)
+        axes.plot(*points, color=Colour.BLUE, linewidth=1)
+        axes.scatter(*points, s=[120 * float(n / largest) for n in self.bin_size], color=Colour.BLUE, clip_on=False)
+        axes.set(xlim=(0, 1), ylim=(0, 1), xlabel=words("mean forecast"), ylabel=words("observed frequency"), aspect=1)
+
+    @classmethod
+    def arbitrary(cls, draw: Draw) -> Given:
+        """Probabilities at 0, at 1, on the edges of the bins that are short decimals, and just beside them."""
+        is_treacherous = draw.integer(0, 1)
+        bins, *edges = draw.choice(*_treacherous_edges()) if is_treacherous else [draw.integer(1, draw.choice(10, 100))]
+        steps, records = math.gcd(int(bins), 1000), list[tuple[Scalar, int]]()
+        for edge in [*edges, *(Fraction(k, steps) for k in draw.integers(0, steps, draw.integer(1 - len(edges), 3)))]:
+            # An entry in the wrong bin shows only beside a neighbour that errs the other way.
+            y, offsets = draw.integer(0, 1), draw.choice([-1], [1], [-1, 1])
+            records += [(edge + ZERO, y), *((edge + Fraction(k, 100_000), 1 - y) for k in offsets)]
+        records += [(p, draw.integer(0, 1)) for p in draw.probabilities(draw.integer(0, 4))]
+        forecasts, outcomes = zip(*((p, y) for p, y in records if 0 <= p <= 1), strict=True)
+        return {"records": {"probability": list(forecasts), "y": list(outcomes)}, "bins": bins}
+
+
+@cache
+def _treacherous_edges() -> list[Sequence[Fraction | int]]:
+    """Numbers of bins, each with an edge that comes out too low as a multiple of a float, such as 7 × (1/35)."""
+    return [(bins, edge) for bins, edge in whole_ranks(100) if int(edge * bins) * (1 / bins) < float(edge)]

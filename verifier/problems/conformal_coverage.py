@@ -3,18 +3,14 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from itertools import combinations, pairwise
 
-from verifier.exact import limits
-from verifier.exact.extended import INF, Undefined
-from verifier.exact.rationals import ONE, ZERO
-from verifier.exact.vectors import Ranking, Vector, total
+from verifier.exact import INF, ONE, ZERO, Ranking, Scalar, Undefined, Vector, limits, total
+from verifier.messages import Message
 from verifier.problems.common import ratios
-from verifier.problems.conformal import Conformal
+from verifier.problems.conformal.threshold import Conformal
 from verifier.values.errors import refusal
-from verifier.worksheet import Input, Inputs, Problem, helper, kinds, step
-from verifier.worksheet.problem import Mistake
+from verifier.worksheet import Draw, Given, Input, Inputs, Mistake, Problem, helper, kinds, step
 
 Counts = tuple[int, ...]
 
@@ -27,13 +23,14 @@ class ConformalCoverageInputs(Inputs):
     size = Input(kinds.integer(1), "The number of calibration points.", required=True)
     coverage = Input(kinds.level, "The coverage asked for.", required=True)
     weights = Input(kinds.list_of(kinds.nonnegative), "The weight used for each stratum, if not the true ratio.")
+    fixed = ("scores", "size")
 
     def check(self) -> None:
         self.require_length(len(self.source), "stratum", "target", "score_rates", "weights")
         self.require_parallel("source", "target", "score_rates", "weights")
         for i, rates in enumerate(self.score_rates):
             if len(rates) != len(self.scores):
-                raise refusal(rates, f"{len(self.scores)} entries, one per score", "score_rates", i)
+                raise refusal(rates, Message("{0} entries, one per score", len(self.scores)), "score_rates", i)
 
 
 def _under(name: str) -> Mistake:
@@ -56,6 +53,12 @@ class ConformalCoverage(Problem[ConformalCoverageInputs]):
         "coverage": "1/2",
     }
     headline = ("achieved", "infinite_probability", "guarantee")
+    recorded = {
+        "source_covers_target": "infinite_probability",
+        "weights": "weights",
+        "sensitivity": "total_variation",
+        "weights_source": "weights",
+    }
 
     @step("w")
     def weights(self) -> Vector:
@@ -74,7 +77,7 @@ class ConformalCoverage(Problem[ConformalCoverageInputs]):
         return [stratum for stratum, share in enumerate(self.given.source) if share != 0]
 
     @helper
-    def thresholds(self) -> list[tuple[int, Counts, Fraction]]:
+    def thresholds(self) -> list[tuple[int, Counts, Scalar]]:
         """For each test stratum and each sample, the threshold when scores are only 0 (below the test score) or 1.
 
         Whether a test score is covered depends on no more than that, so a sample is two counts per stratum.
@@ -105,7 +108,7 @@ class ConformalCoverage(Problem[ConformalCoverageInputs]):
                 found.append((stratum, counts, (sheet.mistake[self.procedure] if self.procedure else sheet).threshold))
         return found
 
-    def _chance(self, samples: Sequence[Counts], below: Vector) -> Fraction:
+    def _chance(self, samples: Sequence[Counts], below: Vector) -> Scalar:
         """The chance of drawing one of these samples, when so much of each stratum is below the test score."""
         shares = [self.given.source[s] * part for s in self.sampled for part in (below[s], 1 - below[s])]
         powers = [[share**count for count in range(self.given.size + 1)] for share in shares]
@@ -114,7 +117,7 @@ class ConformalCoverage(Problem[ConformalCoverageInputs]):
             for counts in samples
         )
 
-    def _samples_where(self, least: Fraction) -> dict[int, list[Counts]]:
+    def _samples_where(self, least: Scalar) -> dict[int, list[Counts]]:
         """By test stratum, the samples whose threshold is at least this."""
         samples = defaultdict(list)
         for stratum, counts, threshold in self.thresholds:
@@ -123,7 +126,7 @@ class ConformalCoverage(Problem[ConformalCoverageInputs]):
         return samples
 
     @step(r"P(s_{n+1} \le \hat{q})")
-    def achieved(self) -> Fraction:
+    def achieved(self) -> Scalar:
         """Chance that the test point is covered."""
         given, ranking = self.given, Ranking(self.given.scores)
         cumulative = [(ZERO, *ranking.running_totals(rates)) for rates in given.score_rates]
@@ -134,21 +137,28 @@ class ConformalCoverage(Problem[ConformalCoverageInputs]):
         )
 
     @step(r"P(\hat{q} = \infty)")
-    def infinite_probability(self) -> Fraction:
+    def infinite_probability(self) -> Scalar:
         """Chance that the threshold is infinite."""
         none_below = [ZERO] * len(self.given.source)
         by_stratum = self._samples_where(INF).items()
         return total(self.given.target[stratum] * self._chance(samples, none_below) for stratum, samples in by_stratum)
 
     @step(r"d_{TV} = \frac{1}{2} \sum_x \left| t_x - \frac{s_x w_x}{\sum_z s_z w_z} \right|")
-    def total_variation(self) -> Fraction:
+    def total_variation(self) -> Scalar:
         """Total variation between the target and the reweighted source."""
         return ratios.total_variation(self.given.target, ratios.reweighted(self.given.source, self.weights))
 
     @step(r"g = 1 - \alpha - d_{TV}")
-    def guarantee(self) -> Fraction:
+    def guarantee(self) -> Scalar:
         """Coverage that is guaranteed with these weights."""
         return self.given.coverage - self.total_variation
+
+    @classmethod
+    def arbitrary(cls, draw: Draw) -> Given:
+        strata, values = draw.integer(1, 2), draw.integer(1, 3)
+        shares = {"source": draw.distribution(strata, positive=True), "target": draw.distribution(strata)}
+        scores = {"scores": list(range(values)), "score_rates": [draw.distribution(values) for _ in range(strata)]}
+        return {**shares, **scores, "size": draw.integer(1, 4), "coverage": draw.probability(zero=False)}
 
 
 def _compositions(size: int, parts: int) -> Iterator[Counts]:

@@ -1,17 +1,27 @@
 """Covariate shift: the mix of inputs changes, and the loss within each stratum does not."""
 
 from collections.abc import Callable
-from fractions import Fraction
 
-from verifier.exact.extended import Undefined
-from verifier.exact.rationals import ONE, ZERO
-from verifier.exact.vectors import Vector, dot, each, expectation, total
-from verifier.exact.views import Interval
+from verifier.exact import ONE, ZERO, Interval, Scalar, Undefined, Vector, dot, each, expectation, total
+from verifier.messages import Message
 from verifier.problems.common import ratios
 from verifier.problems.common.losses import BoundedLosses, observed
 from verifier.values.errors import at, shown
 from verifier.values.labels import Labels, numbered
-from verifier.worksheet import Input, InputError, Overrides, Part, Problem, TableInput, helper, kinds, mistake, step
+from verifier.worksheet import (
+    Draw,
+    Given,
+    Input,
+    InputError,
+    Overrides,
+    Part,
+    Problem,
+    TableInput,
+    helper,
+    kinds,
+    mistake,
+    step,
+)
 
 _BY = "given.names"
 
@@ -48,6 +58,13 @@ class CovariateShiftInputs(BoundedLosses):
         else:
             self.require("target", "source")
 
+    def redrawn(self, draw: Draw) -> Given:
+        given = super().redrawn(draw)
+        if "posterior" in given:
+            target = given.get("target") or draw.shares_like(self.target)
+            given["posterior"] = list(ratios.domain_posterior(given["source"], target, given["target_share"]))
+        return given
+
     def _read_records(self) -> None:
         self.row_losses = self.records.numbers("loss")
         if self.records.has("weight") == self.records.has("posterior"):
@@ -55,7 +72,7 @@ class CovariateShiftInputs(BoundedLosses):
         if self.records.has("weight"):
             self.records.numbers("weight", kinds.nonnegative)
         else:
-            self.require("target_share", "a posterior column")
+            self.require("target_share", Message("a posterior column"))
             self.records.numbers("posterior", kinds.below_one)
 
     def _reconcile_posterior(self) -> None:
@@ -64,7 +81,9 @@ class CovariateShiftInputs(BoundedLosses):
             if any(
                 not isinstance(e, Undefined) and e != given for e, given in zip(implied, self.posterior, strict=True)
             ):
-                raise InputError(f"found {shown(self.posterior)}, but source and target imply {shown(implied)}")
+                raise InputError(
+                    Message("found {0}, but source and target imply {1}", shown(self.posterior), shown(implied))
+                )
             return
         if any(e == 1 for e in self.posterior):
             raise InputError("a posterior of 1 does not say how much of the target is there; give target instead")
@@ -82,17 +101,17 @@ class Estimated(Part["CovariateShift"]):
         return ratios.posterior_weights(self.parent.given.estimated_posterior, self.parent.prior_factor)
 
     @step(r"\hat{R} = \sum_x s_x \hat{w}_x \ell_x")
-    def risk(self) -> Fraction:
+    def risk(self) -> Scalar:
         """Limit of the weighted estimate of the risk."""
         return self.parent.weighted_risk(self.weights)
 
     @step(r"b = \hat{R} - R_T")
-    def bias(self) -> Fraction:
+    def bias(self) -> Scalar:
         """Bias, which more validation data will not remove."""
         return self.risk - self.parent.target_risk
 
     @step(r"B = \ell_{\max} \sum_x s_x |\hat{w}_x - w_x|")
-    def bias_bound(self) -> Fraction:
+    def bias_bound(self) -> Scalar:
         """Bound on the size of the bias."""
         given = self.parent.given
         low, high = given.range_holding(given.loss if given.has("loss") else ())
@@ -102,12 +121,12 @@ class Estimated(Part["CovariateShift"]):
         )
 
     @step(r"\tilde{R} = \frac{\hat{R}}{\sum_x s_x \hat{w}_x}")
-    def normalized_risk(self) -> Fraction:
+    def normalized_risk(self) -> Scalar:
         """Limit of the estimate with the weights rescaled to mean 1."""
         return _per_weight(self.risk, expectation(self.parent.given.source, self.weights))
 
     @step(r"d_{TV} = \frac{1}{2} \sum_x \left| t_x - \frac{s_x \hat{w}_x}{\sum_z s_z \hat{w}_z} \right|")
-    def total_variation(self) -> Fraction:
+    def total_variation(self) -> Scalar:
         """Total variation between the target and the reweighted source."""
         given = self.parent.given
         return ratios.total_variation(given.target, ratios.reweighted(given.source, self.weights))
@@ -134,27 +153,27 @@ class Sample(Part["CovariateShift"]):
         return sum(self.parent.given.records.counts)
 
     @step(r"\bar{w} = \frac{1}{n} \sum_i w_i")
-    def mean_weight(self) -> Fraction:
+    def mean_weight(self) -> Scalar:
         """Mean weight."""
         return total(self.masses) / self.size
 
     @step(r"\hat{R} = \frac{1}{n} \sum_i w_i \ell_i")
-    def risk(self) -> Fraction:
+    def risk(self) -> Scalar:
         """Importance-weighted mean loss."""
         return dot(self.masses, self.parent.given.row_losses) / self.size
 
     @step(r"\tilde{R} = \hat{R} / \bar{w}")
-    def normalized_risk(self) -> Fraction:
+    def normalized_risk(self) -> Scalar:
         """The same with the weights rescaled to mean 1."""
         return _per_weight(self.risk, self.mean_weight)
 
     @step(r"n_{\mathrm{eff}} = \frac{(n \bar{w})^2}{\sum_i w_i^2}")
-    def effective_size(self) -> Fraction:
+    def effective_size(self) -> Scalar:
         """Effective sample size."""
         return _per_weight((self.size * self.mean_weight) ** 2, dot(self.masses, self.weights))
 
 
-def _per_weight(amount: Fraction, weight: Fraction) -> Fraction:
+def _per_weight(amount: Scalar, weight: Scalar) -> Scalar:
     if weight == 0:
         raise Undefined("the weights are zero wherever there is mass")
     return amount / weight
@@ -171,9 +190,17 @@ class CovariateShift(Problem[CovariateShiftInputs]):
     assumptions = ("The label given the input, P(Y | X), is the same in the source and the target.",)
     example = {"source": ["0.6", "0.4"], "target": ["0.3", "0.7"], "loss": ["0.1", "0.5"], "target_share": "1/4"}
     headline = ("prior_factor", "weights", "target_risk")
+    recorded = {
+        "sample_sizes": r"sample\.(size|effective_size)",
+        "source_covers_target": "covered",
+        "weights": r"(estimated\.)?weights|prior_factor",
+        "sensitivity": r"risk_range|estimated\.(bias_bound|total_variation)",
+        "loss": "loss",
+        "weights_source": "target_share",
+    }
 
     @step(r"c = \frac{1 - \rho}{\rho}")
-    def prior_factor(self) -> Fraction:
+    def prior_factor(self) -> Scalar:
         """Source rows per target row in the domain classifier's training set."""
         return ratios.prior_factor(self.given.target_share)
 
@@ -191,7 +218,7 @@ class CovariateShift(Problem[CovariateShiftInputs]):
             return ratios.density_ratio(self.given.target, self.given.source)
         return tuple(map(self._weight_at, self.posterior))
 
-    def _weight_at(self, posterior: Fraction) -> Fraction:
+    def _weight_at(self, posterior: Scalar) -> Scalar:
         if isinstance(posterior, Undefined):
             return posterior
         if posterior == 1:
@@ -204,19 +231,19 @@ class CovariateShift(Problem[CovariateShiftInputs]):
         return all(s != 0 or t == 0 for s, t in zip(self.given.source, self.given.target, strict=True))
 
     @step(r"R_S = \sum_x s_x \ell_x")
-    def source_risk(self) -> Fraction:
+    def source_risk(self) -> Scalar:
         """Risk in the source."""
         return expectation(self.given.source, observed(self.given.loss))
 
     @step(r"R_T = \sum_x s_x w_x \ell_x")
-    def target_risk(self) -> Fraction:
+    def target_risk(self) -> Scalar:
         """Risk in the target."""
         risk = self.weighted_risk(self.weights)
         if not self.covered:
             raise Undefined("the target has mass in a stratum that the source never shows")
         return risk
 
-    def weighted_risk(self, weights: Vector) -> Fraction:
+    def weighted_risk(self, weights: Vector) -> Scalar:
         masses = [s * w if s != 0 else s for s, w in zip(self.given.source, weights, strict=True)]
         return expectation(masses, observed(self.given.loss))
 
@@ -255,9 +282,20 @@ class CovariateShift(Problem[CovariateShiftInputs]):
         """Every weight was taken as 1, which gives the risk in the source."""
         return self._each_weight(lambda _: ONE)
 
-    def _each_weight(self, change: Callable[[Fraction], Fraction]) -> Overrides:
+    def _each_weight(self, change: Callable[[Scalar], Scalar]) -> Overrides:
         return {
             "weights": lambda: tuple(map(change, self.weights)),
             ("estimated", "weights"): lambda: tuple(map(change, self.estimated.weights)),
             ("sample", "weights"): lambda: tuple(map(change, self.sample.weights)),
+        }
+
+    @classmethod
+    def arbitrary(cls, draw: Draw) -> Given:
+        size = draw.integer(1, 4)
+        return {
+            "source": draw.distribution(size, positive=draw.choice(True, False)),
+            "target": draw.distribution(size),
+            "loss": draw.probabilities(size),
+            "target_share": draw.probability(zero=False, one=False),
+            "estimated_posterior": draw.probabilities(size, one=False),
         }

@@ -3,16 +3,28 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from fractions import Fraction
 
-from verifier.exact.reals import sqrt
-from verifier.exact.vectors import Vector, dot, mean, total
+from verifier.exact import Scalar, Vector, dot, mean, sqrt, total
+from verifier.messages import Message
 from verifier.problems.common.losses import least
 from verifier.problems.common.spread import sample_variance
 from verifier.tables.accounting import other_columns
 from verifier.values.errors import refusal
 from verifier.values.labels import Labels, folded, numbered
-from verifier.worksheet import Input, InputError, Inputs, MissingInput, Part, Problem, TableInput, helper, kinds, step
+from verifier.worksheet import (
+    Draw,
+    Given,
+    Input,
+    InputError,
+    Inputs,
+    MissingInput,
+    Part,
+    Problem,
+    TableInput,
+    helper,
+    kinds,
+    step,
+)
 
 _KEY = re.compile(r"fold|index|(.*[ _]|fold)?id")
 
@@ -26,6 +38,7 @@ class GroupRiskInputs(Inputs):
         "entity",
         features=lambda given: kinds.column_names(given.candidates) if given.has("candidates") else (),
     )
+    fixed = ("entity",)
 
     def check(self) -> None:
         self.one_of("sizes", "records")
@@ -37,7 +50,7 @@ class GroupRiskInputs(Inputs):
         self.names, self.entities = tuple(self.losses), numbered(len(self.sizes))
         for name, losses in self.losses.items():
             if len(losses) != len(self.sizes):
-                raise refusal(losses, f"{len(self.sizes)} entries, one per entity", "losses", name)
+                raise refusal(losses, Message("{0} entries, one per entity", len(self.sizes)), "losses", name)
 
     def _summarise_records(self) -> None:
         keys = {name for name in self.records.columns if _KEY.fullmatch(name)} - self.records.named
@@ -101,7 +114,7 @@ class RowStandings(Standings):
     @helper
     def units(self) -> tuple[Sequence[Vector], Sequence[int] | None]:
         if not self.parent.given.has("records"):
-            raise MissingInput("records, for the spread of the losses within an entity")
+            raise MissingInput(Message("records, for the spread of the losses within an entity"))
         records = self.parent.given.records
         return self.parent.given.row_losses, records.counts if records.has("count") else None
 
@@ -120,6 +133,7 @@ class GroupRisk(Problem[GroupRiskInputs]):
     assumptions = ("Entities are independent. The rows of one entity need not be.",)
     example = {"sizes": [1, 2, 7], "losses": {"first": [0, 0, 1], "second": ["1/2", "1/2", "1/4"]}}
     headline = ("by_entity.risk", "by_entity.selected", "by_row.risk", "by_row.selected")
+    recorded = {"independent_entities": "entities", "sample_sizes": "rows", "fits": r".*\.selected"}
 
     @step("G")
     def entities(self) -> int:
@@ -127,7 +141,7 @@ class GroupRisk(Problem[GroupRiskInputs]):
         return len(self.given.sizes)
 
     @step(r"N = \sum_g n_g")
-    def rows(self) -> Fraction:
+    def rows(self) -> Scalar:
         """Rows."""
         return total(self.given.sizes)
 
@@ -140,3 +154,11 @@ class GroupRisk(Problem[GroupRiskInputs]):
     def by_row(self) -> RowStandings:
         """Each row counted once."""
         return RowStandings(self)
+
+    @classmethod
+    def arbitrary(cls, draw: Draw) -> Given:
+        """The second candidate often has the first one's losses in another order."""
+        sizes = [draw.choice(1, 2, 8, 100) for _ in range(draw.integer(1, 5))]
+        first = draw.probabilities(len(sizes))
+        second = draw.choice(draw.sample(first, len(first)), draw.probabilities(len(sizes)))
+        return {"sizes": sizes, "losses": {"first": first, "second": second}}

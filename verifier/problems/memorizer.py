@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 
-from verifier.exact import limits
-from verifier.exact.rationals import HALF, bit_size
+from verifier.exact import HALF, Scalar, limits
+from verifier.exact.numbers.rationals import bit_size
 from verifier.values.errors import at
-from verifier.worksheet import Input, Inputs, Problem, kinds, step
+from verifier.worksheet import Draw, Given, Input, Inputs, Problem, kinds, step
 
 
 class MemorizerInputs(Inputs):
@@ -31,16 +31,20 @@ class Memorizer(Problem[MemorizerInputs]):
     headline = ("new_entity_error", "row_split_error")
 
     @step("e_0")
-    def new_entity_error(self) -> Fraction:
+    def new_entity_error(self) -> Scalar:
         """Error on an entity that was never seen: a guess at a fair coin."""
         return HALF
 
     @step("u = (1 - r)^{m - 1}")
-    def unseen_probability(self) -> Fraction:
+    def unseen_probability(self) -> Scalar:
         """Chance that no other record of the test row's entity is in training."""
         return (1 - self.given.train_probability) ** (self.given.records_per_entity - 1)
 
     @step(r"e = u \, e_0")
-    def row_split_error(self) -> Fraction:
+    def row_split_error(self) -> Scalar:
         """Error on a test row after a random split of rows."""
         return self.unseen_probability * self.new_entity_error
+
+    @classmethod
+    def arbitrary(cls, draw: Draw) -> Given:
+        return {"records_per_entity": draw.integer(1, 6), "train_probability": draw.probability()}

@@ -4,28 +4,29 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import wraps
 from itertools import combinations, product
 from operator import mul
 from typing import Any
 
 from flint import arb
 
-from verifier.exact import limits
-from verifier.exact.matrices import is_rational
-from verifier.exact.rationals import ONE, ZERO
-from verifier.exact.reals import apply, exp
-from verifier.exact.vectors import Vector, dot, each, total
+from verifier.exact import ONE, ZERO, Scalar, Vector, dot, each, exp, limits, total
+from verifier.exact.arrays.vectors import is_rational
+from verifier.exact.numbers.functions import apply
+from verifier.messages import Message
 from verifier.problems.common.features import feature_columns, rows_of
 from verifier.problems.common.learners import Cell
 from verifier.tables.accounting import other_columns
 from verifier.values.errors import shown
 from verifier.values.labels import Labels, in_order
-from verifier.worksheet import Input, InputError, Inputs, Problem, TableInput, helper, kinds, step
+from verifier.worksheet import Draw, Given, Input, InputError, Inputs, Problem, TableInput, helper, kinds, step
 
 KERNELS = kinds.Choice("linear", "quadratic", "delta", "gaussian")
 
 
-def _class_weights(raw: object) -> Vector | dict[str, Fraction]:
+@wraps(kinds.nonnegative, assigned=(), updated=())
+def _class_weights(raw: object) -> Vector | dict[str, Scalar]:
     if hasattr(raw, "keys"):
         return kinds.mapping_of(kinds.nonnegative)(raw)
     return kinds.list_of(kinds.nonnegative)(raw)
@@ -38,7 +39,7 @@ class KernelInputs(Inputs):
         if kernel == "gaussian":
             self.require("bandwidth", "kernel: gaussian")
         elif self.has("bandwidth"):
-            raise InputError(f"is a setting of the gaussian kernel, but the kernel is {kernel}", "bandwidth")
+            raise InputError(Message("is a setting of the gaussian kernel, but the kernel is {0}", kernel), "bandwidth")
 
 
 class MMDInputs(KernelInputs):
@@ -47,6 +48,7 @@ class MMDInputs(KernelInputs):
     target = TableInput("The features.", required=True, features=lambda given: given.named())
     weights = Input(_class_weights, "The weight of each class, by name or in sorted order. Without it, all are 1.")
     kernel = Input(KERNELS, "The kernel.", required=True)
+    fixed = ("bandwidth",)
 
     def named(self) -> Labels:
         if self.has("features"):
@@ -64,7 +66,7 @@ class MMDInputs(KernelInputs):
     def _row_weights(self) -> Vector:
         cells = self.source.classes("y")
         classes = list(self.weights) if isinstance(self.weights, dict) else in_order(cells)
-        self.require_length(len(classes), f"class of {shown(classes)}", "weights")
+        self.require_length(len(classes), Message("class of {0}", shown(classes)), "weights")
         weights = list(self.weights.values()) if isinstance(self.weights, dict) else self.weights
         return tuple(weights[i] for i in self.source.coded("y", classes, "the classes with a weight"))
 
@@ -82,6 +84,7 @@ class MMD(Problem[MMDInputs]):
         "kernel": "linear",
     }
     headline = ("mmd_squared",)
+    recorded = {"weights_source": "weights"}
 
     @helper
     def masses(self) -> Vector:
@@ -99,11 +102,11 @@ class MMD(Problem[MMDInputs]):
         r"\mathrm{MMD}^2 = \left\| \frac{1}{n} \sum_i w(y_i) k(x_i, \cdot)"
         r" - \frac{1}{m} \sum_j k(x'_j, \cdot) \right\|^2"
     )
-    def mmd_squared(self) -> Fraction:
+    def mmd_squared(self) -> Scalar:
         """Squared maximum mean discrepancy."""
         kernel, masses = self.given.kernel, self.masses
         if kernel in ("delta", "gaussian"):
-            at_point: dict[Cell, Fraction] = defaultdict(Fraction)
+            at_point: dict[Cell, Scalar] = defaultdict(Fraction)
             for point, mass in zip(rows_of(self.columns, len(masses)), masses, strict=True):
                 at_point[point] += mass
             diagonal = total(mass**2 for mass in at_point.values())
@@ -115,17 +118,27 @@ class MMD(Problem[MMDInputs]):
         second = total(dot(masses, each(mul, a, b)) ** 2 for a, b in product(self.columns, repeat=2))
         return total(masses) ** 2 + 2 * linear + second
 
+    @classmethod
+    def arbitrary(cls, draw: Draw) -> Given:
+        n, m, kernel = draw.integer(2, 5), draw.integer(1, 4), draw.choice(*KERNELS.words)
+        return {
+            "source": {"u": draw.integers(-2, 2, n), "v": draw.integers(-2, 2, n), "y": [i % 2 for i in range(n)]},
+            "target": {"u": draw.integers(-2, 2, m), "v": draw.integers(-2, 2, m)},
+            "weights": [2 * p for p in draw.probabilities(2)],
+            "kernel": kernel,
+        } | ({"bandwidth": draw.integer(1, 3)} if kernel == "gaussian" else {})
+
 
 def _squared_distance(x: Sequence[Any], y: Sequence[Any]) -> Any:
     return sum((a - b) ** 2 for a, b in zip(x, y, strict=True))
 
 
-def _gaussian_pairs(at_point: Mapping[Cell, Fraction], bandwidth: Fraction) -> Fraction:
+def _gaussian_pairs(at_point: Mapping[Cell, Scalar], bandwidth: Scalar) -> Scalar:
     """Σ c c′ exp(−‖x − x′‖²/2h²) over pairs of different points, with one exponential per distinct distance."""
     limits.PAIRS.check(math.comb(len(at_point), 2))
     length = math.lcm(*(entry.denominator for point in at_point for entry in point))
     rate = -1 / (2 * (bandwidth * length) ** 2)
-    if not is_rational([list(at_point.values())]):
+    if not is_rational(at_point.values()):
         pairs = combinations(at_point.items(), 2)
         return 2 * total(c * d * exp(rate * _squared_distance(x, y) * length**2) for (x, c), (y, d) in pairs)
     unit = math.lcm(*(mass.denominator for mass in at_point.values()))

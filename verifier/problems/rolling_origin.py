@@ -1,18 +1,19 @@
 """Delayed labels: what may be trained on at a forecast origin, and a backtest that keeps to it."""
 
-from collections.abc import Callable, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from verifier.exact import limits
-from verifier.exact.extended import Undefined
-from verifier.exact.rationals import ONE, ZERO
-from verifier.exact.reals import sqrt
-from verifier.exact.vectors import Vector, mean, total
+from verifier.exact import ONE, ZERO, Scalar, Undefined, Vector, limits, mean, sqrt, total
+from verifier.messages import Message
 from verifier.problems.common.learners import Example, Ridge
 from verifier.values.errors import at, refusal
 from verifier.values.labels import numbered
 from verifier.worksheet import (
+    Canvas,
+    Colour,
+    Draw,
+    Figure,
+    Given,
     Input,
     InputError,
     Inputs,
@@ -20,13 +21,15 @@ from verifier.worksheet import (
     Part,
     Problem,
     SeriesInput,
+    Translator,
     helper,
     kinds,
     mistake,
     step,
 )
+from verifier.worksheet.figures import MOST_LABELS, add_legend
 
-Forecaster = Callable[[int], Fraction]
+Forecaster = Callable[[int], Scalar]
 """A fitted model: from an origin to the forecast of its label."""
 
 
@@ -46,20 +49,23 @@ class RollingOriginInputs(Inputs):
     refit = Input(kinds.integer(1), "Refit at every so many origins.", default=1)
     lags = Input(kinds.integer(1), "For ridge: how many of the latest known values are features.", default=1)
     penalty = Input(kinds.nonnegative, "For ridge: the penalty on the slopes.")
+    fixed = ("origins", "window", "penalty")
 
     def check(self) -> None:
         if not any(map(self.has, ("series", "origins", "forecaster"))):
             return
         for name in ("series", "origins", "forecaster"):
-            self.require(name, "a backtest")
+            self.require(name, Message("a backtest"))
         if self.forecaster == "ridge":
             self.require("penalty", "forecaster: ridge")
         elif unused := [name for name in ("lags", "penalty") if self.has(name)]:
-            raise InputError(f"is a setting of ridge, but the forecaster is {self.forecaster}", unused[0])
+            raise InputError(Message("is a setting of ridge, but the forecaster is {0}", self.forecaster), unused[0])
         if any(later <= earlier for earlier, later in pairwise(self.origins)):
             raise refusal(self.origins, "times in ascending order, each once", "origins")
         if self.origins[-1] > len(self.series):
-            raise refusal(self.origins[-1], f"a time up to {len(self.series)}, where the series ends", "origins")
+            raise refusal(
+                self.origins[-1], Message("a time up to {0}, where the series ends", len(self.series)), "origins"
+            )
         with at("horizon"):
             limits.EXPONENT.check(self.horizon)
 
@@ -109,7 +115,7 @@ class Origin(Part["RollingOrigin"]):
     def _extrapolation(self) -> Forecaster:
         series, first, last = self.parent, self.trained_on[0], self.trained_on[-1]
 
-        def value_at(time: int, latest: int) -> Fraction:
+        def value_at(time: int, latest: int) -> Scalar:
             if self.given.forecaster == "mean":
                 return series.total_over(first, last) / (last - first + 1)
             if self.given.forecaster == "last":
@@ -119,7 +125,7 @@ class Origin(Part["RollingOrigin"]):
         return lambda origin: total(value_at(time, origin - self.given.delay) for time in series.label_times(origin))
 
     def _ridge(self) -> Forecaster:
-        def known_at(origin: int) -> tuple[Fraction, ...]:
+        def known_at(origin: int) -> tuple[Scalar, ...]:
             return tuple(self.parent.value(origin - self.given.delay - lag) for lag in range(self.given.lags))
 
         examples = [Example(known_at(row), self.parent.label_of(row), ONE) for row in self.trained_on]
@@ -127,17 +133,17 @@ class Origin(Part["RollingOrigin"]):
         return lambda origin: predict(known_at(origin))
 
     @step(r"\hat{y}_t")
-    def forecast(self) -> Fraction:
+    def forecast(self) -> Scalar:
         """Forecast of the label."""
         return self.model(self.time)
 
     @step("y_t")
-    def actual(self) -> Fraction:
+    def actual(self) -> Scalar:
         """The label, once it is published."""
         return self.parent.label_of(self.time)
 
     @step(r"e_t = y_t - \hat{y}_t")
-    def error(self) -> Fraction:
+    def error(self) -> Scalar:
         """Forecast error."""
         return self.actual - self.forecast
 
@@ -153,6 +159,11 @@ class RollingOrigin(Problem[RollingOriginInputs]):
     )
     example = {"horizon": 2, "delay": 3, "origin": 12}
     headline = ("maturity_lag", "last_trainable", "gap")
+    recorded = {
+        "indices": r"origins\[.*\]\.(trained_on|label_window)|last_trainable",
+        "fits": "fits",
+        "out_of_sample": r"origins\[.*\]\.(forecast|actual)",
+    }
 
     @step("L = h + d")
     def maturity_lag(self) -> int:
@@ -169,14 +180,14 @@ class RollingOrigin(Problem[RollingOriginInputs]):
         """Rows to leave out between training and test, as scikit-learn's TimeSeriesSplit counts them."""
         return self.maturity_lag - 1
 
-    def value(self, time: int) -> Fraction:
+    def value(self, time: int) -> Scalar:
         return self.given.series[time - 1]
 
     @helper
     def running_totals(self) -> Vector:
         return tuple(accumulate(self.given.series, initial=ZERO))
 
-    def total_over(self, first: int, last: int) -> Fraction:
+    def total_over(self, first: int, last: int) -> Scalar:
         through_last = self.running_totals[last]
         return through_last - self.running_totals[first - 1] if first > 1 else through_last
 
@@ -184,7 +195,7 @@ class RollingOrigin(Problem[RollingOriginInputs]):
         end = origin + self.given.horizon
         return range(end if self.given.label == "point" else origin + 1, end + 1)
 
-    def label_of(self, origin: int) -> Fraction:
+    def label_of(self, origin: int) -> Scalar:
         if origin + self.given.horizon > len(self.given.series):
             raise Undefined("the series ends before the label of origin {0}", origin)
         return total(map(self.value, self.label_times(origin)))
@@ -196,17 +207,17 @@ class RollingOrigin(Problem[RollingOriginInputs]):
         return {time: Origin(self, time, times[i - i % every]) for i, time in enumerate(times)}
 
     @step(r"\mathrm{MSE} = \frac{1}{T} \sum_t e_t^2")
-    def mse(self) -> Fraction:
+    def mse(self) -> Scalar:
         """Mean squared error."""
         return mean([origin.error**2 for origin in self.origins.values()])
 
     @step(r"\mathrm{RMSE} = \sqrt{\mathrm{MSE}}")
-    def rmse(self) -> Fraction:
+    def rmse(self) -> Scalar:
         """Root mean squared error."""
         return sqrt(self.mse)
 
     @step(r"\mathrm{MAE} = \frac{1}{T} \sum_t |e_t|")
-    def mae(self) -> Fraction:
+    def mae(self) -> Scalar:
         """Mean absolute error."""
         return mean([abs(origin.error) for origin in self.origins.values()])
 
@@ -226,3 +237,43 @@ class RollingOrigin(Problem[RollingOriginInputs]):
     def ignored_delay(self) -> Overrides:
         """The publication delay of {delay} was left out, so labels were used before anyone could know them."""
         return {("given", "delay"): 0}
+
+    @classmethod
+    def arbitrary(cls, draw: Draw) -> Given:
+        """The origin is often the first at which any label is mature."""
+        horizon, delay = draw.integer(1, 12), draw.integer(0, 12)
+        return {"horizon": horizon, "delay": delay, "origin": horizon + delay + draw.choice(draw.integer(1, 30), 0)}
+
+    def figures(self) -> Iterator[Figure]:
+        if self.given.has("origins") or self.given.has("origin"):
+            yield Figure("What is known at the origin.", self._draw_timeline)
+
+    def _draw_timeline(self, canvas: Canvas, words: Translator) -> None:
+        given, lag = self.given, self.maturity_lag
+        if given.has("origins"):
+            times: Sequence[int] = given.origins[:: len(given.origins) // MOST_LABELS + 1]
+            rows = [(words("origin {0}", t), t, self.origins[t].trained_on, t) for t in times]
+            legend = {words("trained on"): Colour.BLUE}
+        else:
+            rows = [
+                (words("row {0}", s), s, (), given.origin)
+                for s in range(given.origin - lag - 1, given.origin - lag + 3)
+            ]
+            legend = {words("mature"): Colour.GREEN, words("not mature"): Colour.RED}
+        canvas.set_size_inches(6.4, 1.3 + 0.3 * len(rows))
+        axes = canvas.subplots()
+        for y, (_, time, trained, origin) in enumerate(rows):
+            window = self.label_times(time)
+            if trained:
+                axes.barh(y, len(trained), 0.6, trained[0] - 0.5, color=Colour.BLUE)
+            else:
+                axes.plot([time], [y], "o", color=Colour.GREEN if time + lag <= origin else Colour.RED)
+            axes.barh(y, len(window), 0.6, window[0] - 0.5, color=Colour.ORANGE)
+            axes.barh(y, given.delay, 0.6, window[-1] + 0.5, color=Colour.PALE)
+            axes.plot([origin + 0.5] * 2, [y - 0.5, y + 0.5], color=Colour.BLACK, linewidth=1.5)
+        legend |= {words("label window"): Colour.ORANGE, words("delay"): Colour.PALE, words("origin"): Colour.BLACK}
+        add_legend(canvas, legend)
+        axes.set_yticks(range(len(rows)), [name for name, *_ in rows])
+        axes.invert_yaxis()
+        axes.locator_params("x", integer=True)
+        axes.set(xlabel=words("time"))

@@ -3,17 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import reduce
 from itertools import combinations
 
-from verifier.exact import limits
-from verifier.exact.extended import Undefined
-from verifier.exact.text import value_text
-from verifier.exact.views import distinct
+from verifier.exact import Scalar, Undefined, limits
+from verifier.exact.arrays.sequences import distinct
+from verifier.expressions import value_text
+from verifier.messages import Message, joined
 from verifier.tables.accounting import unnamed_columns, unused_columns
 from verifier.tables.times import holds_dates, read_times
-from verifier.values.labels import Labels, Phrase, folded, in_order, numbered_apart
-from verifier.worksheet import Inputs, MissingInput, Problem, TableInput, helper, kinds, step
+from verifier.values.labels import Labels, folded, in_order, numbered_apart
+from verifier.worksheet import Draw, Given, Inputs, MissingInput, Problem, TableInput, helper, kinds, step
 
 _ROLES = kinds.Choice("train", "calibrate", "validate", "test")
 _SYNONYMS = {
@@ -36,6 +35,7 @@ class SplitAuditInputs(Inputs):
         *("fold", "role", "entity", "available", "origin"),
         required=True,
     )
+    fixed = ("fold", "entity")
 
     def check(self) -> None:
         table = self.assignments
@@ -46,13 +46,16 @@ class SplitAuditInputs(Inputs):
         if self.is_timed:
             self._read_times()
         elif dated := [n for n in unused_columns(table) + unnamed_columns(table) if holds_dates(table, n, whole=True)]:
-            doubt = "these dates are not used, so a label that came too late would go unseen"
+            doubt = Message("these dates are not used, so a label that came too late would go unseen")
             columns = dict(zip(("available", "origin"), [*map(table.header, dated), "HEADER"], strict=False))
             using, ignoring = (
                 table.origin.settled_by(columns=columns),
                 table.origin.settled_by(ignore=map(table.header, dated)),
             )
-            raise table.fault(f"{doubt}; to audit time write {using}, or to audit entities alone, {ignoring}", dated[0])
+            raise table.fault(
+                Message("{0}; to audit time write {1}, or to audit entities alone, {2}", doubt, using, ignoring),
+                dated[0],
+            )
 
     def _read_folds(self) -> None:
         folds = self.assignments.labels("fold")
@@ -70,9 +73,13 @@ class SplitAuditInputs(Inputs):
         present = {(fold, role == "test") for fold, role in set(zip(self.folds, self.roles, strict=True))}
         for fold, name in enumerate(self.fold_names):
             if (fold, True) not in present or (fold, False) not in present:
-                lacking = "no row to fit on" if (fold, True) in present else "no row with the role test"
-                advice = "each fold needs all its rows, both those that fit it and those that test it"
-                raise self.assignments.fault(f"fold {name} has {lacking}; {advice}", "role", self.folds.index(fold))
+                lacking = (
+                    Message("no row to fit on") if (fold, True) in present else Message("no row with the role test")
+                )
+                advice = Message("each fold needs all its rows, both those that fit it and those that test it")
+                raise self.assignments.fault(
+                    Message("fold {0} has {1}; {2}", name, lacking, advice), "role", self.folds.index(fold)
+                )
 
     def _read_times(self) -> None:
         rows: dict[str, list[int]] = {"available": [], "origin": []}
@@ -100,16 +107,17 @@ class SplitAudit(Problem[SplitAuditInputs]):
         "assignments": {"fold": [1, 1, 1, 2, 2, 2], "role": ["train", "train", "test"] * 2, "entity": list("ABCCAA")}
     }
     headline = ("clean", "leaked_entities", "independent_entities")
+    recorded = {"independent_entities": "independent_entities", "sensitivity": "training_overlap"}
     evidence = {"clean": ("leaks", "late_labels"), "leaked_entities": ("leaks",), "immature_entities": ("late_labels",)}
 
     def _in_order(self, entities: Iterable[str]) -> Labels:
         chosen = set(entities)
         return tuple(entity for entity in dict.fromkeys(self.given.entities) if entity in chosen)
 
-    def _role_at(self, rows: Sequence[int]) -> Phrase:
+    def _role_at(self, rows: Sequence[int]) -> Message:
         numbers = value_text([self.given.assignments.grid.rows[row] for row in rows], most=6)[1:-1]
         role = self.given.roles[rows[0]]
-        return Phrase("{0} (row {1})", role, numbers) if len(rows) == 1 else Phrase("{0} (rows {1})", role, numbers)
+        return Message("{0} (row {1})", role, numbers) if len(rows) == 1 else Message("{0} (rows {1})", role, numbers)
 
     @helper
     def conflicts(self) -> list[tuple[int, str, dict[str, list[int]]]]:
@@ -133,11 +141,11 @@ class SplitAudit(Problem[SplitAuditInputs]):
     def leaks(self) -> Labels:
         """Each leak, with its fold, roles and rows."""
         return tuple(
-            Phrase(
+            Message(
                 "{0} in fold {1}: {2}",
                 entity,
                 self.given.fold_names[fold],
-                reduce(lambda a, b: Phrase("{0} and {1}", a, b), map(self._role_at, roles.values())),
+                joined("{0} and {1}", map(self._role_at, roles.values())),
             )
             for fold, entity, roles in self.conflicts
         )
@@ -146,7 +154,7 @@ class SplitAudit(Problem[SplitAuditInputs]):
     def late_rows(self) -> list[int]:
         given = self.given
         if not given.is_timed:
-            raise MissingInput("the columns available and origin")
+            raise MissingInput(Message("the columns available and origin"))
         return [row for row, time in given.available.items() if time > given.origins[given.folds[row]]]
 
     @step()
@@ -159,7 +167,7 @@ class SplitAudit(Problem[SplitAuditInputs]):
         """Each label that was used too early, with its fold and row."""
         given, cells = self.given, self.given.assignments.cells
         return tuple(
-            Phrase(
+            Message(
                 "{0} in fold {1}: {2} is available at {3}, after the origin {4}",
                 given.entities[row],
                 given.fold_names[given.folds[row]],
@@ -203,10 +211,22 @@ class SplitAudit(Problem[SplitAuditInputs]):
         return tuple(tuple((a & b).bit_count() for b in sets) for a in sets)
 
     @step(r"\max_{f \ne g} \frac{|T_f \cap T_g|}{|T_f \cup T_g|}")
-    def training_overlap(self) -> Fraction:
+    def training_overlap(self) -> Scalar:
         """Largest share of their training entities that two folds have in common."""
         shared = self.shared_training
         if len(shared) < 2:
             raise Undefined("there is only one fold")
         pairs = {(shared[f][g], shared[f][f] + shared[g][g]) for f, g in combinations(range(len(shared)), 2)}
         return max(Fraction(both, sizes - both or 1) for both, sizes in pairs)
+
+    @classmethod
+    def arbitrary(cls, draw: Draw) -> Given:
+        """Labels become available just before, at and just after the origin."""
+        rows = [
+            (draw.integer(1, 3), draw.choice("train", "test", "calibrate"), draw.integer(1, 5), draw.integer(9, 11), 10)
+            for _ in range(draw.integer(1, 10))
+        ]
+        for fold in sorted({fold for fold, *_ in rows}):
+            rows += [(fold, "test", 5 + fold, 12, 10), (fold, "train", 9, 9, 10)]
+        columns = map(list, zip(*rows, strict=True))
+        return {"assignments": dict(zip(("fold", "role", "entity", "available", "origin"), columns, strict=True))}

@@ -4,19 +4,19 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
-from verifier.exact.rationals import Digits
-from verifier.exact.text import is_vector
-from verifier.reading.arithmetic import KEYWORDS, Resolver, digits_of, evaluate, has_names, listed
-from verifier.reading.grammar import Node, Unreadable, parse, plain_name
+from verifier.exact import Value, is_vector
+from verifier.exact.numbers.rationals import Digits
+from verifier.expressions import Node, Unreadable, evaluate, parse
+from verifier.expressions.evaluation import KEYWORDS, Resolver, digits_of, has_names
+from verifier.expressions.grammar import plain_name
 
 
 @dataclass(frozen=True)
 class Entry:
     """One stated value. `unit` is the worth of its last place, if it is a decimal or is marked as a rounding."""
 
-    value: Any
+    value: Value
     unit: Fraction | None = None
     marked: bool = False
     node: Node | None = None
@@ -33,12 +33,11 @@ class Link:
     marked: bool
 
     def read(self, resolve: Resolver, decimals_are_rounded: bool = False) -> Reading:
-        def entries(part: Node | list[Any], marked: bool) -> Reading:
-            part = part if isinstance(part, list) else listed(part)
-            if isinstance(part, list):
-                return tuple(entries(entry, marked) for entry in part)
-            if part.kind == "marked":
-                return entries(part.children[1], True)
+        def entries(part: Node, marked: bool) -> Reading:
+            if part.entries is not None:
+                return tuple(entries(entry, marked) for entry in part.entries)
+            if (part := part.bare).kind == "rounded":
+                return entries(part.children[0], True)
             if digits := digits_of(part):
                 is_decimal = digits.unit < 1 or "." in "".join(node.text for node in part.walk())
                 if marked or (is_decimal and decimals_are_rounded):
@@ -57,15 +56,15 @@ def _require_a_place(digits: Digits, node: Node, is_decimal: bool) -> None:
     """A rounding has to show how far it is right, or it would fit anything."""
     if digits.value == 0 and digits.unit > 1:
         raise Unreadable("this rounding has no significant digit; write the leading digits of the value", node.start)
-    if not is_decimal and any(part.kind == "raised" for part in node.walk()):
+    if not is_decimal and any(part.kind == "power" for part in node.walk()):
         raise Unreadable("a product of whole numbers claims equality; a rounding looks like ~1.0×10^2", node.start)
 
 
 def _is_keyword(node: Node) -> bool:
-    return _is_keyword(node.children[1]) if node.kind == "sign" else plain_name(node.text).casefold() in KEYWORDS
+    return _is_keyword(node.children[0]) if node.kind == "sign" else plain_name(node.text).casefold() in KEYWORDS
 
 
-def as_reading(value: Any) -> Reading:
+def as_reading(value: Value) -> Reading:
     return tuple(map(as_reading, value)) if is_vector(value) else Entry(value)
 
 
@@ -73,30 +72,32 @@ def entries_of(reading: Reading) -> list[Entry]:
     return [reading] if isinstance(reading, Entry) else [entry for part in reading for entry in entries_of(part)]
 
 
-def value_of(reading: Reading) -> Any:
+def value_of(reading: Reading) -> Value:
     return reading.value if isinstance(reading, Entry) else tuple(map(value_of, reading))
 
 
 def links_of(text: str, is_decoration: Callable[[str], bool]) -> list[Link]:
     """The links of `a = (5/32 + 1/4)/2 = 13/64`, less a leading label that means nothing here."""
-    chain = parse(text).children
-    sides, signs = chain[::2], chain[1::2]
+    chain = parse(text)
+    sides, signs = chain.children, chain.signs
     marked = [False] * len(sides)
     for i, sign in enumerate(signs):
-        if sign.kind == "ABOUT":
+        if sign == "≈":
             is_left = digits_of(sides[i]) is not None and digits_of(sides[i + 1]) is None
             marked[i if is_left else i + 1] = True
-        elif sign.text not in ("=", "=="):
-            raise Unreadable("an answer is a value; a relation goes under bounds", sign.start)
+        elif sign != "==":
+            raise Unreadable(
+                "an answer is a value; a relation goes under bounds", len(text) - len(text[sides[i].end :].lstrip())
+            )
     links = list(map(Link, sides, marked))
     return links[1:] if signs and _is_label(sides[0], is_decoration) else links
 
 
-def _is_label(part: Node | list[Any], is_decoration: Callable[[str], bool]) -> bool:
-    part = part if isinstance(part, list) else listed(part)
-    if isinstance(part, list):
-        return bool(part) and all(_is_label(entry, is_decoration) for entry in part)
-    if part.kind == "raised" and part.children[0].text[:1].isupper() and not has_names(part.children[1]):
+def _is_label(part: Node, is_decoration: Callable[[str], bool]) -> bool:
+    if part.entries is not None:
+        return bool(part.entries) and all(_is_label(entry, is_decoration) for entry in part.entries)
+    part = part.bare
+    if part.kind == "power" and part.children[0].text[:1].isupper() and not has_names(part.children[1]):
         return _is_label(part.children[0], is_decoration)  # C^{-1}
     name = plain_name(part.text)
     is_plain = re.fullmatch(r"(\w+:)*[^\W\d]\w*\u0302?(_.*)?", name) and not re.search(

@@ -6,18 +6,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from verifier.problems import PROBLEMS, problem_class, problem_name
-from verifier.reading.scalars import Fields, Items, Place, Scalar, Tree, bound, place_of
+from verifier.exact.symbolic.search import Range
+from verifier.exact.symbolic.subregions import Point
+from verifier.messages import Message
 from verifier.reading.source import Source, SourceError
+from verifier.reading.tree import Fields, Items, Place, Text, Tree, bound, place_of
 from verifier.reading.yaml_tree import read_documents
 from verifier.values.errors import at, nearest, refusal
-from verifier.worksheet import InputError, Problem, kinds
-
-if TYPE_CHECKING:
-    from verifier.exact.pieces import Point
-    from verifier.exact.search import Range
+from verifier.worksheet import InputError, kinds
+from verifier.worksheet.problem import AnyProblem
+from verifier.worksheet.registry import problem_class, problem_name, problem_names
 
 KEYS = ("title", "about", "problem", "decimals", "for_all", "given", "stated", "bounds")
 
@@ -38,7 +38,7 @@ class Claim:
 
 def text_of(tree: Tree) -> str:
     """An answer as one text, whether or not YAML took it for a list."""
-    if isinstance(tree, Scalar):
+    if isinstance(tree, Text):
         return str(tree)
     return ("[{}]" if isinstance(tree, Items) else "{{{}}}").format(", ".join(map(text_of, tree)))
 
@@ -51,7 +51,7 @@ class Case:
     title: str = ""
     about: Mapping[str, str] = field(default_factory=dict)
     decimals_are_rounded: bool = False
-    ranges: Mapping[str, "Range"] = field(default_factory=dict)
+    ranges: Mapping[str, Range] = field(default_factory=dict)
     claims: list[Claim] = field(default_factory=list)
     shown_at: Place | None = None
     """Where a page points to this case, if the claims are that page's."""
@@ -61,18 +61,18 @@ class Case:
         return self.shown_at or self.tree.place
 
     @property
-    def kind(self) -> type[Problem[Any]]:
+    def kind(self) -> type[AnyProblem]:
         return problem_class(self.problem)
 
-    def sheet(self, point: "Point") -> Problem[Any]:
+    def sheet(self, point: Point) -> AnyProblem:
         """The worksheet with the symbols at these values. Raises `SourceError` if the inputs are not valid there."""
         return self._worksheet(bound(self.given, point)) if self.ranges else self._only_sheet
 
     @cached_property
-    def _only_sheet(self) -> Problem[Any]:
+    def _only_sheet(self) -> AnyProblem:
         return self._worksheet(self.given)
 
-    def _worksheet(self, given: Mapping[Any, object]) -> Problem[Any]:
+    def _worksheet(self, given: Mapping[Any, object]) -> AnyProblem:
         with located(self.tree), at("given"):
             return self.kind(self.kind.inputs(given))
 
@@ -83,7 +83,7 @@ def located(tree: Tree) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise place_of(tree, error.path).error(str(error)) from None
+        raise place_of(tree, error.path).error(error.explanation) from None
 
 
 def read_cases(source: Source, text: str | None = None, line: int = 0, offset: int = 0) -> list[Case | SourceError]:
@@ -106,12 +106,12 @@ def read_cases(source: Source, text: str | None = None, line: int = 0, offset: i
 def _case(tree: Tree) -> Case:
     keys = kinds.settings(tree, KEYS)
     assert isinstance(tree, Fields)
-    if not isinstance(keys.get("problem"), Scalar):
-        raise InputError(f"problem is missing; {nearest('', PROBLEMS)}")
+    if not isinstance(keys.get("problem"), Text):
+        raise InputError(Message("problem is missing; {0}", nearest("", problem_names())))
     with at("problem"):
         problem = problem_name(keys["problem"])
     if not isinstance(keys.get("given"), Fields):
-        raise refusal(keys.get("given", ""), f"the inputs; `verifier new {problem}` shows them", "given")
+        raise refusal(keys.get("given", ""), Message("the inputs; `verifier new {0}` shows them", problem), "given")
     case = Case(tree, problem, keys["given"])
     with at("title"):
         case.title = _text(keys.get("title", ""))
@@ -133,7 +133,9 @@ def _case(tree: Tree) -> Case:
     for letter in case.ranges.keys() & {"e", "E"}:
         typed = tree.place.source.text[tree.place.start : tree.place.end]
         if clash := re.search(rf"\d{letter}[+-]\d+", typed):
-            raise InputError(f"{clash[0]} could be a power of ten or hold the symbol {letter}; add spaces", "for_all")
+            raise InputError(
+                Message("{0} could be a power of ten or hold the symbol {1}; add spaces", clash[0], letter), "for_all"
+            )
     return case
 
 
@@ -149,7 +151,7 @@ def _stated(raw: object) -> Iterator[Claim]:
     for name, answer in raw.items() if isinstance(raw, Fields) else ():
         if _has_mapping(answer):
             raise InputError(
-                f"found a mapping, but needs an answer; name each part, as in {name}[...] or {name}.risk", name
+                Message("found a mapping, but needs an answer; name each part, as in {0}[...] or {0}.risk", name), name
             )
         yield Claim(str(name), answer, name.place)
 
@@ -165,15 +167,15 @@ def _bounds(raw: object) -> Iterator[Claim]:
     if raw == "":
         return
     for i, relation in enumerate(raw if isinstance(raw, Items) else [raw]):
-        if not isinstance(relation, Scalar):
+        if not isinstance(relation, Text):
             raise refusal(relation, "a relation such as `risk <= 1/4`", i)
         if second := _second_relation(relation):
-            advice = "give each bound its own dash, or break a long one after an operator or before a relation"
-            raise InputError(f"YAML joins the line `{second}` to the one above; {advice}", i)
+            advice = Message("give each bound its own dash, or break a long one after an operator or before a relation")
+            raise InputError(Message("YAML joins the line `{0}` to the one above; {1}", second, advice), i)
         yield Claim(str(relation), relation, relation.place, is_bound=True)
 
 
-def _second_relation(bound: Scalar) -> str | None:
+def _second_relation(bound: Text) -> str | None:
     """A line that may be a bound of its own. Joined, `a >= 0` and `b <= 1` would read as `a >= 0 b <= 1`."""
     place = bound.place
     lines = place.source.text[place.start : place.end].splitlines()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from verifier.exact import limits
+from verifier.messages import Message
 from verifier.reading.cases import Case, read_cases
 from verifier.reading.pages import may_hold_claims, read_page
 from verifier.reading.source import Source, SourceError, file_bytes
@@ -61,8 +62,10 @@ def discover(paths: Iterable[Path], *, skip_others: bool = False, with_records: 
             if (key := location(file)) not in holds_something or (file == path and not holds_something[key]):
                 holds_something[key] = _add(file, found, file == path and not skip_others, with_records)
         if not skip_others and not any(holds_something[location(file)] for file in files):
-            advice = "needs a case file, or a page with a `verifier` block or a <!--verifier: case.yaml--> comment"
-            found.files.setdefault(path, [SourceError(path, None, f"nothing to check; {advice}")])
+            advice = Message(
+                "needs a case file, or a page with a `verifier` block or a <!--verifier: case.yaml--> comment"
+            )
+            found.files.setdefault(path, [SourceError(path, None, Message("nothing to check; {0}", advice))])
     return found
 
 
@@ -85,7 +88,7 @@ def _files_under(path: Path, found: Discovery, visited: set[Path]) -> Iterator[P
                 else:
                     found.skipped.append(child)
     except OSError as error:
-        found.files[path] = [SourceError(path, None, f"cannot be read: {error.strerror}")]
+        found.files[path] = [SourceError(path, None, Message("cannot be read: {0}", error.strerror))]
 
 
 def _add(file: Path, found: Discovery, is_named: bool, with_records: bool) -> bool:

@@ -12,11 +12,13 @@ from difflib import get_close_matches
 from itertools import accumulate
 from typing import TYPE_CHECKING, Literal
 
-from verifier.exact.limits import OverLimit
+from verifier.exact import OverLimit
+from verifier.expressions.grammar import NARROW
+from verifier.messages import Message
 from verifier.reading.cases import Case, Claim, read_cases
-from verifier.reading.scalars import Place, Scalar
 from verifier.reading.source import Source, SourceError
-from verifier.values.labels import NARROW, appearance
+from verifier.reading.tree import Place, Text
+from verifier.values.labels import appearance
 
 if TYPE_CHECKING:
     from verifier.reading.markdown import Fence
@@ -99,7 +101,7 @@ class _Page:
         try:
             found = survey(self.source.text, [sign.inside for sign in signs])
         except OverLimit as limit:
-            raise SourceError(self.source.path, None, str(limit)) from None
+            raise SourceError(self.source.path, None, limit.message) from None
         pending = (sign for sign in signs if sign.inside not in found.shown)
         cases: list[Case | SourceError] = []
         for sign in pending:
@@ -110,7 +112,7 @@ class _Page:
             else:
                 claim = self._mark(self._well_formed(sign), next(pending, None))
                 if not cases:
-                    raise claim.place.error(f"the mark for {claim.name} has no case above it")
+                    raise claim.place.error(Message("the mark for {0} has no case above it", claim.name))
                 if isinstance(cases[-1], Case):
                     cases[-1].claims.append(claim)
         return cases
@@ -144,10 +146,12 @@ class _Page:
 
     def _block(self, sign: _Sign, fence: "Fence | None") -> list[Case | SourceError]:
         if (name := _name_among(re.findall(r"\w+", sign.text))) != "verifier":
-            raise self._error(sign, f"found {name}; did you mean verifier?")
+            raise self._error(sign, Message("found {0}; did you mean verifier?", name))
         if fence is None:
-            advice = "start it with ```verifier on a line of its own, after a blank line and outside any comment"
-            raise self._error(sign, f"Markdown sees no code block here; {advice}")
+            advice = Message(
+                "start it with ```verifier on a line of its own, after a blank line and outside any comment"
+            )
+            raise self._error(sign, Message("Markdown sees no code block here; {0}", advice))
         text = ""
         for line, own in zip(self.lines[fence.line :], fence.content.removesuffix("\n").split("\n"), strict=False):
             # The markers of a quote or list become spaces, so that every character keeps its offset.
@@ -158,20 +162,22 @@ class _Page:
     def _pointer(self, sign: _Sign) -> Case | SourceError:
         place = self._place(sign.start, sign.end)
         if not (pointer := re.fullmatch(r"verifier(?:\s*[:：]|\s)\s*(\S.*)", sign.text, re.IGNORECASE)):
-            forms = "a pointer is <!--verifier: case.yaml-->, and a case goes in a ```verifier block"
-            raise place.error(f"this comment looks like a pointer or a case, but is neither; {forms}")
+            forms = Message("a pointer is <!--verifier: case.yaml-->, and a case goes in a ```verifier block")
+            raise place.error(Message("this comment looks like a pointer or a case, but is neither; {0}", forms))
         name, _, choice = (part.strip() for part in pointer[1].partition("#"))
         try:
             cases = read_cases(self._beside(name))
         except SourceError as error:
-            return place.error(str(error))
+            return place.error(error.explanation)
         chosen = [
             case
             for number, case in enumerate(cases, 1)
             if not choice or choice in (str(number), getattr(case, "title", ""))
         ]
         if len(chosen) != 1:
-            return place.error(f"{name} holds {len(cases)} cases; choose one by its number or title, as in {name}#1")
+            return place.error(
+                Message("{0} holds {1} cases; choose one by its number or title, as in {0}#1", name, len(cases))
+            )
         return replace(chosen[0], claims=[], shown_at=place) if isinstance(chosen[0], Case) else chosen[0]
 
     def _mark(self, opening: _Sign, closing: _Sign | None) -> Claim:
@@ -179,8 +185,8 @@ class _Page:
             raise self._error(opening, "<!--/--> closes no mark; a mark looks like <!--=risk-->0.25<!--/-->")
         name = appearance(opening.text)[1:].strip()
         if closing is None or closing.kind != "end of mark":
-            raise self._error(opening, f"the mark for {name} is not closed by <!--/-->")
+            raise self._error(opening, Message("the mark for {0} is not closed by <!--/-->", name))
         span = opening.end, self._well_formed(closing).start
         emphasis = _EMPHASIS.fullmatch(self.source.text, *span)
         place = self._place(*(emphasis.span(2) if emphasis else span))
-        return Claim(name, Scalar(self.source.text[place.start : place.end], place), place)
+        return Claim(name, Text(self.source.text[place.start : place.end], place), place)

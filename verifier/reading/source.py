@@ -7,16 +7,21 @@ from pathlib import Path
 
 from verifier.exact import limits
 from verifier.exact.limits import Limit
+from verifier.messages import Explained, Message
 from verifier.values.errors import InputError
 from verifier.values.files import read_bytes
 
 
-class SourceError(ValueError):
+class SourceError(Explained, ValueError):
     """Bad input, at a line of a file."""
 
     def __init__(self, file: Path, line: int | None, message: str) -> None:
-        super().__init__(f"{file}:{line}: {message}" if line else f"{file}: {message}")
-        self.file, self.line, self.message = file, line, message
+        super().__init__(message)
+        self.file, self.line = file, line
+
+    @property
+    def explanation(self) -> Message:
+        return Message("{0}: {1}", f"{self.file}:{self.line}" if self.line else self.file, self.message)
 
 
 def file_bytes(path: Path, limit: Limit) -> bytes:

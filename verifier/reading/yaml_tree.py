@@ -7,13 +7,13 @@ from typing import Any
 
 import yaml
 
-from verifier.exact import limits
-from verifier.exact.limits import OverLimit
-from verifier.reading.scalars import Fields, Items, Place, Scalar, Tree
+from verifier.exact import OverLimit, limits
+from verifier.messages import Message, joined
 from verifier.reading.source import Source, SourceError
+from verifier.reading.tree import Fields, Items, Place, Text, Tree
 
-_COMMA = "has a comma inside a number; write 0.5 or 1000, and put a space after each comma between entries"
-_QUOTES = "put LaTeX in single quotes, since in double quotes a backslash starts an escape"
+_COMMA = Message("has a comma inside a number; write 0.5 or 1000, and put a space after each comma between entries")
+_QUOTES = Message("put LaTeX in single quotes, since in double quotes a backslash starts an escape")
 
 
 def read_documents(source: Source, text: str | None = None, line: int = 0, offset: int = 0) -> list[Tree | SourceError]:
@@ -43,7 +43,7 @@ def comments_in(tree: Tree) -> list[str]:
 
 
 def _places(tree: Tree) -> Iterator[Place]:
-    if isinstance(tree, Scalar):
+    if isinstance(tree, Text):
         yield tree.place
     else:
         for member in [*tree, *tree.values()] if isinstance(tree, Fields) else tree:
@@ -65,7 +65,7 @@ class _Reader:
         except yaml.MarkedYAMLError as error:
             raise self._syntax_error(error) from None
         except yaml.YAMLError as error:
-            raise SourceError(self.source.path, None, f"is not YAML: {str(error).splitlines()[0]}") from None
+            raise SourceError(self.source.path, None, Message("is not YAML: {0}", str(error).splitlines()[0])) from None
 
     def _syntax_error(self, error: yaml.MarkedYAMLError) -> SourceError:
         lines = self.text.splitlines() or [""]
@@ -74,18 +74,22 @@ class _Reader:
         number = min(mark.line if mark else 0, len(lines) - 1)
         text, advice = lines[number], ""
         if "nesting" in str(error.problem):
-            advice = f", past the limit of {limits.NESTING.most} {limits.NESTING.of}"
+            advice = Message("past the limit of {0:,} {1}", limits.NESTING.most, Message(limits.NESTING.of))
         elif "\t" in text[: len(text) - len(text.lstrip())]:
-            advice = "; indent with spaces, not tabs"
+            advice = Message("indent with spaces, not tabs")
         elif '"' in text and "\\" in text:
-            advice = f"; {_QUOTES}"
+            advice = _QUOTES
         elif "：" in text or ":\u00a0" in text or "expected ':'" in str(error.problem):
-            advice = "; after a name, write a plain : and a plain space, as in `risk: 1/4`"
+            advice = Message("after a name, write a plain : and a plain space, as in `risk: 1/4`")
         elif text.rstrip().endswith("?"):
-            advice = "; to have `verifier sync` fill an answer in, leave it empty"
+            advice = Message("to have `verifier sync` fill an answer in, leave it empty")
         elif re.search(r"(:|-) +[\[{|*&!%>@]", text):
-            advice = "; close every bracket, and put single quotes round an answer that starts with [, { or |"
-        return SourceError(self.source.path, self.line + number + 1, f"is not valid YAML: {error.problem}{advice}")
+            advice = Message("close every bracket, and put single quotes round an answer that starts with [, { or |")
+        return SourceError(
+            self.source.path,
+            self.line + number + 1,
+            Message("is not valid YAML: {0}", joined("{0}; {1}", filter(None, [error.problem, advice]))),
+        )
 
     def _place(self, first: Any, end: int) -> Place:
         style = getattr(first, "style", None) or ("[" if getattr(first, "flow_style", False) else "")
@@ -96,12 +100,14 @@ class _Reader:
         place = self._place(event, event.end_mark.index)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
-                raise place.error(f"*{event.anchor} refers to no finished anchor above")
+                raise place.error(Message("*{0} refers to no finished anchor above", event.anchor))
             tree, size, height = self.anchors[event.anchor]
             self._count(size, depth + height, place)
             return tree
         if event.tag:
-            raise place.error(f"the YAML tag {event.tag} has no meaning here; put the value in single quotes")
+            raise place.error(
+                Message("the YAML tag {0} has no meaning here; put the value in single quotes", event.tag)
+            )
         before, deepest, self.deepest = self.values, self.deepest, depth
         self._count(1, depth, place)
         tree = self._scalar(event, place) if isinstance(event, yaml.ScalarEvent) else self._collection(event, depth)
@@ -116,15 +122,15 @@ class _Reader:
             limits.YAML_VALUES.check(self.values)
             limits.NESTING.check(depth)
         except OverLimit as limit:
-            raise place.error(str(limit)) from None
+            raise place.error(limit.message) from None
 
-    def _scalar(self, event: Any, place: Place) -> Scalar:
+    def _scalar(self, event: Any, place: Place) -> Text:
         typed = self.text[event.start_mark.index : event.end_mark.index]
         if place.style == '"' and re.search(r"(?<!\\)(\\\\)*\\[abefnrtvLNP][A-Za-z]", typed):
-            raise place.error(f"{typed} holds a control character; {_QUOTES}")
+            raise place.error(Message("{0} holds a control character; {1}", typed, _QUOTES))
         if not place.style and event.end_mark.line > event.start_mark.line and re.search(r"[\r\n] *- ", typed):
             raise place.error("the line below is indented further, so YAML joins it to this one; align their dashes")
-        return Scalar(event.value, place)
+        return Text(event.value, place)
 
     def _collection(self, first: Any, depth: int) -> Tree:
         event: Any
@@ -142,8 +148,8 @@ def _touch(left: Tree, right: Tree) -> bool:
     return (
         right.place.start == left.place.end + 1
         and not (left.place.style or right.place.style)
-        and isinstance(left, Scalar)
-        and isinstance(right, Scalar)
+        and isinstance(left, Text)
+        and isinstance(right, Text)
         and bool(re.fullmatch(r"[~≈]?[+-]?\d+", left) and re.match(r"\d", right))
     )
 
@@ -160,7 +166,7 @@ def _items(members: list[Tree]) -> Items:
         for left, right in pairwise(run):
             is_padded = re.match(r"0\d", str(right)) and not re.match(r"0\d", str(left))
             if _touch(left, right) and ((len(runs) > 1 and is_one_number) or is_padded):
-                raise left.place.error(f"{left},{right} {_COMMA}")
+                raise left.place.error(Message("{0},{1} {2}", left, right, _COMMA))
     return Items(members)
 
 
@@ -168,12 +174,12 @@ def _fields(members: list[Tree]) -> Fields:
     fields = Fields()
     for i in range(0, len(members), 2):
         key, value = members[i : i + 2]
-        if not isinstance(key, Scalar):
+        if not isinstance(key, Text):
             raise key.place.error("a key must be plain text; put single quotes round an answer that starts with {")
         if i and value == "" and _touch(members[i - 1], key):
-            raise key.place.error(f"{members[i - 1]},{key} {_COMMA}")
+            raise key.place.error(Message("{0},{1} {2}", members[i - 1], key, _COMMA))
         if key in fields:
             first = next(other for other in fields if other == key)
-            raise key.place.error(f"{key} appears twice; the first is on line {first.place.line}")
+            raise key.place.error(Message("{0} appears twice; the first is on line {1}", key, first.place.line))
         fields[key] = value
     return fields

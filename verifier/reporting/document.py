@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+
+from verifier.expressions import Node
+from verifier.expressions.printers import notation
+from verifier.worksheet import Canvas
 
 
 @dataclass(frozen=True)
 class Math:
-    latex: str
-    plain: str
+    tree: Node
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,11 @@ class Strong:
 
 
 Line = Sequence[str | Math | Code | Strong]
+
+
+def with_math(sentence: str) -> Line:
+    """One of our own sentences, with mathematics between dollar signs."""
+    return [Math(notation(part)) if i % 2 else part for i, part in enumerate(sentence.split("$"))]
 
 
 @dataclass(frozen=True)
@@ -58,8 +65,7 @@ class Grid:
 @dataclass(frozen=True)
 class Picture:
     caption: str
-    draw: Callable[[Any], None]
-    """Draws on a matplotlib figure."""
+    draw: Callable[[Canvas], None]
 
 
 Block = Heading | Paragraph | Bullets | Working | Grid | Picture

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from verifier.checking.closed_forms import range_text
 from verifier.checking.domain import Domain
-from verifier.exact.matrices import Matrix
+from verifier.exact import Matrix
+from verifier.explaining.closed_forms import range_condition
 from verifier.reporting.document import Block, Bullets, Code, Grid, Heading, Line, Paragraph
 from verifier.reporting.typesetting import Typesetter
 from verifier.tables import Table
+from verifier.values.labels import folded
 from verifier.worksheet import kinds
 
 _MOST_ROWS, _ROWS_PER_GRID, _MOST_CHARACTERS = 48, 12, 400
@@ -20,7 +21,7 @@ def given_blocks(domain: Domain, setter: Typesetter) -> Iterator[Block]:
         yield Bullets([[f"{key}{words(': ')}{text}"] for key, text in case.about.items()])
     yield Heading(2, [words("Given")])
     if case.ranges:
-        ranges = " and ".join(range_text(name, extent) for name, extent in case.ranges.items())
+        ranges = [range_condition(name, extent) for name, extent in case.ranges.items()]
         yield Paragraph([words("For all values with "), *setter.condition(ranges), words(".")])
     items: list[Line] = []
     grids: list[Block] = []
@@ -61,7 +62,7 @@ def _table_grids(name: str, table: Table, columns: dict[Any, Any]) -> Iterator[G
         body: list[list[Line]] = [
             [[str(header)], *([str(cells[row])] for row in rows)]
             for header, cells in columns.items()
-            if header.casefold() in table.used
+            if folded(header) in {*table.used, *table.time_columns}
         ]
         yield Grid([[[Code(name)], *([str(row + 1)] for row in rows)], *body])
 

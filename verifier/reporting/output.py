@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from verifier.messages import Message
 from verifier.reading.source import SourceError
 
 
@@ -23,7 +24,7 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
         for path, draft in staged.items():
             draft.replace(path)
     except OSError as error:
-        raise SourceError(path, None, f"cannot be written: {error.strerror}") from None
+        raise SourceError(path, None, Message("cannot be written: {0}", error.strerror)) from None
     finally:
         for draft in staged.values():
             if draft.exists():

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from verifier.checking.domain import Domain
+from verifier.exact import Undefined
+from verifier.explaining.language import Words
 from verifier.reading.cases import Case
 from verifier.reporting import figures, machine
 from verifier.reporting.document import Picture
 from verifier.reporting.formats import latex, macros, markdown, text
-from verifier.reporting.language import Words
 from verifier.reporting.solution import Solution
-from verifier.reporting.values import solve_all, valid_domain
+from verifier.reporting.values import solved_quantities, valid_domain
 
 
 @dataclass
@@ -56,7 +57,7 @@ def publish(
 
 
 def _solution_data(domain: Domain, full: bool) -> dict[str, object]:
-    solutions = list(solve_all(domain))
-    reasons = {s.name: s.obstacle or str(s.value) for s in solutions if s.obstacle or isinstance(s.value, Exception)}
+    solutions = list(solved_quantities(domain))
+    reasons = {s.name: str(s.obstacle or s.value) for s in solutions if s.obstacle or isinstance(s.value, Undefined)}
     values = {solved.name: machine.encoded(solved.value, full=full) for solved in solutions}
     return machine.case_heading(domain.case) | {"values": values, "reasons": reasons}

@@ -4,21 +4,21 @@ import json
 import os
 import platform
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from verifier import __version__
-from verifier.checking.cases import check_found
-from verifier.checking.verdicts import Audit, CaseResult, Report
-from verifier.exact import limits
-from verifier.exact.text import is_vector
+from verifier.exact import is_vector, limits
+from verifier.explaining.cases import check_found
+from verifier.explaining.results import Audit, CaseResult, Report
+from verifier.messages import Message
 from verifier.reading.discovery import discover, location
 from verifier.reading.source import SourceError, file_bytes, fingerprint
 from verifier.reporting import machine
-from verifier.reporting.values import Solved, solve_all, valid_domain
+from verifier.reporting.values import Solved, solved_quantities, valid_domain
 from verifier.tables import Table
 from verifier.tables.formats import unique_keys
 from verifier.values.errors import shown
@@ -26,23 +26,8 @@ from verifier.worksheet.names import quantity_names
 
 FORMAT, VERSION = "verifier-record", 1
 
-# For each heading of the record, the quantities of any problem that belong under it.
-_HEADINGS = {
-    "independent_entities": r"entities|independent_entities",
-    "sample_sizes": r"rows|(shift\.)?(class_sizes|target_size)|sample\.(size|effective_size)|bin_size",
-    "indices": r"(fold\[.*|final.*)\.(test|base|calibration)|origins\[.*\]\.(trained_on|label_window)|last_trainable",
-    "fits": r"(final\.)?count\..*|total_fits|fits|(.*\.)?selected",
-    "out_of_sample": r"fold\[\d+\]\.(prediction|entity_prediction|losses)|origins\[.*\]\.(forecast|actual)",
-    "source_covers_target": r"covered|(shift\.)?(identifiable|feasible)|infinite_mass|infinite_probability",
-    "weights": r"(estimated\.)?weights|prior_factor|inclusion",
-    "sensitivity": r"(shift\.)?(sensitivity|sigma_min|confidence_range|risk_range)|perturbed\.(change|bound)"
-    r"|estimated\.(bias_bound|total_variation)|largest_finite_weight|total_variation|mean_range|training_overlap",
-}
-# And the inputs that say the same, where `about` does not.
-_INPUTS = {
-    "loss": ("loss", "cost"),
-    "weights_source": ("weights", "target_share", "test_weight", "label_weights", "repair", "weighting"),
-}
+_OF_INPUTS = ("loss", "weights_source")
+_OF_QUANTITIES = "independent_entities sample_sizes indices fits out_of_sample source_covers_target weights sensitivity"
 _ABOUT = {
     "population": ("population",),
     "loss": ("loss",),
@@ -84,15 +69,19 @@ def _case_record(checked: CaseResult) -> dict[str, Any]:
         record[heading] = next((about[key] for key in keys if key in about), None)
     typed = {name: field.default for name, field in sheet.given.fields.items() if field.default is not None}
     typed |= {name.casefold(): raw for name, raw in case.given.items()}
-    for heading, names in _INPUTS.items():
-        record[heading] = record[heading] or {name: typed[name] for name in names if name in typed} or None
+
+    def under(heading: str, names: Iterable[str]) -> list[str]:
+        return [name for name in names if re.fullmatch(sheet.recorded.get(heading, ""), name)]
+
+    for heading in _OF_INPUTS:
+        record[heading] = record[heading] or {name: typed[name] for name in under(heading, typed)} or None
     record["unchecked_assumptions"] = list(case.kind.assumptions)
     record["conventions"] = {name: str(typed[name]) for name, f in sheet.given.fields.items() if f.default is not None}
     tables = {name: table for name, table in sheet.given.known.items() if isinstance(table, Table)}
     record["tables"] = {name: {"records": sum(t.counts), "columns": list(t.used)} for name, t in tables.items()} or None
     names = tuple(quantity_names(sheet))
-    for heading, pattern in _HEADINGS.items():
-        found = solve_all(domain, [name for name in names if re.fullmatch(pattern, name)])
+    for heading in _OF_QUANTITIES.split():
+        found = solved_quantities(domain, under(heading, names))
         record[heading] = {solved.name: _labelled(solved) for solved in found} or None
     keys = ("name", "stated", "actual", "verdict")
     return record | {"claims": [{key: machine.claim_data(result)[key] for key in keys} for result in checked.results]}
@@ -123,11 +112,15 @@ def read_record(path: Path) -> dict[str, Any]:
         stored = json.loads(data, object_pairs_hook=unique_keys)
     except (ValueError, RecursionError) as error:
         reason = getattr(error, "msg", error)
-        raise SourceError(path, getattr(error, "lineno", None), f"is no result record or case: {reason}") from None
+        raise SourceError(
+            path, getattr(error, "lineno", None), Message("is no result record or case: {0}", reason)
+        ) from None
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise SourceError(path, None, "is not a result record; `verifier check --record FILE` writes one")
     if stored.get("version") != VERSION:
-        raise SourceError(path, None, f"has format version {stored.get('version')}; this verifier reads {VERSION}")
+        raise SourceError(
+            path, None, Message("has format version {0}; this verifier reads {1}", stored.get("version"), VERSION)
+        )
     if not isinstance(paths := stored.get("paths"), list) or not paths or not all(isinstance(p, str) for p in paths):
         raise SourceError(path, None, "paths needs to list the files that were checked")
     return stored
@@ -143,10 +136,16 @@ def _differences(old: Any, new: Any, where: str) -> Iterator[str]:
         yield from _differences(dict(enumerate(old, 1)), dict(enumerate(new, 1)), where)
     elif old != new:
         if where.startswith("sha256 > "):
-            change = "is no longer read" if new is None else "is a new input" if old is None else "has changed"
-            yield f"the file {where.removeprefix('sha256 > ')} {change}"
+            change = (
+                Message("is no longer read")
+                if new is None
+                else Message("is a new input")
+                if old is None
+                else Message("has changed")
+            )
+            yield Message("the file {0} {1}", where.removeprefix("sha256 > "), change)
         else:
-            yield f"{where}: was {_brief(old)}, and is now {_brief(new)}"
+            yield Message("{0}: was {1}, and is now {2}", where, _brief(old), _brief(new))
 
 
 def _by_name(entries: list[Any]) -> dict[str, Any]:
@@ -160,4 +159,4 @@ def _by_name(entries: list[Any]) -> dict[str, Any]:
 
 
 def _brief(value: Any) -> str:
-    return "absent" if value is None else "present" if isinstance(value, dict) else shown(value)
+    return Message("absent") if value is None else Message("present") if isinstance(value, dict) else shown(value)

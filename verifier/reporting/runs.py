@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from verifier.checking.cases import check_found
-from verifier.checking.verdicts import CaseResult, Report
+from verifier.explaining.cases import check_found
+from verifier.explaining.results import CaseResult, Report
 from verifier.reading.cases import Case
 from verifier.reading.discovery import discover, location
 from verifier.reading.source import SourceError

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from verifier.checking.domain import Domain
-from verifier.reporting.document import Block, Bullets, Code, Grid, Heading, Line, Paragraph, Strong, Working
+from verifier.exact import Undefined
+from verifier.explaining.language import Words
+from verifier.reporting.document import Block, Bullets, Code, Grid, Heading, Line, Paragraph, Strong, Working, with_math
 from verifier.reporting.figures import pictures
 from verifier.reporting.givens import flow_text, given_blocks
-from verifier.reporting.language import Words
 from verifier.reporting.typesetting import Typesetter
 from verifier.reporting.values import Solved, solve
 from verifier.reporting.workings import StepWriter
@@ -34,7 +36,7 @@ class Solution:
         yield from given_blocks(self.domain, self.setter)
         yield Heading(2, [words("Solution")])
         if kind.notation:
-            yield Paragraph(words.with_math(kind.notation))
+            yield Paragraph(with_math(words(kind.notation)))
         yield from steps
         if not self.case.ranges:
             yield from pictures(self.sheet, words)
@@ -44,7 +46,7 @@ class Solution:
     def _shown_steps(self, prefix: str, sheet: Worksheet) -> Iterator[Step[Any]]:
         for name, step in sheet.steps.items():
             if not step.hidden and (
-                step_name(sheet, prefix, name) in self._claimed or not sheet.is_beside_the_point(name)
+                step_name(sheet, prefix, name) in self._claimed or not _is_beside_the_point(sheet, name)
             ):
                 yield step
 
@@ -97,3 +99,9 @@ class Solution:
 
     def _working(self, sheet: Worksheet, step: Step[Any], solved: Solved) -> Working:
         return StepWriter(sheet, step.name, solved, self.setter, has_symbols=bool(self.case.ranges)).working()
+
+
+def _is_beside_the_point(sheet: Worksheet, name: str) -> bool:
+    with suppress(Undefined):
+        return sheet.is_beside_the_point(name)
+    return False

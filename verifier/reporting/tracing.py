@@ -11,58 +11,48 @@ from dataclasses import dataclass, field, fields, is_dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from verifier.exact.extended import Undefined
-from verifier.exact.text import decimal_places, fraction_text, is_long, label_text
+from verifier.exact import Undefined
+from verifier.exact.numbers.digits import is_long
+from verifier.expressions import Node, expression_of, plain
+from verifier.expressions.tree import operation
 from verifier.worksheet import Inputs, Worksheet
-from verifier.worksheet.sheet import Step, as_step
+from verifier.worksheet.sheet import Step
 
 _MOST_ENTRIES, _MOST_CHARACTERS = 40, 230
-SUM, QUOTIENT, PRODUCT, POWER, ATOM = range(5)
+_OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": operator.pow}
 
 
 class _TooLong(Exception):
     """Nobody would read this substitution."""
 
 
-def number_text(value: Fraction | int, decimals: bool) -> str:
-    places = decimal_places(Fraction(value))
-    return label_text(Fraction(value)) if decimals and places is not None and places <= 4 else fraction_text(value)
-
-
-def _binary(sign: str, operation: Callable[[Any, Any], Any], *, reflected: bool = False) -> Any:
-    def method(self: "Traced", other: Any) -> Any:
+def _binary(sign: str, *, reflected: bool = False) -> Any:
+    def method(self: "Traced", other: object) -> object:
         if not isinstance(other, int | Fraction):
             return NotImplemented
-        left, right = (other, self) if reflected else (self, other)
-        neutral = 0 if sign in "+-" else 1
-        value = operation(_plain(left), _plain(right))
-        if not isinstance(other, Traced) and other == neutral and (not reflected or sign in "+*"):
-            return _traced(value, self.text, self.level, self.decimals)
-        level = {"+": SUM, "-": SUM, "*": PRODUCT, "/": QUOTIENT, "^": POWER}[sign]
-        first = _operand(
-            left, {"^": ATOM, "*": PRODUCT, "/": PRODUCT}.get(sign, SUM), self.decimals, leads=sign in "+-"
-        )
-        second = _operand(right, {"+": SUM, "-": QUOTIENT, "*": PRODUCT}.get(sign, POWER), self.decimals, leads=False)
-        return _traced(value, f"{first}{sign if sign in '/^' else f' {sign} '}{second}", level, self.decimals)
+        operands = [self, other if isinstance(other, Traced) else _leaf(other, self.places)][:: -1 if reflected else 1]
+        value = _OPERATIONS[sign](*(operand.untraced for operand in operands))
+        is_neutral = not isinstance(other, Traced) and other == (sign not in "+-") and (not reflected or sign in "+*")
+        return _traced(value, self.tree if is_neutral else operation(sign, *(o.tree for o in operands)), self.places)
 
     return method
 
 
 class Traced:
-    """A number with the arithmetic that gave it. `level` says how tightly that text binds."""
+    """A number with the arithmetic that gave it. A decimal of up to so many `places` is written as one."""
 
-    text: str
-    level: int
-    decimals: bool
+    untraced: Fraction | int
+    tree: Node
+    places: int
 
-    __add__, __radd__ = _binary("+", operator.add), _binary("+", operator.add, reflected=True)
-    __sub__, __rsub__ = _binary("-", operator.sub), _binary("-", operator.sub, reflected=True)
-    __mul__, __rmul__ = _binary("*", operator.mul), _binary("*", operator.mul, reflected=True)
-    __truediv__, __rtruediv__ = _binary("/", operator.truediv), _binary("/", operator.truediv, reflected=True)
-    __pow__ = _binary("^", operator.pow)
+    __add__, __radd__ = _binary("+"), _binary("+", reflected=True)
+    __sub__, __rsub__ = _binary("-"), _binary("-", reflected=True)
+    __mul__, __rmul__ = _binary("*"), _binary("*", reflected=True)
+    __truediv__, __rtruediv__ = _binary("/"), _binary("/", reflected=True)
+    __pow__ = _binary("^")
 
     def __abs__(self) -> Any:
-        return _traced(abs(_plain(self)), f"abs({self.text})", ATOM, self.decimals)
+        return _traced(max(self.untraced, -self.untraced), Node("call", (self.tree,), "abs"), self.places)
 
 
 class _TracedFraction(Traced, Fraction):
@@ -73,43 +63,32 @@ class _TracedInt(Traced, int):
     pass
 
 
-def _plain(value: Any) -> Any:
-    return int(value) if isinstance(value, int) else Fraction(value.numerator, value.denominator)
-
-
-def _traced(value: Fraction | int, text: str, level: int, decimals: bool) -> Traced:
-    if len(text) > _MOST_CHARACTERS:
+def _traced(value: Fraction | int, tree: Node, places: int) -> Traced:
+    if len(plain(tree)) > _MOST_CHARACTERS:
         raise _TooLong
     number = _TracedInt(value) if isinstance(value, int) else _TracedFraction(value)
-    number.text, number.level, number.decimals = text, level, decimals
+    number.untraced, number.tree, number.places = value, tree, places
     return number
 
 
-def _leaf(value: Fraction | int, decimals: bool) -> Traced:
+def _leaf(value: Fraction | int, places: int) -> Traced:
     if is_long(value):
         raise _TooLong
-    text = number_text(value, decimals)
-    return _traced(value, text, SUM if value < 0 else QUOTIENT if "/" in text else ATOM, decimals)
-
-
-def _operand(value: Any, level: int, decimals: bool, *, leads: bool) -> str:
-    number = value if isinstance(value, Traced) else _leaf(value, decimals)
-    needs_brackets = number.level < level or (number.text.startswith("-") and not leads)
-    return f"({number.text})" if needs_brackets else number.text
+    return _traced(value, expression_of(value + 0, places=places), places)
 
 
 @dataclass
 class Trace:
     """One run of a step: its value with traced numbers, and the quantities and inputs that it read."""
 
-    decimals: bool
+    places: int
     follows_arithmetic: bool = True
     value: Any = None
-    read: dict[str, Any] = field(default_factory=dict)
+    read: dict[str, object] = field(default_factory=dict)
 
-    def wrap(self, value: Any) -> Any:
+    def wrap(self, value: Any) -> object:
         if type(value) in (int, Fraction):
-            return _leaf(value, self.decimals) if self.follows_arithmetic else value
+            return _leaf(value, self.places) if self.follows_arithmetic else value
         if isinstance(value, Worksheet | Inputs):
             return _Spy(value, self)
         if isinstance(value, tuple | list | dict) and len(value) > _MOST_ENTRIES:
@@ -117,9 +96,10 @@ class Trace:
         if isinstance(value, dict):
             return {key: self.wrap(entry) for key, entry in value.items()}
         if isinstance(value, tuple | list):
-            return getattr(value, "_make", type(value))(map(self.wrap, value))
-        if is_dataclass(value) and type(value).__module__.startswith("verifier.problems"):
-            return replace(value, **{f.name: self.wrap(getattr(value, f.name)) for f in fields(value)})  # type: ignore[type-var]
+            build: Callable[..., object] = getattr(value, "_make", type(value))
+            return build(map(self.wrap, value))
+        if is_dataclass(value) and not isinstance(value, type) and vars(type(value))["__dataclass_params__"].frozen:
+            return replace(value, **{f.name: self.wrap(getattr(value, f.name)) for f in fields(value)})
         return value
 
 
@@ -133,7 +113,7 @@ class _Spy:
         """A reader is better served by the route that shows its working."""
         return isinstance(self._real, Worksheet) and self._real.is_defined(name)
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> object:
         member = getattr(type(self._real), name, None)
         if inspect.isfunction(member) and not hasattr(Worksheet, name):
             return member.__get__(self)
@@ -146,17 +126,17 @@ class _Spy:
         return self._trace.wrap(value)
 
 
-def trace(sheet: Worksheet, name: str, *, decimals: bool) -> Trace:
+def trace(sheet: Worksheet, name: str, places: int) -> Trace:
     """Where the substitution would be too long to read, only the values that went in are noted."""
-    for run in (Trace(decimals), Trace(decimals, follows_arithmetic=False)):
+    for run in (Trace(places), Trace(places, follows_arithmetic=False)):
         with suppress(_TooLong, Undefined):
-            run.value = as_step(sheet.steps[name].function, _Spy(sheet, run))
+            run.value = sheet.steps[name].function(_Spy(sheet, run))
             break
     return run
 
 
-def working_of(value: Any) -> str | None:
+def working_of(value: object) -> Node | None:
     """The arithmetic behind a traced number, unless it is just the number itself."""
-    if isinstance(value, Traced) and value.text != number_text(_plain(value), value.decimals):
-        return value.text
+    if isinstance(value, Traced) and plain(value.tree) != plain(expression_of(value.untraced, places=value.places)):
+        return value.tree
     return None

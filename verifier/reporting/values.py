@@ -1,12 +1,12 @@
 """Every quantity of a case, for the outputs that list them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from verifier.checking.closed_forms import Branch, branches_text, closed_form
 from verifier.checking.domain import Domain
-from verifier.exact.limits import Undecided
+from verifier.exact import Undecided, Value
+from verifier.explaining.closed_forms import Branch, ClosedForm, closed_form
+from verifier.messages import Message
 from verifier.reading.cases import Case
 from verifier.worksheet import MissingInput
 from verifier.worksheet.names import Quantity, look_up, quantity_names
@@ -17,15 +17,13 @@ class Solved:
     """A quantity's value, which with symbols may be piecewise. If it has no branches, `obstacle` says why."""
 
     name: str
-    branches: list[Branch]
+    branches: Sequence[Branch]
     quantity: Quantity | None = None
-    obstacle: str = ""
+    obstacle: Undecided | None = None
 
     @property
-    def value(self) -> Any:
-        if not self.branches:
-            return "undecided"
-        return branches_text(self.branches) if self.branches[0].condition else self.branches[0].value
+    def value(self) -> Value:
+        return ClosedForm(self.branches).value if self.branches else "undecided"
 
 
 def valid_domain(case: Case) -> Domain:
@@ -33,7 +31,7 @@ def valid_domain(case: Case) -> Domain:
         domain = Domain(case)
         domain.require_valid_inputs()
     except Undecided as obstacle:
-        raise case.place.error(f"could not show that the inputs are valid: {obstacle}") from None
+        raise case.place.error(Message("could not show that the inputs are valid: {0}", obstacle)) from None
     return domain
 
 
@@ -44,13 +42,13 @@ def solve(domain: Domain, name: str) -> Solved | None:
         quantity = look_up(domain.reference.sheet, name)
         if not domain.case.ranges:
             return Solved(name, [Branch(quantity.value)], quantity)
-        return Solved(name, closed_form(domain, lambda scope: look_up(scope.sheet, name).value), quantity)
+        return Solved(name, closed_form(domain, lambda scope: look_up(scope.sheet, name).value).branches, quantity)
     except MissingInput:
         return None
     except Undecided as obstacle:
-        return Solved(name, [], obstacle=str(obstacle))
+        return Solved(name, [], obstacle=obstacle)
 
 
-def solve_all(domain: Domain, names: Iterable[str] | None = None) -> Iterator[Solved]:
+def solved_quantities(domain: Domain, names: Iterable[str] | None = None) -> Iterator[Solved]:
     chosen = quantity_names(domain.reference.sheet) if names is None else names
     return filter(None, (solve(domain, name) for name in chosen))

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from verifier.messages import Message
 from verifier.tables.table import Table
 from verifier.values.errors import InputError
 from verifier.values.labels import Labels
@@ -63,15 +64,17 @@ def other_columns(table: Table, *roles: str) -> Labels:
 
 def undecided_column(table: Table, name: str, doubt: str, role: str | None, also: Sequence[str] = ()) -> InputError:
     """A refusal that shows both ways to settle what a column is. `also` are to be ignored along with it."""
-    origin, header = table.origin, table.header(name)
+    origin, header, doubt = table.origin, table.header(name), Message(doubt)
     if origin.is_typed or name in table.named:
-        advice = f"call it {role}, or delete it" if role else "delete it"
-        return table.fault(f"{doubt}; {advice}" if origin.is_typed else f"{doubt}; move it to `ignore`", name)
+        advice = Message("call it {0}, or delete it", role) if role else Message("delete it")
+        return table.fault(
+            Message("{0}; {1}", doubt, advice) if origin.is_typed else Message("{0}; move it to `ignore`", doubt), name
+        )
     ignoring = origin.settled_by(ignore=[header, *map(table.header, also)])
     if role is None:
-        return table.fault(f"{doubt}; to leave it alone, write {ignoring}", name)
+        return table.fault(Message("{0}; to leave it alone, write {1}", doubt, ignoring), name)
     using = origin.settled_by(columns={role: header})
-    return table.fault(f"{doubt}; to use it write {using}, or to leave it alone, {ignoring}", name)
+    return table.fault(Message("{0}; to use it write {1}, or to leave it alone, {2}", doubt, using, ignoring), name)
 
 
 def require_known_columns(table: Table, roles: Collection[str], features: Collection[str] | None) -> None:
@@ -85,11 +88,13 @@ def require_known_columns(table: Table, roles: Collection[str], features: Collec
         if name in roles or name in (features or ()):
             continue
         if close := get_close_matches(name, absent, n=1, cutoff=0.8):
-            raise undecided_column(table, name, f"this column is not used (did you mean {close[0]}?)", close[0])
+            raise undecided_column(
+                table, name, Message("this column is not used (did you mean {0}?)", close[0]), close[0]
+            )
         if _WEIGHT.search(name) and "weight" in absent:
             raise undecided_column(table, name, "this column is not used, but may hold the weights", "weight")
         if table.origin.is_typed and features is None:
-            raise table.fault(f"unknown column; choose from {', '.join(roles)}", name)
+            raise table.fault(Message("unknown column; choose from {0}", ", ".join(roles)), name)
 
 
 def require_accounted(table: Table, roles: Collection[str]) -> None:

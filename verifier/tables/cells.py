@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from verifier.exact.views import Picked
+from verifier.exact.arrays.sequences import Picked
 
 Cells = Sequence[Any]
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from verifier.messages import Message
 from verifier.values.errors import InputError, refusal
 
 DAY = 86_400
@@ -135,7 +136,9 @@ def readings(texts: Collection[str], stated_order: str | None) -> list[dict[str,
     orders = [stated_order] if stated_order in first.orders else list(first.orders)
     for text, parts in spelt.items():
         if not (orders := [order for order in orders if _day(parts.fields, order)]):
-            raise Undated(f"found {text}, which is no date with its day and month in the order of the others", text)
+            raise Undated(
+                Message("found {0}, which is no date with its day and month in the order of the others", text), text
+            )
     if first.shape == "n.n.Y":
         orders = orders[:1]  # wherever dates have dots and end in the year, they start with the day
     found: list[dict[str, Moment]] = []
@@ -147,7 +150,10 @@ def readings(texts: Collection[str], stated_order: str | None) -> list[dict[str,
         found += [reading] if reading not in found else []
     earliest, latest = (end(texts, key=found[0].__getitem__) for end in (min, max))
     if "Y" not in first.shape and len(found) == 1 and found[0][latest].day.year - found[0][earliest].day.year > 50:
-        raise Undated(f"found {earliest} and {latest}, which could be in either century; write years in full", latest)
+        raise Undated(
+            Message("found {0} and {1}, which could be in either century; write years in full", earliest, latest),
+            latest,
+        )
     return found
 
 
@@ -155,12 +161,12 @@ def _in_one_format(texts: Collection[str]) -> dict[str, Spelling]:
     spelt: dict[str, Spelling] = {}
     for text in texts:
         if (parts := spelling(text)) is None:
-            needed = "a date such as 2024-03-25 like the other times, with any time zone as an offset"
+            needed = Message("a date such as 2024-03-25 like the other times, with any time zone as an offset")
             raise Undated(refusal(text, needed).message, text)
         example, first = next(iter(spelt.items()), (text, parts))
         if (parts.shape, parts.orders) != (first.shape, first.orders):
-            raise Undated(f"found {text} and {example}, but a table needs one format for its dates", text)
+            raise Undated(Message("found {0} and {1}, but a table needs one format for its dates", text, example), text)
         if (parts.offset is None) != (first.offset is None):
-            raise Undated(f"found {text} and {example}, of which only one has a time zone", text)
+            raise Undated(Message("found {0} and {1}, of which only one has a time zone", text, example), text)
         spelt[text] = parts
     return spelt

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+from verifier.messages import Explained, Message
 from verifier.tables.cells import as_bytes, is_missing
 
 _SPACED = re.compile(r"(?<=\d)[ \u00a0\u2009\u202f'’](?=\d{3}(?!\d))")
@@ -17,7 +18,7 @@ _WITH = {
 }
 
 
-class Ambiguous(ValueError):
+class Ambiguous(Explained, ValueError):
     def __init__(self, message: str, row: int) -> None:
         super().__init__(message)
         self.row = row
@@ -76,7 +77,9 @@ class DecimalMarks:
                 own.setdefault(marks[0], row)
         if len(own) > 1:
             first, row = sorted(own.values())
-            raise Ambiguous(f"found {cells[row]} and {cells[first]}, but needs one kind of decimal mark", row)
+            raise Ambiguous(
+                Message("found {0} and {1}, but needs one kind of decimal mark", cells[row], cells[first]), row
+            )
         doubtful = [(row, match[1]) for row, cell in enumerate(cells) if (match := _EITHER.fullmatch(cell))]
         if own or not doubtful:
             return next(iter(own), ".")
@@ -84,11 +87,17 @@ class DecimalMarks:
         row, written = doubtful[0]
         # Between commas, "64,32" is more often a list than a number.
         if len(examples) > 1 or ("," in examples and self._separator == "," and written == "."):
-            advice = f"if {examples[',']} is no number, put its column under `ignore`, or else drop the thousands marks"
-            raise Ambiguous(f"in {cells[row]}, the {written} could mark thousands or decimals; {advice}", row)
+            advice = Message(
+                "if {0} is no number, put its column under `ignore`, or else drop the thousands marks", examples[","]
+            )
+            raise Ambiguous(
+                Message("in {0}, the {1} could mark thousands or decimals; {2}", cells[row], written, advice), row
+            )
         usual = "," if self._separator == ";" else "."
         for row, written in () if examples else doubtful:
             if written != usual:
-                advice = "save the file without thousands separators"
-                raise Ambiguous(f"in {cells[row]}, the {written} could mark thousands or decimals; {advice}", row)
+                advice = Message("save the file without thousands separators")
+                raise Ambiguous(
+                    Message("in {0}, the {1} could mark thousands or decimals; {2}", cells[row], written, advice), row
+                )
         return next(iter(examples), usual)

@@ -8,7 +8,8 @@ from contextlib import suppress
 from itertools import islice
 
 from verifier.exact import limits
-from verifier.exact.views import LONG
+from verifier.exact.arrays.sequences import LONG
+from verifier.messages import Message
 from verifier.tables.cells import worded_rows
 from verifier.tables.origin import Origin
 from verifier.tables.structure import HEAD, Grid, Row, check_structure, grid_of_rows, header_candidates, titles
@@ -88,7 +89,7 @@ def _split_at_once(header: Row, body: str, separator: str, first: int, origin: O
     plain = (body.replace("\r\n", "\n") if "\r" in body else body).rstrip("\n") + "\n"
     if len(plain) < 10 * LONG or '"' in plain or "\r" in plain or origin.options.footer or not separator.isascii():
         return None
-    from verifier.tables.packed import split_columns
+    from verifier.tables.byte_columns import split_columns
 
     if " " in plain and separator != " ":
         plain = plain.replace(f"{separator} ", separator)
@@ -108,8 +109,8 @@ def _has_row_names(grid: Grid, header_line: str, body: str, origin: Origin) -> b
     is_quoted = re.fullmatch(_QUOTED_NAMES.format(re.escape(separator)), header_line) and body.lstrip().startswith('"')
     if not any(grid.columns[-1]) and not body.rstrip().endswith('""'):
         if is_quoted and are_numbers:
-            advice = "add one separator before the header if it is a row's name, or after the header if not"
-            raise origin.fault(f"each row has one cell more than the header; {advice}", grid.rows[0])
+            advice = Message("add one separator before the header if it is a row's name, or after the header if not")
+            raise origin.fault(Message("each row has one cell more than the header; {0}", advice), grid.rows[0])
         return False
     if separator == ",":  # the extra cell could be the rest of a number with a decimal comma
         return bool(is_quoted and len(set(names)) == len(names) and ("." in body or not re.search(r"\d,\d", body)))

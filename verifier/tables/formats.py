@@ -7,10 +7,12 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from verifier.exact import limits
+from verifier.messages import Message
 from verifier.tables.delimited import read_delimited
 from verifier.tables.frames import grid_of_frame
 from verifier.tables.origin import Origin
 from verifier.tables.structure import Grid
+from verifier.values.errors import InputError
 
 _ENCODINGS = ["utf-8", "gb2312", "windows-1252", "gb18030"]
 
@@ -50,9 +52,11 @@ def _decoded(data: bytes, origin: Origin) -> str:
             text, origin.encoding = data.decode(declared), declared
         except UnicodeDecodeError as error:
             row = data.count(b"\n", 0, error.start) + 1
-            raise origin.fault(f"is not {declared} text, as `encoding` says it is", row) from None
+            raise origin.fault(Message("is not {0} text, as `encoding` says it is", declared), row) from None
         except (LookupError, ValueError):
-            raise origin.fault(f"{declared} is no encoding; write one such as utf-8, gbk or cp1252") from None
+            raise origin.fault(
+                Message("{0} is no encoding; write one such as utf-8, gbk or cp1252", declared)
+            ) from None
     else:
         from bs4.dammit import UnicodeDammit
 
@@ -64,8 +68,11 @@ def _decoded(data: bytes, origin: Origin) -> str:
             text = "\0"
     if "\0" in text or re.search("[\x01-\x08\x0e-\x19\ud800-\udfff]", text if not text.isascii() else text[:10_000]):
         raise origin.fault(
-            "is no table that can be read: it needs to be CSV, JSON Lines, Parquet or a workbook. If it is text, save "
-            f"it as UTF-8 or name its encoding, as in {origin.settled_by(encoding='utf-16-le')}"
+            Message(
+                "is no table that can be read: it needs to be CSV, JSON Lines, Parquet or a workbook. If it is text, "
+                "save it as UTF-8 or name its encoding, as in {0}",
+                origin.settled_by(encoding="utf-16-le"),
+            )
         )
     return text.lstrip("\ufeff").removesuffix("\x1a")  # DOS ended a file with Ctrl-Z
 
@@ -100,11 +107,13 @@ def _json_records(text: str, origin: Origin) -> Iterator[tuple[int, dict[str, An
         for number, entry in enumerate(decoder.decode(text) if is_list else io.StringIO(text, newline=""), 1):
             if is_list or entry.strip():
                 if not isinstance(record := entry if is_list else decoder.decode(entry), dict):
-                    raise ValueError("it is no object")
+                    raise InputError("it is no object")
                 yield number, record
     except (ValueError, RecursionError) as error:
         reason = getattr(error, "msg", error)
-        raise origin.fault(f'needs one JSON object for each row, such as {{"score": 0.1}}: {reason}', number) from None
+        raise origin.fault(
+            Message('needs one JSON object for each row, such as {{"score": 0.1}}: {0}', reason), number
+        ) from None
 
 
 def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -113,7 +122,7 @@ def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         seen: set[str] = set()
         for key, _ in pairs:
             if key in seen:
-                raise ValueError(f"the key {key} appears twice")
+                raise InputError(Message("the key {0} appears twice", key))
             seen.add(key)
     return members
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from verifier.messages import Message
 from verifier.tables.structure import INDEX, Grid
 from verifier.values import kinds
 from verifier.values.errors import InputError, at, refusal
@@ -46,7 +47,9 @@ def grid_of_frame(raw: Any) -> Grid:
         with at(str(header)):
             columns.append(cells := kinds.entries(raw[header]))
             if len(cells) != len(columns[0]):
-                raise InputError(f"found {len(cells)} entries, but needs {len(columns[0])}, as in {headers[0]}")
+                raise InputError(
+                    Message("found {0} entries, but needs {1}, as in {2}", len(cells), len(columns[0]), headers[0])
+                )
             if not len(cells):
                 raise refusal(cells, "at least one row")
     titles = list(map(str, headers))

@@ -6,8 +6,8 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from verifier.exact import limits
-from verifier.exact.limits import OverLimit
+from verifier.exact import OverLimit, limits
+from verifier.messages import Message
 from verifier.tables.cells import Cells, distinct_cells, is_missing
 from verifier.tables.decimals import DecimalMarks
 from verifier.tables.formats import read_file
@@ -65,13 +65,13 @@ def _from_file(file: Any, headers: Collection[str], origin: Origin) -> Table:
     try:
         data = file.file_bytes() if isinstance(file, Written) else read_bytes(Path(file), limits.TABLE_BYTES)
     except InputError as error:
-        raise InputError(f"{origin.file} {error}") from None
+        raise InputError(Message("{0} {1}", origin.file, error)) from None
     options = origin.options
     wanted = set(map(folded, [*headers, *options.columns.values(), *options.where, *options.ignore]))
     try:
         return _table(read_file(data, wanted, origin), origin)
     except OverLimit as limit:
-        raise origin.fault(str(limit)) from None
+        raise origin.fault(limit.message) from None
 
 
 def _table(grid: Grid, origin: Origin) -> Table:
@@ -85,12 +85,14 @@ def _table(grid: Grid, origin: Origin) -> Table:
 
     def find(header: str) -> list[int]:
         if folded(header) not in places:
-            raise origin.fault(f"the table has no such column; {nearest(header, grid.headers)}", column=header)
+            raise origin.fault(
+                Message("the table has no such column; {0}", nearest(header, grid.headers)), column=header
+            )
         return places[folded(header)]
 
     def find_one(header: str) -> int:
         if len(find(header)) > 1:
-            raise origin.fault(f"there are two columns named {header}", column=header)
+            raise origin.fault(Message("there are two columns named {0}", header), column=header)
         return find(header)[0]
 
     ignored = {place for header in options.ignore for place in find(header)}
@@ -132,12 +134,16 @@ def _matching(cells: Cells, values: Labels, header: str, grid: Grid, origin: Ori
             texts.append(label("" if grid.is_text and is_missing(cell) else cell))
         except InputError:
             row = grid.rows[picks.positions.index(len(texts))]
-            raise origin.fault(f"found {shown(cell)}, but `where` needs a value on every row", row, header) from None
+            raise origin.fault(
+                Message("found {0}, but `where` needs a value on every row", shown(cell)), row, header
+            ) from None
     key = numbered_apart(texts) or identity
     present = set(map(key, texts))
     for value in values:
         if key(value) not in present:
-            raise origin.fault(f"no row has {value}; {nearest(value, dict.fromkeys(texts))}", column=header)
+            raise origin.fault(
+                Message("no row has {0}; {1}", value, nearest(value, dict.fromkeys(texts))), column=header
+            )
     wanted = set(map(key, values))
     is_wanted = [key(text) in wanted for text in texts]
     return [is_wanted[code] for code in picks.positions]

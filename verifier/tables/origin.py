@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
+from verifier.messages import Message, joined
 from verifier.values import kinds
 from verifier.values.errors import InputError, at
 from verifier.values.labels import Labels, label
@@ -63,9 +64,9 @@ class Origin:
     sheet: str | None = None
 
     def fault(self, message: str, row: int | None = None, column: str | None = None) -> InputError:
-        places = [self.file, row is not None and f"row {row}", column and f"column {column}"]
-        where = ", ".join(place for place in places if place)
-        return InputError(f"{where}: {message}" if where else message)
+        places = [self.file, row is not None and Message("row {0}", row), column and Message("column {0}", column)]
+        where = [place for place in places if place]
+        return InputError(Message("{0}: {1}", joined("{0}, {1}", where), Message(message)) if where else message)
 
     def settled_by(self, **added: Any) -> str:
         """The input as it has to be written, with these options added to those that it has."""

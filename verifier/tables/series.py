@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from verifier.exact.vectors import Vector
+from verifier.exact import Vector
+from verifier.exact.numbers.scalars import Operand
+from verifier.messages import Message
 from verifier.tables.accounting import require_named_count, unnamed_columns, unused_columns
 from verifier.tables.dates import DAY, Moment, is_date
 from verifier.tables.decimals import is_written_number
@@ -86,13 +88,17 @@ def _require_even_steps(table: Table, names: Sequence[str], pattern: str) -> Non
         faults += [_first_fault(_working_time([way[text] for text in texts])) for way in ways]
     if all(faults):
         row, reason = max(fault for fault in faults if fault)
-        message = f"found {texts[row]} after {texts[row - 1]}, {reason}"
+        message = Message("found {0} after {1}, {2}", texts[row], texts[row - 1], reason)
         raise table.fault(_with_way_out(message, table, names), name, row)
 
 
 def _with_way_out(message: str, table: Table, names: Sequence[str]) -> str:
     ignoring = table.origin.settled_by(ignore=map(table.header, names))
-    return message if table.origin.is_typed else f"{message}; to take the rows as they stand, write {ignoring}"
+    return (
+        message
+        if table.origin.is_typed
+        else Message("{0}; to take the rows as they stand, write {1}", message, ignoring)
+    )
 
 
 def _working_time(moments: Sequence[Moment]) -> list[Fraction | int]:
@@ -102,15 +108,15 @@ def _working_time(moments: Sequence[Moment]) -> list[Fraction | int]:
     return [moment.seconds - 2 * DAY * ((moment.day.toordinal() - 1) // 7) for moment in moments]  # day 1 is a Monday
 
 
-def _first_fault(times: Sequence[Fraction | int]) -> tuple[int, str] | None:
+def _first_fault(times: Sequence[Operand]) -> tuple[int, str] | None:
     steps = [later - earlier for earlier, later in pairwise(times)]
     for row, step in enumerate(steps, 1):
         if step <= 0:
-            return row, "but a series needs its times in ascending order, each once"
+            return row, Message("but a series needs its times in ascending order, each once")
     # Months, and days on which the clocks change, differ in length by far less than half. A hole doubles a step.
     least = min(steps, default=0)
     hole = next((row for row, step in enumerate(steps, 1) if 2 * step >= 3 * least), None)
-    return (hole, "which leaves a hole in the series, and would shift every later time") if hole else None
+    return (hole, Message("which leaves a hole in the series, and would shift every later time")) if hole else None
 
 
 def _refuse_blank_rows(table: Table) -> None:
@@ -123,7 +129,9 @@ def _refuse_blank_rows(table: Table) -> None:
     gaps = [later - earlier for earlier, later in pairwise(before)]
     if len(set(gaps)) > 1:
         first = next(count for count, gap in zip(before, gaps, strict=False) if gap > min(gaps))
-        message = "this row is blank, and a missing value would shift every later time; fill it in or delete it"
+        message = Message(
+            "this row is blank, and a missing value would shift every later time; fill it in or delete it"
+        )
         fault = table.origin.fault(message, grid.blank_rows[first], table.header("value"))
         fault.path = table.field
         raise fault

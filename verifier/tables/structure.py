@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from verifier.exact import limits
+from verifier.messages import Message
 from verifier.tables.cells import Cells, is_missing, is_numeral, taken, worded_rows
 from verifier.tables.decimals import is_written_number
 from verifier.tables.origin import Origin
@@ -98,11 +99,11 @@ def grid_of_rows(header: Row, rows: Sequence[Row], origin: Origin) -> Grid:
     usual = max(widths, key=lambda width: (widths[width], width == len(header.cells)))
     if len(widths) > 1:
         odd = next(row for row in records if len(row.cells) != usual)
-        message = f"found {shown(odd.cells)}, but the other rows have {usual} cells"
+        message = Message("found {0}, but the other rows have {1} cells", shown(odd.cells), usual)
         if odd in records[-5:] and len(odd.cells) == 1:
             line = origin.settled_by(footer=footer + len(records) - records.index(odd))
-            raise origin.fault(f"{message}; if it is a note below the table, write {line}", odd.number)
-        raise origin.fault(f"{message}; every row needs each cell, even an empty one", odd.number)
+            raise origin.fault(Message("{0}; if it is a note below the table, write {1}", message, line), odd.number)
+        raise origin.fault(Message("{0}; every row needs each cell, even an empty one", message), odd.number)
     limits.TABLE_CELLS.check(usual * len(records))
     columns = [[row.cells[i].strip() for row in records] for i in range(usual)]
     blank = [row.number for row, keep in zip(rows, is_record, strict=True) if not keep]
@@ -119,8 +120,13 @@ def check_structure(grid: Grid, head: Iterable[Row], header: Row, origin: Origin
     for row in () if origin.options.header else above:
         if _is_like_a_record(row, grid):
             raise origin.fault(
-                f"found {shown(row.cells)}, which looks like data, above the header on row {header.number}; move it "
-                f"below, or if it is a title, write {origin.settled_by(header=header.number)}",
+                Message(
+                    "found {0}, which looks like data, above the header on row {1}; move it below, or if it is a "
+                    "title, write {2}",
+                    shown(row.cells),
+                    header.number,
+                    origin.settled_by(header=header.number),
+                ),
                 row.number,
             )
     if above:
@@ -135,9 +141,11 @@ def _fit_header(grid: Grid, origin: Origin) -> None:
     beyond = (next((row for row, cell in enumerate(cells) if cell.strip()), None) for cells in grid.columns[width:])
     row = 0 if len(grid.columns) < width else min((row for row in beyond if row is not None), default=None)
     if row is not None:
-        message = f"found {shown([cells[row] for cells in grid.columns])}, but the header has {width} columns"
+        message = Message(
+            "found {0}, but the header has {1} columns", shown([cells[row] for cells in grid.columns]), width
+        )
         if grid.separator == "," and len(grid.columns) > width:
-            message = f"{message}; if it has decimal commas, separate the columns with semicolons"
+            message = Message("{0}; if it has decimal commas, separate the columns with semicolons", message)
         raise origin.fault(message, grid.rows[row])
     grid.headers, grid.columns = grid.headers[:width], grid.columns[:width]
 
@@ -166,7 +174,9 @@ def _refuse_second_header(grid: Grid, origin: Origin) -> None:
     for row in sorted(row for cells in titled[:2] for row in worded_rows(cells, lambda cell: folded(cell) in names)):
         cells = [column[row] for column in grid.columns]
         if len(names.intersection(map(folded, cells))) >= min(len(names), max(2, len(names) // 2)):
-            raise origin.fault(f"found {shown(cells)}, which is a second header; delete that row", grid.rows[row])
+            raise origin.fault(
+                Message("found {0}, which is a second header; delete that row", shown(cells)), grid.rows[row]
+            )
 
 
 def refuse_summary_rows(grid: Grid, labelled: Sequence[Cells], all_rows: Sequence[int], origin: Origin) -> None:
@@ -186,9 +196,14 @@ def refuse_summary_rows(grid: Grid, labelled: Sequence[Cells], all_rows: Sequenc
             if is_final_total or is_alone or (is_numeral(str(cells[0])) and match[0] != "all"):
                 is_at_the_end = all_rows[row - count] == grid.rows[row]
                 dropped, kept = (origin.settled_by(footer=n) for n in ((origin.options.footer or 0) + count - row, 0))
-                advice = f"to leave it out write {dropped}" if is_at_the_end else "delete that row"
+                advice = Message("to leave it out write {0}", dropped) if is_at_the_end else Message("delete that row")
                 raise origin.fault(
-                    f"found {shown(cells[row])}, which looks like a total or mean of the rows above; {advice}, or if "
-                    f"it is a record, write {kept}",
+                    Message(
+                        "found {0}, which looks like a total or mean of the rows above; {1}, or if it is a record, "
+                        "write {2}",
+                        shown(cells[row]),
+                        advice,
+                        kept,
+                    ),
                     grid.rows[row],
                 )

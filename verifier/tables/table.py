@@ -12,11 +12,11 @@ from functools import cached_property
 from itertools import chain, repeat
 from typing import Any, TypeVar
 
-from verifier.exact import limits, vectors
-from verifier.exact.extended import Signed
-from verifier.exact.limits import OverLimit
-from verifier.exact.vectors import Vector
-from verifier.exact.views import LONG, Picked, distinct
+from verifier.exact import OverLimit, Vector, limits
+from verifier.exact.arrays import vectors
+from verifier.exact.arrays.sequences import LONG, Picked, distinct
+from verifier.exact.numbers.scalars import Signed
+from verifier.messages import Message
 from verifier.tables.cells import Cells, as_bytes, distinct_cells, is_missing
 from verifier.tables.decimals import Ambiguous, DecimalMarks, is_written_number
 from verifier.tables.origin import Origin
@@ -57,6 +57,7 @@ class Table:
         """The places of an index, and of other columns with no header."""
         self.field: tuple[str, ...] = ()
         self.used: dict[str, Sequence[Any]] = {}
+        self.kinds: dict[str, Number] = {"count": kinds.count}
         self.label_columns: set[str] = set()
         self.time_columns: set[str] = set()
         """They are used too, but as dates they are no values that a claim could name."""
@@ -112,9 +113,11 @@ class Table:
 
     def cells(self, name: str) -> Cells:
         if not self.has(name):
-            raise self.fault(f"the table has no such column; {nearest(name, map(self.header, self.places))}", name)
+            raise self.fault(
+                Message("the table has no such column; {0}", nearest(name, map(self.header, self.places))), name
+            )
         if name in self.doubled:
-            raise self.fault(f"there are two columns named {self.header(name)}", name)
+            raise self.fault(Message("there are two columns named {0}", self.header(name)), name)
         return self.grid.columns[self.places[name]]
 
     def numeric_cells(self, name: str) -> Cells:
@@ -122,7 +125,7 @@ class Table:
         try:
             return self._marks.with_points(self.cells(name))
         except Ambiguous as doubt:
-            raise self.fault(str(doubt), name, doubt.row) from None
+            raise self.fault(doubt.message, name, doubt.row) from None
 
     def read(self, name: str, kind: Callable[[Any], T], cells: Cells | None = None) -> Sequence[T]:
         """Each cell through `kind`, which sees each distinct cell once."""
@@ -130,16 +133,16 @@ class Table:
         try:
             for cell in picks.source:
                 if self.grid.is_text and is_missing(cell):
-                    raise InputError(f"found {cell.strip() or 'an empty cell'}, but needs a value")
+                    raise InputError(Message("found {0}, but needs a value", cell.strip() or Message("an empty cell")))
                 values.append(kind(cell))
         except (InputError, OverLimit) as error:
-            raise self.fault(str(error), name, picks.positions.index(len(values))) from None
+            raise self.fault(error.explanation, name, picks.positions.index(len(values))) from None
         column = Picked(tuple(values), picks.positions)
         self.used[name] = tuple(column) if len(column) < LONG else column
         return self.used[name]
 
     def numbers(self, name: str, kind: Number = kinds.number) -> Vector:
-        cells = self.numeric_cells(name)
+        cells, self.kinds[name] = self.numeric_cells(name), kind
         if column := _long_column(cells, kind, self.grid.is_text):
             self.used[name] = column
             return column
@@ -162,9 +165,13 @@ class Table:
             for encoding in ("windows-1252", self.origin.encoding or "utf-8"):
                 with suppress(UnicodeError):
                     if (meant := spellings[look].encode(encoding).decode()) != spellings[look] and meant in spellings:
-                        advice = "parts of the table were saved in different encodings, so save it all as UTF-8"
+                        advice = Message(
+                            "parts of the table were saved in different encodings, so save it all as UTF-8"
+                        )
                         raise self.fault(
-                            f"found both {meant} and {look}; {advice}", name, labels.index(spellings[look])
+                            Message("found both {0} and {1}; {2}", meant, look, advice),
+                            name,
+                            labels.index(spellings[look]),
                         )
         return labels
 
@@ -193,7 +200,11 @@ class Table:
         place = positions(distinct(cells), labels)
         for text, position in place.items():
             if position is None:
-                raise self.fault(f"{text} is not among {what}; {nearest(text, labels)}", name, cells.index(text))
+                raise self.fault(
+                    Message("{0} is not among {1}; {2}", text, Message(what), nearest(text, labels)),
+                    name,
+                    cells.index(text),
+                )
         return list(map(place.__getitem__, cells))  # type: ignore[arg-type]
 
     @cached_property
@@ -259,7 +270,7 @@ def _long_column(cells: Cells, kind: Number, is_text: bool) -> Vector | None:
         return None
     if len(set(map(str, cells[:LONG]))) < LONG // 10:
         return None
-    from verifier.tables.packed import pack
+    from verifier.tables.byte_columns import pack
 
     packed = pack(cells if is_text else list(map(str, cells)))
     column = packed.decimals() if packed else None

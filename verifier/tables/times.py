@@ -1,9 +1,11 @@
 """Columns of times, written as numbers or as dates."""
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from itertools import islice
 
+from verifier.exact import Scalar
+from verifier.exact.numbers.scalars import Operand
+from verifier.messages import Message
 from verifier.tables.cells import is_missing
 from verifier.tables.dates import Moment, Undated, is_date, readings
 from verifier.tables.decimals import is_written_number
@@ -23,7 +25,7 @@ def holds_dates(table: Table, name: str, *, whole: bool = False) -> bool:
     return 2 * sum(is_date(text, whole=whole) for text in sample) > len(sample)
 
 
-def read_times(table: Table, rows: Rows) -> list[dict[int, Fraction | int]]:
+def read_times(table: Table, rows: Rows) -> list[dict[int, Operand]]:
     """For each column, the time on each of its rows. Times from all the columns can be compared."""
     texts = {name: {row: str(cells[row]) for row in rows[name]} for name in rows for cells in [table.cells(name)]}
     table.time_columns.update(rows)
@@ -35,16 +37,17 @@ def read_times(table: Table, rows: Rows) -> list[dict[int, Fraction | int]]:
     reading, *others = date_readings(table, texts)
     if others:
         text = next(text for text in reading if reading[text] != others[0][text])
-        lines = " or ".join(table.origin.settled_by(dates=order) for order in ("dmy", "mdy"))
-        advice = "write it as year-month-day, in full" + ("" if table.origin.is_typed else f", or write {lines}")
-        raise _at_cell(
-            table, texts, text, f"found {text}, where the day or the month or the year could come first; {advice}"
-        )
+        advice = Message("write it as year-month-day, in full")
+        if not table.origin.is_typed:
+            lines = (table.origin.settled_by(dates=order) for order in ("dmy", "mdy"))
+            advice = Message("{0}, or write {1} or {2}", advice, *lines)
+        message = Message("found {0}, where the day or the month or the year could come first; {1}", text, advice)
+        raise _at_cell(table, texts, text, message)
     return [{row: reading[text].seconds for row, text in column.items()} for column in texts.values()]
 
 
-def _numbers(table: Table, name: str, rows: Sequence[int]) -> dict[int, Fraction | int]:
-    cells, known, times = table.numeric_cells(name), dict[str, Fraction](), dict[int, Fraction | int]()
+def _numbers(table: Table, name: str, rows: Sequence[int]) -> dict[int, Operand]:
+    cells, known, times = table.numeric_cells(name), dict[str, Scalar](), dict[int, Operand]()
     for row in rows:
         if (text := str(cells[row])) not in known:
             try:

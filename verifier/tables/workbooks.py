@@ -8,6 +8,7 @@ from typing import Any
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum
 
 from verifier.exact import limits
+from verifier.messages import Message
 from verifier.tables.origin import Origin
 from verifier.tables.structure import HEAD, Grid, Row, check_structure, grid_of_rows, header_candidates
 from verifier.values.errors import nearest, shown
@@ -20,7 +21,9 @@ def read_workbook(data: bytes, wanted: Collection[str], origin: Origin) -> Grid:
             limits.WORKBOOK_BYTES.check(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()))
         sheet = _chosen_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), wanted, origin)
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise origin.fault(f"is an archive, or a workbook that cannot be read: {shown(str(error))}") from None
+        raise origin.fault(
+            Message("is an archive, or a workbook that cannot be read: {0}", shown(str(error)))
+        ) from None
     limits.TABLE_CELLS.check(sheet.height * sheet.width)
     origin.sheet = sheet.name
     first = (sheet.start or (0, 0))[0] + 1
@@ -37,7 +40,7 @@ def _chosen_sheet(workbook: CalamineWorkbook, wanted: Collection[str], origin: O
     names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     if chosen := origin.options.sheet:
         if not (matching := [name for name in names if folded(name) == folded(chosen)]):
-            raise origin.fault(f"has no sheet {chosen}; {nearest(chosen, names)}")
+            raise origin.fault(Message("has no sheet {0}; {1}", chosen, nearest(chosen, names)))
         return workbook.get_sheet_by_name(matching[0], load_merged_cells=False)
     sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in names)
     if not (filled := [sheet for sheet in sheets if sheet.height]):
@@ -45,7 +48,9 @@ def _chosen_sheet(workbook: CalamineWorkbook, wanted: Collection[str], origin: O
     fitting = [sheet for sheet in filled if len(filled) > 1 and _names_any(sheet, wanted)] or filled
     if len(fitting) > 1:
         line = origin.settled_by(sheet=fitting[0].name)
-        raise origin.fault(f"has the sheets {shown([sheet.name for sheet in fitting])}; choose one, as in {line}")
+        raise origin.fault(
+            Message("has the sheets {0}; choose one, as in {1}", shown([sheet.name for sheet in fitting]), line)
+        )
     return fitting[0]
 
 

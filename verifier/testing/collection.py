@@ -10,13 +10,13 @@ from typing import Any
 import click
 import pytest
 
-from verifier.checking.cases import check_case
-from verifier.checking.verdicts import CaseResult, Report
+from verifier.explaining.cases import check_case
+from verifier.explaining.results import CaseResult, Report
 from verifier.reading.cases import Case, Claim
 from verifier.reading.discovery import CASE_FILES, PAGES, Discovery, discover
 from verifier.reading.source import SourceError
 from verifier.reporting.runs import check
-from verifier.reporting.terminal import printable, report_lines, skipped_line
+from verifier.reporting.terminal import Terminal, printable
 
 _FOUND = pytest.StashKey[Discovery]()
 
@@ -62,7 +62,9 @@ def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> Non
     if skipped:
         here = config.invocation_params.dir
         relative = [path.relative_to(here) if path.is_relative_to(here) else path for path in skipped]
-        terminalreporter.write_line(click.unstyle(f"verifier: {skipped_line(relative, config.get_verbosity() > 0)}"))
+        terminalreporter.write_line(
+            click.unstyle(f"verifier: {Terminal(verbose=config.get_verbosity() > 0).skipped_line(relative)}")
+        )
 
 
 class CaseFile(pytest.File):
@@ -95,7 +97,7 @@ class ClaimTest(pytest.Item):
             pytest.fail(printable(str(checked)), pytrace=False)
         (result,) = (result for result in checked.results if result.claim is self.claim)
         if not result.verdict.passes:
-            lines = list(report_lines(Report([CaseResult(checked.case, [result], checked.read)])))
+            lines = list(Terminal().lines(Report([CaseResult(checked.case, [result], checked.read)])))
             pytest.fail(click.unstyle("\n".join(lines[:-2])), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int | None, str]:
@@ -105,7 +107,7 @@ class ClaimTest(pytest.Item):
 class RecordTest(pytest.Item):
     def runtest(self) -> None:
         if not (report := check(self.path)).passed:
-            lines = [*(printable(str(error)) for error in report.errors), *report_lines(report)]
+            lines = [*(printable(str(error)) for error in report.errors), *Terminal().lines(report)]
             pytest.fail(click.unstyle("\n".join(lines)), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int | None, str]:

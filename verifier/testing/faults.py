@@ -5,9 +5,7 @@ import numbers
 from fractions import Fraction
 from typing import Any
 
-from verifier.exact.extended import INF, Infinity, Undefined
-from verifier.exact.rationals import binary_value, rational
-from verifier.exact.text import is_vector
+from verifier.exact import INF, Infinity, Undefined, binary_value, is_vector, rational
 from verifier.worksheet import kinds
 
 TOLERANCE = Fraction(1, 10**9)

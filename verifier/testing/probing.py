@@ -14,19 +14,18 @@ from hypothesis import HealthCheck, Phase, find, settings
 from hypothesis.errors import Flaky, NoSuchExample
 
 from verifier.authoring import case_text
-from verifier.checking.carrying import value_under
-from verifier.checking.diagnosis import lesson
-from verifier.exact.extended import Undefined
-from verifier.exact.text import is_vector, value_text
-from verifier.exact.vectors import normalized
-from verifier.problems import problem_class
-from verifier.problems.conformal import Conformal
+from verifier.exact import Undefined, is_vector, normalized
+from verifier.exact.arrays.vectors import is_rational
+from verifier.explaining.carrying import value_under
+from verifier.explaining.diagnosis import lesson
+from verifier.expressions import value_text
 from verifier.reporting.terminal import printable
 from verifier.testing import faults
-from verifier.testing.strategies import Given
 from verifier.testing.targets import TARGETS, Judgement, Target
 from verifier.values.errors import nearest
-from verifier.worksheet import InputError
+from verifier.worksheet import Given, InputError
+from verifier.worksheet.names import look_up
+from verifier.worksheet.registry import problem_class
 
 EXAMPLES = 500
 
@@ -48,7 +47,7 @@ class Disagreement:
     @property
     def mistakes(self) -> dict[str, str]:
         """The named mistakes that give the returned value, each with its lesson."""
-        judgement, target, lessons = self.judgement, self.target, {}
+        judgement, target, lessons = self.judgement, self.target, dict[str, str]()
         if not judgement.given or isinstance(judgement.found, Undefined):
             return {}
         sheet = problem_class(target.problem)(**judgement.given)
@@ -72,7 +71,10 @@ class Disagreement:
 
     def _is_on_the_level(self) -> bool:
         given = self.judgement.given
-        return "coverage" in given and given["coverage"] in Conformal(**given).cumulative_mass
+        return (
+            "coverage" in given
+            and given["coverage"] in look_up(problem_class(self.target.problem)(**given), "cumulative_mass").value
+        )
 
     def __str__(self) -> str:
         call = ", ".join(f"{name}={_python(value)}" for name, value in self.arguments.items())
@@ -103,7 +105,7 @@ def _python(value: Any) -> str:
 
 def _is_multiple(left: Any, right: Any) -> bool:
     both = (left, right)
-    if not all(is_vector(v) and len(v) > 1 and all(isinstance(e, Fraction) for e in v) and sum(v) for v in both):
+    if not all(is_vector(v) and len(v) > 1 and is_rational(v) and sum(v) for v in both):
         return False
     return faults.continuous(normalized(left), normalized(right), faults.TOLERANCE) is None
 

@@ -8,11 +8,14 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verifier.exact.extended import INF, Undefined
-from verifier.problems import problem_class
+from verifier.exact import HALF, INF, Undefined
+from verifier.problems.conformal import boundaries
+from verifier.problems.nested_cv.protocol import entity_of_each_row
 from verifier.testing import faults, strategies
-from verifier.testing.strategies import Given
+from verifier.worksheet import Draw, Given
 from verifier.worksheet.names import look_up
+from verifier.worksheet.random_inputs import whole_ranks
+from verifier.worksheet.registry import problem_class
 
 
 @dataclass(frozen=True)
@@ -95,13 +98,21 @@ def _tolerance_of_solving(sheet: Any) -> Fraction:
 
 
 def _smallest_whole_ranks() -> Iterator[Given]:
-    for points, coverage in strategies.whole_ranks(60):
+    for points, coverage in whole_ranks(60):
         yield {"calibration": {"score": list(map(Fraction, range(1, points)))}, "coverage": coverage}
 
 
 def _smallest_edges() -> Iterator[Given]:
-    for bins, edge in strategies.whole_ranks(60):
+    for bins, edge in whole_ranks(60):
         yield {"records": {"probability": [edge - Fraction(1, 1000), edge], "y": [1, 0]}, "bins": bins}
+
+
+def _posterior_records(draw: Draw) -> Given:
+    """Posteriors at 0 and close to 1. Two that differ tell a wrong ratio from a right one that is rescaled."""
+    first, second, share = (draw.probability(zero=False, one=False) for _ in range(3))
+    posterior = [first, second / 2 if second == first else second, *draw.probabilities(draw.integer(0, 4), one=False)]
+    records = {"loss": draw.integers(0, 1, len(posterior)), "posterior": posterior}
+    return {"records": records, "target_share": draw.choice(HALF, share)}
 
 
 def _sampled_units(given: Given) -> dict[str, Any]:
@@ -120,7 +131,7 @@ TARGETS = {
         "the threshold, or inf",
         "conformal",
         "threshold",
-        strategies.split_conformal(),
+        strategies.drawn(boundaries.unweighted),
         lambda given: {"scores": given["calibration"]["score"], "coverage": given["coverage"]},
         faults.threshold,
         smallest=_smallest_whole_ranks,
@@ -130,7 +141,7 @@ TARGETS = {
         "the threshold, or inf",
         "conformal",
         "threshold",
-        strategies.weighted_conformal(),
+        strategies.drawn(boundaries.weighted),
         lambda given: {
             "scores": given["calibration"]["score"],
             "weights": list(map(Fraction, given["calibration"]["weight"])),
@@ -144,7 +155,7 @@ TARGETS = {
         "the prior, or None unless exactly one distribution fits (predictions are in rows)",
         "label-shift",
         "target_prior",
-        strategies.label_shift(),
+        strategies.inputs("label-shift"),
         _picked("confusion_counts", "target_counts"),
         tolerance=_tolerance_of_solving,
         may_refuse=lambda sheet: not sheet.identifiable,
@@ -154,7 +165,7 @@ TARGETS = {
         "the weights",
         "covariate-shift",
         "sample.weights",
-        strategies.posterior_records(),
+        strategies.drawn(_posterior_records),
         lambda given: {"posterior": given["records"]["posterior"], "target_share": given["target_share"]},
     ),
     "ece": Target(
@@ -162,7 +173,7 @@ TARGETS = {
         "the expected calibration error, in equal bins closed on the right",
         "calibration",
         "ece",
-        strategies.calibration(),
+        strategies.inputs("calibration"),
         lambda given: {
             "probabilities": given["records"]["probability"],
             "labels": given["records"]["y"],
@@ -175,7 +186,7 @@ TARGETS = {
         "the latest row whose label is published by the origin",
         "rolling-origin",
         "last_trainable",
-        strategies.rolling_origin(),
+        strategies.inputs("rolling-origin"),
         _picked("origin", "horizon", "delay"),
         faults.index,
     ),
@@ -184,9 +195,7 @@ TARGETS = {
         "a pair of training rows and test rows for each fold, counted from 0",
         "split-audit",
         "leaked_entities",
-        st.integers(2, 4).flatmap(
-            lambda k: st.fixed_dictionaries({"entities": strategies.entities(k), "folds": st.just(k)})
-        ),
+        strategies.drawn(lambda draw: {"folds": (k := draw.integer(2, 4)), "entities": entity_of_each_row(draw, k)}),
         _picked("entities", "folds"),
     ),
     "nested-risk": Target(
@@ -194,7 +203,7 @@ TARGETS = {
         "the nested risk of choosing between the pooled and the binned add-one frequency, by nested-cv's defaults",
         "nested-cv",
         "risk",
-        strategies.nested_cv(),
+        strategies.inputs("nested-cv"),
         lambda given: {
             "entities": given["records"]["entity"],
             **_picked("x", "y")(given["records"]),
@@ -206,7 +215,7 @@ TARGETS = {
         "the Horvitz-Thompson total, from the units that were drawn",
         "horvitz-thompson",
         "estimated_total",
-        strategies.horvitz_thompson(),
+        strategies.inputs("horvitz-thompson"),
         _sampled_units,
     ),
 }

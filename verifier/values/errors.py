@@ -5,30 +5,37 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from itertools import islice
 
-from verifier.exact.limits import OverLimit
-from verifier.exact.text import value_text
+from verifier.exact import OverLimit
+from verifier.expressions import value_text
+from verifier.messages import Explained, Message
 
-Path = tuple[str | int, ...]
+Address = tuple[str | int, ...]
 """Names and keys from the outside in. An int is a position in a list, counted from 0."""
 
 
-class InputError(ValueError):
+class InputError(Explained, ValueError):
     """Input that cannot be used. `path` leads to the field at fault."""
 
     def __init__(self, message: str, *path: str | int) -> None:
         super().__init__(message)
-        self.message, self.path = message, path
+        self.path = path
 
-    def __str__(self) -> str:
-        field = "".join(f", entry {part + 1}" if isinstance(part, int) else f".{part}" for part in self.path)
-        return f"{field.lstrip('., ')}: {self.message}" if field else self.message
+    @property
+    def explanation(self) -> Message:
+        field = ""
+        for part in self.path:
+            if isinstance(part, int):
+                field = Message("{0}, entry {1}", field, part + 1) if field else Message("entry {0}", part + 1)
+            else:
+                field = Message("{0}.{1}", field, part) if field else part
+        return Message("{0}: {1}", field, self.message) if field else self.message
 
 
 class MissingInput(InputError):
     """A quantity was asked for without an input that it needs."""
 
     def __init__(self, needed: str) -> None:
-        super().__init__(f"needs {needed}, which is not given")
+        super().__init__(Message("needs {0}, which is not given", needed))
 
 
 class UnknownName(InputError):
@@ -44,17 +51,17 @@ def at(*path: str | int) -> Iterator[None]:
         error.path = (*path, *error.path)
         raise
     except OverLimit as limit:
-        raise InputError(str(limit), *path) from None
+        raise InputError(limit.message, *path) from None
 
 
 def shown(value: object) -> str:
     """A user's value, short enough for a message."""
-    text = "a mapping" if isinstance(value, dict) else value_text(value, most=8)
-    return (text if len(text) <= 80 else text[:77] + "...") or "nothing"
+    text = Message("a mapping") if isinstance(value, dict) else value_text(value, most=8)
+    return (text if len(text) <= 80 else text[:77] + "...") or Message("nothing")
 
 
 def refusal(value: object, needed: str, *path: str | int) -> InputError:
-    return InputError(f"found {shown(value)}, but needs {needed}", *path)
+    return InputError(Message("found {0}, but needs {1}", shown(value), Message(needed)), *path)
 
 
 def nearest(name: str, known: Iterable[str]) -> str:
@@ -62,5 +69,9 @@ def nearest(name: str, known: Iterable[str]) -> str:
     names = list(islice(known, 10_000))
     folded = {candidate.casefold(): candidate for candidate in names}
     if close := get_close_matches(name.casefold()[:100], folded, n=1):
-        return f"did you mean {folded[close[0]]}?"
-    return f"choose from {', '.join(names[:30])}{', ...' if len(names) > 30 else ''}" if names else "there are none"
+        return Message("did you mean {0}?", folded[close[0]])
+    return (
+        Message("choose from {0}", ", ".join(names[:30] + ["..."] * (len(names) > 30)))
+        if names
+        else Message("there are none")
+    )

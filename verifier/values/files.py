@@ -3,7 +3,9 @@
 import os
 from pathlib import Path
 
-from verifier.exact.limits import Limit, OverLimit
+from verifier.exact import OverLimit
+from verifier.exact.limits import Limit
+from verifier.messages import Message
 from verifier.values.errors import InputError
 
 
@@ -14,7 +16,7 @@ def read_bytes(path: Path, limit: Limit) -> bytes:
             data = stream.read(limit.most + 1)
         limit.check(len(data))
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot be read: {getattr(error, 'strerror', error)}") from None
+        raise InputError(Message("cannot be read: {0}", getattr(error, "strerror", error))) from None
     except OverLimit as over:
-        raise InputError(f"cannot be read: {over}") from None
+        raise InputError(Message("cannot be read: {0}", over)) from None
     return data

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from verifier.messages import Message
 from verifier.values.errors import InputError, shown
 from verifier.values.labels import Labels, identity, in_order, numbered
 
-_ADVICE = "put it in that order with sort_index() or reindex(), or pass a plain list"
+_ADVICE = Message("put it in that order with sort_index() or reindex(), or pass a plain list")
 
 
 def require_aligned(raw: Mapping[str, Any], named: Sequence[Labels]) -> None:
@@ -25,7 +26,10 @@ def require_aligned(raw: Mapping[str, Any], named: Sequence[Labels]) -> None:
         alike = [order for order in alike if len(order) == len(index)]
         orders = alike or [in_order(index)]
         if not any(list(map(identity, order)) == list(map(identity, index)) for order in orders):
-            raise InputError(f"is indexed {shown(index)}, but is read in the order {shown(orders[0])}; {_ADVICE}", name)
+            raise InputError(
+                Message("is indexed {0}, but is read in the order {1}; {2}", shown(index), shown(orders[0]), _ADVICE),
+                name,
+            )
         if not is_unnamed:
             seen.append((name, index))
 
@@ -48,4 +52,6 @@ def require_one_index(vectors: Mapping[Any, Any]) -> None:
     for name, index in indexed[1:]:
         if not index.equals(first := indexed[0][1]):
             mine, theirs = (shown(list(map(str, axis[:9]))) for axis in (index, first))
-            raise InputError(f"is indexed {mine}, but {indexed[0][0]} is indexed {theirs}; {_ADVICE}", str(name))
+            raise InputError(
+                Message("is indexed {0}, but {1} is indexed {2}; {3}", mine, indexed[0][0], theirs, _ADVICE), str(name)
+            )

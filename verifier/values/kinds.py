@@ -5,13 +5,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import wraps
 from typing import Any, TypeVar
 
-from verifier.exact.extended import INF, Infinity, Signed
-from verifier.exact.limits import OverLimit
-from verifier.exact.matrices import Matrix
-from verifier.exact.rationals import ONE, ZERO, rational
-from verifier.exact.vectors import Vector, total
+from verifier.exact import INF, ONE, ZERO, Infinity, Matrix, OverLimit, Scalar, Undefined, Vector, rational, total
+from verifier.exact.numbers.scalars import Signed
+from verifier.messages import Message, joined
 from verifier.values.errors import InputError, at, nearest, refusal, shown
 from verifier.values.labels import Labels, folded, identity, is_truth_value, label
 
@@ -22,10 +21,10 @@ Reader = Callable[[Any], T]
 class Written(str, ABC):
     """Text from a case file, which knows how to read itself as arithmetic or as the path of a table."""
 
-    symbols: Mapping[str, Fraction]
+    symbols: Mapping[str, Scalar]
 
     @abstractmethod
-    def number(self) -> Fraction: ...
+    def number(self) -> Scalar: ...
 
     @abstractmethod
     def file_bytes(self) -> bytes: ...
@@ -36,22 +35,24 @@ class Number:
     """A finite number within a range."""
 
     needed: str
-    low: Fraction = -INF
-    high: Fraction = INF
+    low: Scalar = -INF
+    high: Scalar = INF
     open_low: bool = False
     open_high: bool = False
     whole: bool = False
 
-    def admits(self, value: Fraction) -> bool:
-        if isinstance(value, Infinity) or (self.whole and not (isinstance(value, Fraction) and value.denominator == 1)):
+    def admits(self, value: Scalar) -> bool:
+        if isinstance(value, Infinity | Undefined) or (
+            self.whole and not (isinstance(value, Fraction) and value.denominator == 1)
+        ):
             return False
         return (self.low is _LOWEST or (value > self.low if self.open_low else value >= self.low)) and (
             self.high is INF or (value < self.high if self.open_high else value <= self.high)
         )
 
-    def __call__(self, raw: object) -> Fraction:
+    def __call__(self, raw: object) -> Scalar:
         if isinstance(raw, Written):
-            value: Any = raw.number()
+            value = raw.number()
         elif isinstance(raw, Signed) or type(raw) is Fraction:
             value = raw
         else:
@@ -61,7 +62,7 @@ class Number:
                 raise refusal(raw, self.needed) from None
         if not self.admits(value):
             raise refusal(raw, self.needed)
-        return value  # type: ignore[no-any-return]
+        return value
 
 
 _LOWEST = Number.low
@@ -77,15 +78,20 @@ binary = Number("0 or 1", ZERO, ONE, whole=True)
 count = Number("a whole number that is 0 or more", ZERO, whole=True)
 
 
+def _of(part: Reader[object], whole: Reader[T]) -> Reader[T]:
+    """A reader that is built on another, which `inspect.unwrap` can find."""
+    return wraps(part, assigned=(), updated=())(whole)
+
+
 def integer(least: int | None = None) -> Reader[int]:
     kind = Number("a whole number", whole=True)
     if least is not None:
-        kind = Number(f"a whole number that is {least} or more", Fraction(least), whole=True)
-    return lambda raw: int(kind(raw))
+        kind = Number(Message("a whole number that is {0} or more", least), Fraction(least), whole=True)
+    return _of(kind, lambda raw: int(kind(raw)))
 
 
 def or_unknown(kind: Reader[T]) -> Reader[T | None]:
-    return lambda raw: None if raw is None or (isinstance(raw, str) and raw.casefold() == "unknown") else kind(raw)
+    return _of(kind, lambda raw: None if raw is None or str(raw).casefold() == "unknown" else kind(raw))
 
 
 @dataclass(frozen=True, init=False)
@@ -100,8 +106,8 @@ class Choice:
     def __call__(self, raw: object) -> str:
         word = folded(raw) if isinstance(raw, str) else ""
         if word not in self.words:
-            hint = nearest(word, self.words)
-            raise refusal(raw, " or ".join(self.words) + (f"; {hint}" if hint.endswith("?") else ""))
+            needed, hint = joined("{0} or {1}", self.words), nearest(word, self.words)
+            raise refusal(raw, Message("{0}; {1}", needed, hint) if hint.endswith("?") else needed)
         return word
 
 
@@ -150,7 +156,7 @@ def list_of(kind: Reader[T], *, may_be_empty: bool = False) -> Reader[tuple[T, .
             raise refusal(raw, "at least one entry")
         return tuple(values)
 
-    return read
+    return _of(kind, read)
 
 
 def mapping_of(kind: Reader[T]) -> Reader[dict[str, T]]:
@@ -165,7 +171,7 @@ def mapping_of(kind: Reader[T]) -> Reader[dict[str, T]]:
                 values[name] = kind(entry)
         return values
 
-    return read
+    return _of(kind, read)
 
 
 def distinct_labels(raw: object) -> Labels:
@@ -173,7 +179,7 @@ def distinct_labels(raw: object) -> Labels:
     seen = set()
     for text in labels:
         if identity(text) in seen:
-            raise InputError(f"found {text} twice, but needs each name once")
+            raise InputError(Message("found {0} twice, but needs each name once", text))
         seen.add(identity(text))
     return labels
 
@@ -183,9 +189,11 @@ def column_names(raw: object) -> Labels:
     return tuple(map(folded, distinct_labels([raw] if isinstance(raw, str) else raw)))
 
 
-def require_distribution(values: Iterable[Fraction], what: str = "its entries") -> None:
+def require_distribution(values: Iterable[Scalar], what: str = "its entries") -> None:
     if (whole := total(values)) != 1:
-        raise InputError(f"{what} sum to {shown(whole)}, but a distribution must sum to exactly 1")
+        raise InputError(
+            Message("{0} sum to {1}, but a distribution must sum to exactly 1", Message(what), shown(whole))
+        )
 
 
 def distribution(raw: object) -> Vector:
@@ -201,34 +209,34 @@ def counts(raw: object) -> Vector:
     return values
 
 
-def interval(raw: object) -> tuple[Fraction, Fraction]:
+def interval(raw: object) -> tuple[Scalar, Scalar]:
     ends = list_of(number)(raw)
     if len(ends) != 2 or ends[0] > ends[1]:
         raise refusal(raw, "a low end and a high end, such as [0, 1]")
     return ends[0], ends[1]
 
 
-def matrix_of(kind: Reader[Fraction]) -> Reader[Matrix]:
+def matrix_of(kind: Reader[Scalar]) -> Reader[Matrix]:
     def read(raw: object) -> Matrix:
         rows = list_of(list_of(kind))(raw)
         for i, row in enumerate(rows):
             if len(row) != len(rows[0]):
-                raise refusal(row, f"{len(rows[0])} entries, as in the first row", i)
+                raise refusal(row, Message("{0} entries, as in the first row", len(rows[0])), i)
         return Matrix(rows)
 
-    return read
+    return _of(kind, read)
 
 
 def settings(raw: object, known: Collection[str], what: str = "key") -> dict[str, Any]:
     """A mapping whose keys, in any letter case, are all among the known ones."""
     if not isinstance(raw, Mapping):
-        raise refusal(raw, f"a mapping with keys from {', '.join(known)}")
+        raise refusal(raw, Message("a mapping with keys from {0}", ", ".join(known)))
     found: dict[str, Any] = {}
     for key, value in raw.items():
         name = str(key).casefold()
         if name not in known:
-            raise InputError(f"unknown {what} {shown(key)}; {nearest(name, known)}", str(key))
+            raise InputError(Message("unknown {0} {1}; {2}", Message(what), shown(key), nearest(name, known)), str(key))
         if name in found:
-            raise InputError(f"{name} is given twice", str(key))
+            raise InputError(Message("{0} is given twice", name), str(key))
         found[name] = value
     return found

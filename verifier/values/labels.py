@@ -6,11 +6,12 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Self
 
-from verifier.exact.limits import OverLimit
-from verifier.exact.rationals import ONE, ZERO, rational, read_literal
-from verifier.exact.text import label_text
+from verifier.exact import ONE, ZERO, OverLimit, rational
+from verifier.exact.numbers.rationals import read_literal
+from verifier.expressions import label_text
+from verifier.expressions.grammar import NARROW
+from verifier.messages import Message
 from verifier.values.errors import InputError, refusal
 
 Labels = tuple[str, ...]
@@ -19,27 +20,15 @@ TRUTH = {"true": ONE, "false": ZERO, "wahr": ONE, "falsch": ZERO}
 """How spreadsheets and data frames write a column of ones and zeros."""
 
 _INVISIBLE = re.compile("[\u00ad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]")
-NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-"""Full-width characters to their ASCII twins. NFKC would do that too, but would also turn 10² into 102."""
 _DOTTED = re.compile(r"\d+\.0*[1-9]\d*")
 _TYPESET = str.maketrans("‐‑−’ʼ", "---''")
 
 
-class Phrase(str):
-    """A finding in words. It keeps its template, so that it can be put into another language."""
-
-    template: str
-    details: tuple[object, ...]
-
-    def __new__(cls, template: str, *details: object) -> Self:
-        phrase = super().__new__(cls, template.format(*details))
-        phrase.template, phrase.details = template, details
-        return phrase
-
-
 def label(raw: object) -> str:
     if isinstance(raw, str) and "\ufffd" in raw:
-        raise InputError(f"found {raw}, in which \ufffd stands for a character that was lost; save it again as UTF-8")
+        raise InputError(
+            Message("found {0}, in which � stands for a character that was lost; save it again as UTF-8", raw)
+        )
     if isinstance(raw, str) and appearance(raw):
         return str(raw).strip()
     if is_truth_value(raw):
@@ -113,7 +102,9 @@ def require_one_spelling(labels: Iterable[str]) -> None:
     for text in dict.fromkeys(labels):
         key = int(text) if text.isdecimal() and len(text) < 100 else identity(text)
         if (first := seen.setdefault(key, text)) != text:
-            raise InputError(f"found both {first} and {text}; spell them alike if they are one, or rename one of them")
+            raise InputError(
+                Message("found both {0} and {1}; spell them alike if they are one, or rename one of them", first, text)
+            )
 
 
 def numbered(count: int, first: int = 1) -> Labels:

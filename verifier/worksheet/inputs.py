@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from copy import copy
+from fractions import Fraction
+from inspect import unwrap
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
 
-from verifier.exact.vectors import Vector
-from verifier.exact.views import distinct
+from verifier.exact import Vector
+from verifier.exact.arrays.sequences import distinct
+from verifier.messages import Message, joined
 from verifier.tables import Table, open_table
 from verifier.tables.accounting import require_accounted, require_known_columns
 from verifier.tables.frames import is_table
@@ -13,7 +16,8 @@ from verifier.tables.series import read_series
 from verifier.values import kinds
 from verifier.values.errors import InputError, MissingInput, at
 from verifier.values.indexes import require_aligned, require_one_index
-from verifier.values.labels import Labels
+from verifier.values.labels import Labels, folded
+from verifier.worksheet.random_inputs import Draw, Given
 
 T = TypeVar("T")
 
@@ -100,6 +104,8 @@ class Inputs:
     """The inputs of one problem. Subclasses declare `Input` fields and may define `check`."""
 
     fields: ClassVar[dict[str, Input[Any]]] = {}
+    fixed: ClassVar[Labels] = ()
+    """The inputs and columns that give an exercise its shape. `vary` keeps them, and those that have a default."""
 
     def __init_subclass__(cls) -> None:
         cls.fields = cls.fields | {name: field for name, field in vars(cls).items() if isinstance(field, Input)}
@@ -116,7 +122,7 @@ class Inputs:
                 with at(name):
                     self.known[name] = field.read(self.raw[name], self)
             elif field.required:
-                raise InputError(f"{name} is missing. {field.doc}")
+                raise InputError(Message("{0} is missing. {1}", name, field.doc))
         self.require_order(*(self.known[n] for n in self.known if self.fields[n].kind is kinds.distinct_labels))
         self.check()
         for name, field in self.fields.items():
@@ -134,20 +140,22 @@ class Inputs:
         """Which of some alternative inputs is given."""
         present = [name for name in names if self.has(name)]
         if len(present) > 1:
-            raise InputError(f"{present[0]} is also given; keep one of the two", present[1])
+            raise InputError(Message("{0} is also given; keep one of the two", present[0]), present[1])
         if required and not present:
-            raise InputError(f"needs {' or '.join(names)}")
+            raise InputError(Message("needs {0}", joined("{0} or {1}", names)))
         return present[0] if present else None
 
     def require(self, needed: str, because: str) -> None:
         if not self.has(needed):
-            raise InputError(f"{needed} is missing, and is required with {because}")
+            raise InputError(Message("{0} is missing, and is required with {1}", needed, because))
 
     def require_length(self, length: int, each: str, *names: str) -> None:
         for name in filter(self.has, names):
             value: Sized = self.known[name]
             if len(value) != length:
-                raise InputError(f"found {len(value)} entries, but needs {length}, one per {each}", name)
+                raise InputError(
+                    Message("found {0} entries, but needs {1}, one per {2}", len(value), length, Message(each)), name
+                )
 
     def require_order(self, *named: Labels) -> None:
         """Refuse a pandas index of classes or strata that does not follow these names, or the other indexes."""
@@ -167,10 +175,36 @@ class Inputs:
         other.known, other.was_read = self.known | dict(values), set()
         return other
 
+    def redrawn(self, draw: Draw) -> Given:
+        """Other inputs of the same shape. A problem whose inputs have to agree with each other goes on from here."""
+        given = dict(self.raw)
+        for name, raw in self.raw.items():
+            field, kind = self.fields[name], unwrap(self.fields[name].kind)
+            if isinstance(table := self.known[name], Table) and isinstance(raw, Mapping):
+                varied = set(field.roles).intersection(table.used).difference(self.fixed)
+                given[name] = {k: _redrawn(table, folded(k), draw) if folded(k) in varied else raw[k] for k in raw}
+            elif isinstance(kind, kinds.Number) or kind in (kinds.distribution, kinds.counts):
+                is_kept = name in self.fixed or field.default is not None
+                given[name] = raw if is_kept else draw.like(self.known[name], kind)
+        return given
+
     def labels(self) -> Iterator[str]:
         """Every label that the inputs mention."""
         words = [field.kind.words for field in self.fields.values() if isinstance(field.kind, kinds.Choice)]
         return _labels_in([*self.known.values(), *words])
+
+
+def _redrawn(table: Table, name: str, draw: Draw) -> list[object]:
+    old, kind = list(table.used[name]), table.kinds.get(name)
+    if name == "score":  # distinct and in order, as a textbook lists them
+        scores = sorted(draw.sample(range(1, max(10, 2 * len(old))), len(old)))
+        return [Fraction(score, 10 if max(old) <= 1 else 1) for score in scores]
+    if kind and not set(old) <= {0, 1}:
+        return [draw.like(cell, kind) for cell in old]
+    # Labels come from among the old ones. The rows of one entity that were copies of each other stay so.
+    rows = list(zip(*table.used.values(), strict=True)) if table.has("entity") else range(len(old))
+    chosen = {row: draw.choice(*old) for row in rows}
+    return old if table.has("count") else [chosen[row] for row in rows]
 
 
 def _labels_in(value: object) -> Iterator[str]:

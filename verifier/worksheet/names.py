@@ -9,15 +9,16 @@ from functools import reduce
 from operator import attrgetter
 from typing import Any
 
-from verifier.exact.extended import Undefined
-from verifier.exact.text import is_vector, label_text
-from verifier.exact.views import LONG, View
+from verifier.exact import Undefined, is_vector
+from verifier.exact.arrays.sequences import LONG, View
+from verifier.expressions import label_text
+from verifier.messages import Message
 from verifier.tables import Table
-from verifier.values.errors import MissingInput, Path, UnknownName, nearest
+from verifier.values.errors import Address, MissingInput, UnknownName, nearest
 from verifier.values.labels import identity, position_of
 from verifier.worksheet.inputs import Inputs
 from verifier.worksheet.problem import Problem
-from verifier.worksheet.sheet import Worksheet, as_step
+from verifier.worksheet.sheet import Worksheet
 
 _PART = re.compile(r"\s*(?:(?:^|\.)(\w+)|\[((?:[^\[\]]|\[[^\[\]]*\])*)\])\s*")
 
@@ -34,13 +35,13 @@ class Quantity:
 
     name: str
     value: Any
-    path: Path
+    path: Address
     sheet: Worksheet
     is_step: bool = False
     axes: tuple[str, ...] = ()
 
     @property
-    def step_path(self) -> Path:
+    def step_path(self) -> Address:
         """The path without the positions of an entry."""
         return tuple(part for part in self.path if isinstance(part, str))
 
@@ -58,7 +59,7 @@ class Quantity:
     @property
     def _keys(self) -> Sequence[Any]:
         """Labels, or numbers in ascending order."""
-        return as_step(attrgetter(self.axes[0]), self.sheet) if self.axes else range(1, len(self.value) + 1)
+        return attrgetter(self.axes[0])(self.sheet) if self.axes else range(1, len(self.value) + 1)
 
     def position(self, label: str) -> int | None:
         keys, wanted = self._keys, identity(label)
@@ -78,6 +79,7 @@ class Quantity:
 
 def look_up(sheet: Worksheet, name: str) -> Quantity:
     """The value that a name stands for, computing only what it needs."""
+    sheet = sheet.face(is_public=False)
     found = Quantity("", sheet, (), sheet)
     if isinstance(name, Name):
         return reduce(_member, name.keys, found)
@@ -86,9 +88,9 @@ def look_up(sheet: Worksheet, name: str) -> Quantity:
         end = match.end()
         found = _member(found, match[1]) if match[1] else _indexed(found, match[2].strip())
     if end < len(name) or not end:
-        raise UnknownName(f"{name!r} is not a name like risk, weights[1] or fold[1].risk")
+        raise UnknownName(Message("{0!r} is not a name like risk, weights[1] or fold[1].risk", name))
     if isinstance(found.value, Worksheet | Mapping | Inputs | Table):
-        raise UnknownName(f"{found.name} is a group of quantities; {nearest('', _members(found.value))}")
+        raise UnknownName(Message("{0} is a group of quantities; {1}", found.name, nearest("", _members(found.value))))
     return found
 
 
@@ -127,8 +129,8 @@ def _members(group: object) -> list[str]:
 def _member(owner: Quantity, key: str) -> Quantity:
     group, members = owner.value, _members(owner.value)
     if (position := position_of(key, members)) is None:
-        where = f" in {owner.name}" if owner.name else ""
-        raise UnknownName(f"unknown name {key}{where}; {nearest(key, members)}")
+        name = Message("{0} in {1}", key, owner.name) if owner.name else key
+        raise UnknownName(Message("unknown name {0}; {1}", name, nearest(key, members)))
     key = members[position]
     name, path = _joined(owner.name, group, key), (*owner.path, key)
     if isinstance(group, Worksheet) and key in group.steps and not group.steps[key].hidden:
@@ -172,8 +174,8 @@ def _indexed(owner: Quantity, index: str) -> Quantity:
     if isinstance(owner.value, Undefined) and index in ("1", "2") and _is_interval(owner):
         return replace(owner, name=f"{owner.name}[{index}]", path=(*owner.path, int(index) - 1))
     if not (is_group or is_vector(owner.value) or (isinstance(owner.value, Undefined) and owner.axes)):
-        kind = "has only the ends 1 and 2" if _is_interval(owner) else "is a single value"
-        raise UnknownName(f"{owner.name} {kind}, so it takes no [{index}]")
+        kind = Message("has only the ends 1 and 2") if _is_interval(owner) else Message("is a single value")
+        raise UnknownName(Message("{0} {1}, so it takes no [{2}]", owner.name, kind, index))
     labels = _members(owner.value) if is_group else owner.labels
     first, comma, rest = index.partition(",")
     # A label may itself hold commas, as a cell of several features does.
@@ -182,7 +184,7 @@ def _indexed(owner: Quantity, index: str) -> Quantity:
             return _member(owner, label) if is_group else owner.entry(position)
     if comma:
         return _indexed(_indexed(owner, first.strip()), rest.strip())
-    raise UnknownName(f"{owner.name} has no entry [{index}]; {nearest(index, labels)}")
+    raise UnknownName(Message("{0} has no entry [{1}]; {2}", owner.name, index, nearest(index, labels)))
 
 
 def children(sheet: Worksheet, prefix: str, name: str) -> Iterator[tuple[str, Worksheet]]:

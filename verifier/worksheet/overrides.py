@@ -3,20 +3,19 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from verifier.exact.extended import Undefined
-from verifier.exact.matrices import Matrix
-from verifier.values.errors import Path
+from verifier.exact import Matrix, Undefined
+from verifier.values.errors import Address
 
 Overrides = Mapping[Any, Any]
-"""Values to use in place of computed ones. A key is a step's name or a `Path`, which may start with "given" and may
+"""Values to use in place of computed ones. A key is a step's name or a `Address`, which may start with "given" and may
 end in positions. A value that is callable is called when it is first needed."""
 
 
-def as_path(key: str | Path) -> Path:
+def as_address(key: str | Address) -> Address:
     return (key,) if isinstance(key, str) else key
 
 
-def overridden(overrides: Mapping[Path, Any], path: Path, compute: Callable[[], Any]) -> Any:
+def overridden(overrides: Mapping[Address, Any], path: Address, compute: Callable[[], Any]) -> Any:
     value = overrides.get(path, compute)
     value = value() if callable(value) else value
     for key, entry in overrides.items():

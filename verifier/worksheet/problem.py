@@ -1,18 +1,22 @@
 """A problem: a worksheet with inputs of its own, and the named mistakes that people make on it."""
 
-import inspect
 from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass
 from functools import partial
+from inspect import Parameter, Signature
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from verifier.values.errors import Path, UnknownName, nearest
+from verifier.messages import Message
+from verifier.values.errors import Address, UnknownName, nearest
+from verifier.worksheet.figures import Figure
 from verifier.worksheet.inputs import Inputs
-from verifier.worksheet.overrides import Overrides, as_path, overridden
-from verifier.worksheet.sheet import Run, Worksheet, as_step
+from verifier.worksheet.overrides import Overrides, as_address, overridden
+from verifier.worksheet.random_inputs import Draw, Given
+from verifier.worksheet.sheet import Run, Worksheet
 
 GivenT = TypeVar("GivenT", bound=Inputs)
+ProblemT = TypeVar("ProblemT", bound="AnyProblem")
 
 
 @dataclass(frozen=True)
@@ -43,28 +47,37 @@ class Problem(Worksheet, Generic[GivenT]):
     headline: ClassVar[tuple[str, ...]]
     evidence: ClassVar[dict[str, tuple[str, ...]]] = {}
     """For a quantity, the lists of findings to show when a claim about it fails."""
+    recorded: ClassVar[dict[str, str]] = {}
+    """For each heading of a result record, a pattern for the quantities that belong under it. Under `loss` and
+    `weights_source`, they are inputs."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         cls.mistakes = cls.mistakes | {name: slip for name, slip in vars(cls).items() if isinstance(slip, Mistake)}
-        cls.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
-            [
-                inspect.Parameter(
-                    name, inspect.Parameter.KEYWORD_ONLY, default=inspect.Parameter.empty if f.required else f.default
-                )
-                for name, f in cls.inputs.fields.items()
-            ]
-        )
+        keywords = [
+            Parameter(name, Parameter.KEYWORD_ONLY, default=Parameter.empty if field.required else field.default)
+            for name, field in cls.inputs.fields.items()
+        ]
+        cls.__signature__ = Signature(keywords)  # type: ignore[attr-defined]
 
     def __init__(self, given: GivenT | None = None, /, **inputs: object) -> None:
         super().__init__()
         self.given: GivenT = self.inputs(inputs) if given is None else given  # type: ignore[assignment]
+        self.is_public = given is None
 
-    def attach(self, run: Run, path: Path, truth: Self | None = None) -> None:
+    @classmethod
+    def arbitrary(cls, draw: Draw) -> Given:
+        """Inputs for a property test. A problem that knows its boundaries aims at them."""
+        return cls.inputs(cls.example).redrawn(draw)
+
+    def figures(self) -> Iterator[Figure]:
+        return iter(())
+
+    def attach(self, run: Run, path: Address, truth: Self | None = None) -> None:
         super().attach(run, path)
         if run.mistake in self.mistakes:
-            changes = as_step(self.mistakes[run.mistake].overrides, truth or self._fresh())
-            run.overrides |= {(*path, *as_path(key)): value for key, value in changes.items()}
+            changes = self.mistakes[run.mistake].overrides(truth or self._fresh())
+            run.overrides |= {(*path, *as_address(key)): value for key, value in changes.items()}
         prefix = (*path, "given")
         names = {str(key[len(prefix)]) for key in run.overrides if key[: len(prefix)] == prefix}
         values = {
@@ -80,34 +93,38 @@ class Problem(Worksheet, Generic[GivenT]):
 
     def with_overrides(self, overrides: Overrides) -> Self:
         """The same problem, with some inputs, steps or single entries replaced."""
-        return self._rerun(Run({as_path(key): value for key, value in overrides.items()}))
+        return self._rerun(Run({as_address(key): value for key, value in overrides.items()}))
 
     def _rerun(self, run: Run) -> Self:
         sheet = self._fresh()
-        sheet.attach(run, (), self)
-        return sheet
+        sheet.attach(run, (), self.face(is_public=False))
+        return sheet.face(is_public=self.is_public)
 
     def _fresh(self) -> Self:
         sheet = copy(self)
         Worksheet.__init__(sheet)
+        vars(sheet).pop("_mistaken", None)
         return sheet
 
     @property
     def mistake(self) -> Mapping[str, Self]:
         """The problem as it comes out under each named mistake."""
-        return self._values.setdefault("mistake", _Mistaken(self))  # type: ignore[no-any-return]
+        return _Mistaken(self, vars(self).setdefault("_mistaken", {}))
 
 
-class _Mistaken(Mapping[str, Any]):
-    def __init__(self, truth: Problem[Any]) -> None:
-        self._truth, self._sheets = truth, dict[str, Problem[Any]]()
+AnyProblem = Problem[Any]
 
-    def __getitem__(self, name: str) -> Problem[Any]:
+
+class _Mistaken(Mapping[str, ProblemT]):
+    def __init__(self, truth: ProblemT, sheets: dict[str, ProblemT]) -> None:
+        self._truth, self._sheets = truth, sheets
+
+    def __getitem__(self, name: str) -> ProblemT:
         if name not in self:
-            raise UnknownName(f"unknown mistake {name}; {nearest(name, self)}")
+            raise UnknownName(Message("unknown mistake {0}; {1}", name, nearest(name, self)))
         if name not in self._sheets:
             self._sheets[name] = self._truth._rerun(Run(mistake=name))
-        return self._sheets[name]
+        return self._sheets[name].face(is_public=self._truth.is_public)
 
     def __contains__(self, name: object) -> bool:
         return name in self._truth.mistakes

@@ -1,20 +1,19 @@
 """Worksheets and their steps.
 
-Inside a step, reading an undefined step raises, so that a formula needs no special cases. From outside, the same
-read gives the `Undefined` value with its reason, and a matrix comes as a sympy matrix.
+A step reads other steps as they are, except that an undefined one raises, so that a formula needs no special cases.
+Users of the Python API hold another face of the same worksheet, whose values are `published`.
 """
 
+import numbers
 from collections.abc import Callable
-from contextvars import ContextVar
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_args, get_origin, get_type_hints, overload
 
-from verifier.exact.extended import Undefined
-from verifier.exact.limits import OverLimit
-from verifier.exact.matrices import Matrix
-from verifier.exact.views import Interval
-from verifier.values.errors import Path
+from verifier.exact import Interval, Matrix, OverLimit, Undefined
+from verifier.exact.arrays.sequences import LONG, View
+from verifier.values.errors import Address
 from verifier.worksheet.inputs import Axes, as_axes
 from verifier.worksheet.overrides import overridden
 
@@ -23,17 +22,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 ParentT = TypeVar("ParentT", bound="Worksheet")
-
-_inside_step: ContextVar[bool] = ContextVar("inside_step", default=False)
-
-
-def as_step(compute: Callable[..., T], *arguments: object) -> T:
-    """Call something that reads steps the way a step does."""
-    token = _inside_step.set(True)
-    try:
-        return compute(*arguments)
-    finally:
-        _inside_step.reset(token)
 
 
 class Step(Generic[T]):
@@ -70,9 +58,22 @@ class Step(Generic[T]):
         if sheet is None:
             return self
         value = sheet.evaluate(self.name)
-        if not _inside_step.get():
-            return value.as_sympy() if isinstance(value, Matrix) else value
-        return value.spread() if isinstance(value, Undefined) else value
+        if not sheet.is_public:
+            return value.spread() if isinstance(value, Undefined) else value
+        if self.name not in sheet.public_values:
+            sheet.public_values[self.name] = published(value)
+        return sheet.public_values[self.name]
+
+
+def published(value: object) -> object:
+    """A result as the Python manual promises it."""
+    if isinstance(value, Worksheet):
+        return value.face(is_public=True)
+    if isinstance(value, dict):
+        return {key: published(entry) for key, entry in value.items()}
+    if isinstance(value, Matrix):
+        return value.as_sympy()
+    return tuple(value) if isinstance(value, View | range | list) and len(value) < LONG else value
 
 
 def step(formula: str = "", *, by: Axes = ()) -> Callable[[Callable[[Any], T]], Step[T]]:
@@ -92,14 +93,16 @@ def helper(function: Callable[[Any], T]) -> Step[T]:
 class Run:
     """What a worksheet shares with all its children."""
 
-    overrides: dict[Path, Any] = field(default_factory=dict)
+    overrides: dict[Address, Any] = field(default_factory=dict)
     mistake: str | None = None
-    finished: dict[Path, int] = field(default_factory=dict)
+    finished: dict[Address, int] = field(default_factory=dict)
     """The steps computed so far, each with its place in the order of the computation."""
 
 
 class Worksheet:
     """Some steps. A step's value may be another worksheet, or a dict of them."""
+
+    __slots__ = ("__dict__", "is_public")
 
     steps: ClassVar[dict[str, Step[Any]]] = {}
     is_family: ClassVar[bool] = False
@@ -111,16 +114,26 @@ class Worksheet:
         cls.steps = {name: member for name, member in members.items() if isinstance(member, Step)}
 
     def __init__(self) -> None:
-        self.path: Path = ()
+        self.path: Address = ()
         self.run = Run()
-        self._values: dict[str, Any] = {}
+        self._values: dict[str, object] = {}
+        self.public_values: dict[str, object] = {}
+        self.is_public = False
+
+    def face(self, *, is_public: bool) -> Self:
+        """The same worksheet, with all its state, as users see it or as steps do."""
+        if is_public == self.is_public:
+            return self
+        face = object.__new__(type(self))
+        face.__dict__, face.is_public = self.__dict__, is_public
+        return face
 
     def evaluate(self, name: str) -> Any:
         """The value of a step, which may be `Undefined`."""
         if name not in self._values:
             path = (*self.path, name)
             try:
-                value = as_step(self._compute, name, path)
+                value = self.face(is_public=False)._compute(name, path)
             except Undefined as undefined:
                 value = undefined.with_traceback(None)
             except OverLimit as limit:
@@ -136,34 +149,33 @@ class Worksheet:
             raise value.with_traceback(None)  # kept, since reaching a limit can be slow
         return value
 
-    def _compute(self, name: str, path: Path) -> Any:
+    def _compute(self, name: str, path: Address) -> object:
         if not self.run.overrides:
             return self.steps[name].function(self)
         return overridden(self.run.overrides, path, lambda: self.steps[name].function(self))
 
-    def _adopt(self, value: object, path: Path) -> None:
-        if isinstance(value, float):
+    def _adopt(self, value: object, path: Address) -> None:
+        """Give each worksheet in a step's value its place, and refuse any float in it."""
+        is_inexact = isinstance(value, numbers.Number) and not isinstance(value, numbers.Rational)
+        if is_inexact or getattr(getattr(value, "dtype", None), "kind", "") in ("f", "c"):
             raise TypeError(f"the step {path[0]} of {type(self).__name__} gave the float {value!r}, but must be exact")
-        if isinstance(value, Worksheet):
-            if not value.path and value is not self:
-                value.attach(self.run, path)
+        if isinstance(value, Worksheet) and not value.path and vars(value) is not vars(self):
+            value.is_public = False
+            value.attach(self.run, path)
         elif isinstance(value, dict):
             for key, entry in value.items():
-                if isinstance(entry, float | dict | Worksheet):
-                    self._adopt(entry, (*path, str(key)))
-        elif isinstance(value, tuple) and any(issubclass(k, float) or k is tuple for k in set(map(type, value))):
-            for entry in value:
+                self._adopt(entry, (*path, str(key)))
+        elif isinstance(value, tuple | list | set | frozenset):
+            # Rows of records are named tuples of what the tables gave, and there may be millions of them.
+            doubtful = {kind for kind in set(map(type, value)) - {Fraction, int, str} if not hasattr(kind, "_fields")}
+            for entry in (entry for entry in value if type(entry) in doubtful) if doubtful else ():
                 self._adopt(entry, path)
 
-    def attach(self, run: Run, path: Path) -> None:
+    def attach(self, run: Run, path: Address) -> None:
         self.run, self.path = run, path
 
     def is_beside_the_point(self, name: str) -> bool:
         """Whether this step would tell the reader of the worked solution nothing."""
-        return False
-
-    def is_also_right(self, name: str | int, value: Any) -> bool:
-        """For a step that picks one of many right answers, whether this is another."""
         return False
 
     def formula_of(self, name: str) -> str:

@@ -1,14 +1,11 @@
 """Maps from a base prediction to a calibrated one, fitted by weighted least squares."""
 
 from bisect import bisect_left
-from fractions import Fraction
 
-from verifier.exact.extended import Undefined
-from verifier.exact.rationals import HALF, ONE, ZERO
-from verifier.exact.vectors import Ranking, Vector, dot, each
+from verifier.exact import HALF, ONE, ZERO, Ranking, Scalar, Undefined, Vector, dot, each
 
 
-def slope(predictions: Vector, ys: Vector, weights: Vector) -> Fraction:
+def slope(predictions: Vector, ys: Vector, weights: Vector) -> Scalar:
     """The a for which `shrink` has the least squared loss."""
     spread = dot(weights, each(lambda p: (p - HALF) ** 2, predictions))
     if spread == 0:
@@ -16,17 +13,17 @@ def slope(predictions: Vector, ys: Vector, weights: Vector) -> Fraction:
     return dot(weights, each(lambda p, y: (p - HALF) * (y - HALF), predictions, ys)) / spread
 
 
-def clipped(a: Fraction) -> Fraction:
+def clipped(a: Scalar) -> Scalar:
     return min(max(a, ZERO), ONE)
 
 
-def shrink(prediction: Fraction, a: Fraction) -> Fraction:
+def shrink(prediction: Scalar, a: Scalar) -> Scalar:
     return HALF + a * (prediction - HALF)
 
 
 def isotonic(ranking: Ranking, ys: Vector, weights: Vector) -> Vector:
     """The nondecreasing fit at each distinct prediction, by pooling adjacent violators."""
-    blocks: list[tuple[Fraction, Fraction, int]] = []
+    blocks: list[tuple[Scalar, Scalar, int]] = []
     for mass, weight in zip(
         ranking.totals(each(lambda y, w: y * w, ys, weights)), ranking.totals(weights), strict=True
     ):
@@ -38,7 +35,7 @@ def isotonic(ranking: Ranking, ys: Vector, weights: Vector) -> Vector:
     return tuple(level for mass, weight, length in blocks for level in [mass / weight] * length)
 
 
-def interpolate(knots: Vector, levels: Vector, at: Fraction) -> Fraction:
+def interpolate(knots: Vector, levels: Vector, at: Scalar) -> Scalar:
     """Straight lines between the knots, and level beyond them."""
     right = bisect_left(knots, at)
     if right in (0, len(knots)):

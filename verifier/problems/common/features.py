@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from verifier.exact.groups import factorized
-from verifier.exact.text import label_text
-from verifier.exact.vectors import ranks
-from verifier.exact.views import Picked, View
+from verifier.exact.arrays.groups import factorized
+from verifier.exact.arrays.sequences import Picked, View
+from verifier.exact.arrays.vectors import ranks
+from verifier.expressions import label_text
 from verifier.problems.common.learners import Cell
 from verifier.tables import Table
 from verifier.values.labels import Labels, identity

@@ -11,11 +11,10 @@ from itertools import accumulate
 from operator import mul
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
-from verifier.exact import limits
-from verifier.exact.extended import Undefined
-from verifier.exact.matrices import Matrix, is_rational, solve
-from verifier.exact.rationals import ZERO
-from verifier.exact.vectors import Vector, dot, each, mean, prepared, total
+from verifier.exact import ZERO, Matrix, Scalar, Undefined, Vector, dot, each, limits, mean, total
+from verifier.exact.arrays.vectors import is_rational, prepared
+from verifier.exact.linalg.matrices import solve
+from verifier.messages import Message
 from verifier.values.errors import at, refusal
 from verifier.values.labels import Labels, folded
 from verifier.worksheet import InputError, kinds
@@ -23,15 +22,15 @@ from verifier.worksheet import InputError, kinds
 Cell = tuple[Any, ...]
 """The values of some features: fractions, or labels."""
 
-Predictor = Callable[[Cell], Fraction]
+Predictor = Callable[[Cell], Scalar]
 
 
 class Example(NamedTuple):
     """Some identical rows: their features and outcome, their total weight, and how many they are."""
 
     x: Cell
-    y: Fraction
-    weight: Fraction
+    y: Scalar
+    weight: Scalar
     rows: int = 1
 
 
@@ -46,7 +45,7 @@ class Learner(Protocol):
 
 @dataclass(frozen=True)
 class Constant:
-    value: Fraction
+    value: Scalar
     features: Labels = ()
 
     def fit(self, examples: Sequence[Example]) -> Predictor:
@@ -57,7 +56,7 @@ class Constant:
 class Frequency:
     """The smoothed share of outcomes that are 1, in each cell of the features."""
 
-    smoothing: Fraction = ZERO
+    smoothing: Scalar = ZERO
     features: Labels = ()
     classes: int = 2
 
@@ -68,7 +67,7 @@ class Frequency:
         shares = {x: self._share(members) for x, members in cells.items()}
         return lambda x: shares.get(x, Fraction(1, self.classes))
 
-    def _share(self, examples: Sequence[Example]) -> Fraction:
+    def _share(self, examples: Sequence[Example]) -> Scalar:
         weights = [example.weight for example in examples]
         if (denominator := total(weights) + self.classes * self.smoothing) == 0:
             return Fraction(1, self.classes)
@@ -80,7 +79,7 @@ class Ridge:
     """Least Σ w(y − b − x·β)² + penalty × ‖β‖². The intercept b is free."""
 
     features: Labels
-    penalty: Fraction
+    penalty: Scalar
 
     def fit(self, examples: Sequence[Example]) -> Predictor:
         xs, ys, weights, _ = zip(*examples, strict=True)
@@ -102,7 +101,7 @@ class Linear:
 
     coefficients: Vector
 
-    def __call__(self, x: Cell) -> Fraction:
+    def __call__(self, x: Cell) -> Scalar:
         return sum(map(mul, self.coefficients[1:], x), self.coefficients[0])
 
 
@@ -120,7 +119,7 @@ class Neighbors:
         scale = math.lcm(*(entry.denominator for example in examples for entry in example.x))
         axes = [[int(entry * scale) for entry in axis] for axis in zip(*(e.x for e in examples), strict=True)]
 
-        def predict(x: Cell) -> Fraction:
+        def predict(x: Cell) -> Scalar:
             # In whole multiples of one unit, which keeps the order of the distances.
             finer, distances = math.lcm(*((entry * scale).denominator for entry in x)), [0] * len(examples)
             for axis, here in zip(axes, (int(entry * scale * finer) for entry in x), strict=True):
@@ -156,11 +155,11 @@ def learner(raw: object) -> Learner:
         kind = _LEARNERS[name := kinds.Choice(*_LEARNERS)(chosen.pop("learner"))]
     accepted = {field.name: field for field in fields(kind) if field.name in _SETTINGS}
     settings = {}
-    for key, value in kinds.settings(chosen, accepted, f"setting of {name}").items():
+    for key, value in kinds.settings(chosen, accepted, Message("setting of {0}", name)).items():
         with at(key):
             settings[key] = _SETTINGS[key](value)
     if missing := [key for key, field in accepted.items() if key not in settings and field.default is MISSING]:
-        raise InputError(f"{missing[0]} is missing, and the {name} learner requires it")
+        raise InputError(Message("{0} is missing, and the {1} learner requires it", missing[0], name))
     return kind(**settings)  # type: ignore[no-any-return]
 
 
@@ -179,6 +178,6 @@ def predict_cells(learner: Learner, features: Labels, examples: Sequence[Example
         examples = [example._replace(x=tuple(example.x[i] for i in own)) for example in examples]
         cells = [tuple(cell[i] for i in own) for cell in cells]
     predict = learner.fit(examples)
-    if isinstance(predict, Linear) and own and is_rational([predict.coefficients]):
+    if isinstance(predict, Linear) and own and is_rational(predict.coefficients):
         return each(lambda *x: predict(x), *zip(*cells, strict=True))
     return tuple(map(predict, cells))

@@ -4,24 +4,22 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
 
-from verifier.exact.extended import undefined_entry
-from verifier.exact.rationals import HALF
-from verifier.exact.vectors import Vector, dot, each, extremes
-from verifier.exact.views import Interval
+from verifier.exact import HALF, Interval, Scalar, Undefined, Vector, dot, each, extremes
+from verifier.messages import Message
 from verifier.values.errors import shown
 from verifier.values.labels import Labels
 from verifier.worksheet import Input, InputError, Inputs, MissingInput, kinds
 
 
-def squared(prediction: Fraction, y: Fraction) -> Fraction:
+def squared(prediction: Scalar, y: Scalar) -> Scalar:
     return (prediction - y) ** 2
 
 
-def absolute(prediction: Fraction, y: Fraction) -> Fraction:
+def absolute(prediction: Scalar, y: Scalar) -> Scalar:
     return abs(prediction - y)
 
 
-def zero_one(prediction: Fraction, y: Fraction) -> Fraction:
+def zero_one(prediction: Scalar, y: Scalar) -> Scalar:
     """Class 1 is predicted above one half, so a tie goes to class 0."""
     return Fraction((prediction > HALF) != (y == 1))
 
@@ -39,8 +37,8 @@ def least(names: Sequence[str], scores: Vector) -> Labels:
     return tuple(name for name, score in zip(names, scores, strict=True) if score == best)
 
 
-def observed(losses: Sequence[Fraction | None]) -> Vector:
-    unknown = undefined_entry("a loss that it needs is unknown")
+def observed(losses: Sequence[Scalar | None]) -> Vector:
+    unknown = Undefined("a loss that it needs is unknown")
     return tuple(unknown if loss is None else loss for loss in losses)
 
 
@@ -49,20 +47,23 @@ class BoundedLosses(Inputs):
 
     loss_range = Input(kinds.interval, "The least and greatest possible loss.", default=(0, 1))
 
-    def range_holding(self, losses: Sequence[Fraction | None]) -> tuple[Fraction, Fraction]:
+    def range_holding(self, losses: Sequence[Scalar | None]) -> tuple[Scalar, Scalar]:
         """The loss range, which is of no use unless the known losses lie in it."""
         low, high = self.loss_range
         if known := [loss for loss in losses if loss is not None]:
             for loss in extremes(known):
                 if not low <= loss <= high and self.has("loss_range"):
                     raise InputError(
-                        f"found {shown(self.loss_range)}, but the loss {shown(loss)} is outside it", "loss_range"
+                        Message("found {0}, but the loss {1} is outside it", shown(self.loss_range), shown(loss)),
+                        "loss_range",
                     )
                 if not low <= loss <= high:
-                    raise MissingInput(f"loss_range (the loss {shown(loss)} is outside the default of 0 to 1)")
+                    raise MissingInput(
+                        Message("loss_range (the loss {0} is outside the default of 0 to 1)", shown(loss))
+                    )
         return low, high
 
-    def mean_range(self, masses: Vector, losses: Sequence[Fraction | None], seen: Sequence[bool]) -> Interval:
+    def mean_range(self, masses: Vector, losses: Sequence[Scalar | None], seen: Sequence[bool]) -> Interval:
         """The least and greatest Σ mass × loss, when each loss that is unseen or unknown may be any in the range."""
         known = [loss if visible else None for loss, visible in zip(losses, seen, strict=True)]
         has_gap = any(loss is None and mass != 0 for mass, loss in zip(masses, known, strict=True))

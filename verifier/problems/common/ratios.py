@@ -1,34 +1,31 @@
 """Importance weights: ratios of two distributions, directly or from a domain classifier."""
 
-from fractions import Fraction
-
-from verifier.exact.extended import Undefined, infinite, undefined_entry
-from verifier.exact.vectors import Vector, distance, each, normalized, total
+from verifier.exact import Scalar, Undefined, Vector, distance, each, infinite, normalized, total
 
 
-def ratio(target: Fraction, source: Fraction) -> Fraction:
+def ratio(target: Scalar, source: Scalar) -> Scalar:
     if source != 0:
         return target / source
     if target != 0:
         return infinite("the target has mass where the source has none")
-    return undefined_entry("neither the source nor the target has mass there")
+    return Undefined("neither the source nor the target has mass there")
 
 
 def density_ratio(target: Vector, source: Vector) -> Vector:
     return tuple(map(ratio, target, source))
 
 
-def prior_factor(target_share: Fraction) -> Fraction:
+def prior_factor(target_share: Scalar) -> Scalar:
     return (1 - target_share) / target_share
 
 
-def domain_posterior(source: Vector, target: Vector, target_share: Fraction) -> Vector:
+def domain_posterior(source: Vector, target: Vector, target_share: Scalar) -> Vector:
     """The chance that a row of each stratum is from the target, in a mix with this share of target rows."""
     pairs = zip(source, target, strict=True)
     return tuple(ratio(target_share * t, target_share * t + (1 - target_share) * s) for s, t in pairs)
 
 
-def posterior_weights(posterior: Vector, factor: Fraction) -> Vector:
+def posterior_weights(posterior: Vector, factor: Scalar) -> Vector:
     """The factor times the odds of each posterior below 1."""
     return each(lambda e, factor: factor * (e / (1 - e)), posterior, factor=factor)
 
@@ -41,5 +38,5 @@ def reweighted(source: Vector, weights: Vector) -> Vector:
     return normalized(masses)
 
 
-def total_variation(left: Vector, right: Vector) -> Fraction:
+def total_variation(left: Vector, right: Vector) -> Scalar:
     return distance(left, right) / 2

@@ -1,13 +1,11 @@
 """The sample variance."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
-from verifier.exact.extended import Undefined
-from verifier.exact.vectors import Vector, dot, each, total
+from verifier.exact import Scalar, Undefined, Vector, dot, each, total
 
 
-def sample_variance(values: Vector, centre: Fraction, counts: Sequence[int] | None = None) -> Fraction:
+def sample_variance(values: Vector, centre: Scalar, counts: Sequence[int] | None = None) -> Scalar:
     """Σ(x − centre)²/(n − 1) about the values' mean, with each repeated by its count."""
     if (size := sum(counts) if counts else len(values)) < 2:
         raise Undefined("one observation shows no spread")

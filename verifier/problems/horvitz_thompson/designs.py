@@ -5,19 +5,17 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import product
 
-from verifier.exact import limits
-from verifier.exact.extended import Undefined
-from verifier.exact.rationals import ZERO
-from verifier.exact.vectors import Vector, dot, mean, total
+from verifier.exact import ZERO, Scalar, Undefined, Vector, dot, limits, mean, total
+from verifier.messages import Message
 from verifier.problems.common.spread import sample_variance
 from verifier.worksheet import InputError
 
 Units = Sequence[int]
 
-_NEVER_TOGETHER = "some pair of units can never be drawn together"
+_NEVER_TOGETHER = Message("some pair of units can never be drawn together")
 
 
-def estimate(values: Vector, inclusion: Vector, sample: Units) -> Fraction:
+def estimate(values: Vector, inclusion: Vector, sample: Units) -> Scalar:
     return total(values[unit] / inclusion[unit] for unit in sample)
 
 
@@ -40,9 +38,11 @@ class Stratified:
         drawn = self._by_stratum(sample)
         for name, size in self.sizes.items():
             if len(drawn[name]) != size:
-                raise InputError(f"found {len(drawn[name])} units of stratum {name}, but the design draws {size}")
+                raise InputError(
+                    Message("found {0} units of stratum {1}, but the design draws {2}", len(drawn[name]), name, size)
+                )
 
-    def _variance_from(self, values: Vector, groups: Mapping[str, Units]) -> Fraction:
+    def _variance_from(self, values: Vector, groups: Mapping[str, Units]) -> Scalar:
         strata = {name: [values[unit] for unit in units] for name, units in groups.items()}
         return total(
             Fraction(whole * (whole - drawn), drawn) * sample_variance(own, mean(own))
@@ -50,10 +50,10 @@ class Stratified:
             if 0 < (drawn := self.sizes[name]) < (whole := len(self.members[name]))
         )
 
-    def variance(self, values: Vector) -> Fraction:
+    def variance(self, values: Vector) -> Scalar:
         return self._variance_from(values, self.members)
 
-    def variance_estimate(self, values: Vector, sample: Units) -> Fraction:
+    def variance_estimate(self, values: Vector, sample: Units) -> Scalar:
         if any(self.sizes[name] < min(2, len(units)) for name, units in self.members.items()):
             raise Undefined(_NEVER_TOGETHER)
         return self._variance_from(values, self._by_stratum(sample))
@@ -62,9 +62,9 @@ class Stratified:
 class Listed:
     """Any design, as its samples and their probabilities."""
 
-    def __init__(self, size: int, samples: Sequence[tuple[Units, Fraction]]) -> None:
+    def __init__(self, size: int, samples: Sequence[tuple[Units, Scalar]]) -> None:
         self.samples = [(units, chance) for units, chance in samples if chance != 0]
-        inclusion = [ZERO] * size
+        inclusion: list[Scalar] = [ZERO] * size
         for units, chance in self.samples:
             for unit in units:
                 inclusion[unit] += chance
@@ -74,15 +74,15 @@ class Listed:
         if not any(set(units) == set(sample) for units, _ in self.samples):
             raise InputError("the design never draws this sample")
 
-    def variance(self, values: Vector) -> Fraction:
+    def variance(self, values: Vector) -> Scalar:
         chances = [chance for _, chance in self.samples]
         estimates = [estimate(values, self.inclusion, units) for units, _ in self.samples]
         centre = dot(chances, estimates)
         return dot(chances, [(value - centre) ** 2 for value in estimates])
 
-    def variance_estimate(self, values: Vector, sample: Units) -> Fraction:
+    def variance_estimate(self, values: Vector, sample: Units) -> Scalar:
         limits.PAIRS.check(sum(len(units) ** 2 for units, _ in self.samples))
-        together: dict[tuple[int, ...], Fraction] = defaultdict(Fraction)
+        together: dict[tuple[int, ...], Scalar] = defaultdict(Fraction)
         for units, chance in self.samples:
             for pair in product(units, repeat=2):
                 together[pair] += chance

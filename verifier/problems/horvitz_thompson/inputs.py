@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from fractions import Fraction
 
+from verifier.exact import Scalar
+from verifier.messages import Message
 from verifier.problems.common.losses import BoundedLosses
 from verifier.problems.horvitz_thompson.designs import Listed, Stratified, Units
 from verifier.tables.accounting import undecided_column, unused_columns
@@ -15,7 +16,7 @@ _value = kinds.or_unknown(kinds.number)
 _units = kinds.list_of(kinds.integer(1), may_be_empty=True)
 
 
-def _draw(raw: object) -> tuple[Units, Fraction]:
+def _draw(raw: object) -> tuple[Units, Scalar]:
     draw = kinds.settings(raw, ("sample", "probability"))
     if len(draw) < 2:
         raise InputError("needs both sample and probability")
@@ -37,6 +38,7 @@ class HorvitzThompsonInputs(BoundedLosses):
     )
     design = Input(kinds.list_of(_draw), "In place of strata: each possible `sample`, with its `probability`.")
     sample = Input(_units, "The units that were drawn.")
+    fixed = ("sample", "sample_sizes", "value", "stratum", "sampled")
 
     def check(self) -> None:
         if self.one_of("values", "records") == "records":
@@ -51,14 +53,16 @@ class HorvitzThompsonInputs(BoundedLosses):
                 self.drawn = self._from_zero(self.sample)
                 self.plan.require_possible(self.drawn)
                 if unlabelled := [unit + 1 for unit in self.drawn if self.values[unit] is None]:
-                    raise InputError(f"unit {unlabelled[0]} was drawn, but its value is unknown")
+                    raise InputError(Message("unit {0} was drawn, but its value is unknown", unlabelled[0]))
 
     def _read_records(self) -> None:
         table = self.records
         try:
             self.known["values"] = table.expanded(table.read("value", _value, table.numeric_cells("value")))
         except InputError as error:
-            raise InputError(f"{error.message}; for a unit with no label, write unknown", *error.path) from None
+            raise InputError(
+                Message("{0}; for a unit with no label, write unknown", error.message), *error.path
+            ) from None
         if table.has("stratum"):
             self.one_of("strata", "records")
             self.known["strata"] = table.expanded(table.classes("stratum"))
@@ -71,7 +75,7 @@ class HorvitzThompsonInputs(BoundedLosses):
 
     def _from_zero(self, units: Units) -> Units:
         if len(set(units)) < len(units) or max(units, default=0) > len(self.values):
-            raise refusal(units, f"units from 1 to {len(self.values)}, each once")
+            raise refusal(units, Message("units from 1 to {0}, each once", len(self.values)))
         return [unit - 1 for unit in units]
 
     def _listed(self) -> Listed:
@@ -83,7 +87,7 @@ class HorvitzThompsonInputs(BoundedLosses):
         """A simple random sample is drawn from one stratum, which holds every unit."""
         names = list(self.sample_sizes) if self.has("sample_sizes") else ["all"]
         if len(names) > 1:
-            self.require("strata", "several sample_sizes")
+            self.require("strata", Message("several sample_sizes"))
         return names[0]
 
     def _stratified(self) -> Stratified:
@@ -98,11 +102,15 @@ class HorvitzThompsonInputs(BoundedLosses):
         names, spelling = list(self.sample_sizes), {}
         for text, position in positions(self.strata, names).items():
             if position is None:
-                raise InputError(f"stratum {text} has no sample size; {nearest(text, names)}", "sample_sizes")
+                raise InputError(
+                    Message("stratum {0} has no sample size; {1}", text, nearest(text, names)), "sample_sizes"
+                )
             spelling[text] = names[position]
         strata = list(map(spelling.__getitem__, self.strata))
         available = Counter(strata)
         for name, size in self.sample_sizes.items():
             if size > available[name]:
-                raise refusal(size, f"at most {available[name]}, the units in that stratum", "sample_sizes", name)
+                raise refusal(
+                    size, Message("at most {0}, the units in that stratum", available[name]), "sample_sizes", name
+                )
         return Stratified(strata, self.sample_sizes)

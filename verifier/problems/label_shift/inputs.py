@@ -1,14 +1,16 @@
 """The inputs of label shift, brought to one orientation: predictions in rows."""
 
+import math
 from collections.abc import Mapping
+from operator import truediv
 from typing import Any
 
-from verifier.exact import limits
-from verifier.exact.matrices import Matrix
+from verifier.exact import Matrix, limits, total
+from verifier.messages import Message
 from verifier.problems.label_shift import records
 from verifier.values.errors import at, refusal
 from verifier.values.labels import Labels, in_order, numbered
-from verifier.worksheet import Input, InputError, Inputs, TableInput, kinds
+from verifier.worksheet import Draw, Given, Input, InputError, Inputs, TableInput, kinds
 
 CLASSES, OUTCOMES = "given.class_names", "given.outcome_names"
 _AS_GIVEN = ("given.row_names", "given.column_names")
@@ -61,11 +63,12 @@ class LabelShiftInputs(Inputs):
     )
     confidence = Input(kinds.proper, "The confidence of `confidence_range`.")
     perturbed = Input(_replacements, "Any of these inputs, replaced, to see how far the answer moves.")
+    fixed = ("cost", "confidence", "confusion_counts", "confusion_rates")
 
     def check(self) -> None:
         source, target = self.one_of(*_SOURCES), self.one_of(*_TARGETS)
         for name in filter(self.has, ("confusion_counts", "confusion_rates", "cost")):
-            self.require("rows", f"{name}. Write rows: predicted or rows: actual")
+            self.require("rows", Message("{0}. Write rows: predicted or rows: actual", name))
         self.is_soft = self.known.get("predictions") == "soft"
         if source == "source_records":
             self._tabulate_source()
@@ -80,7 +83,7 @@ class LabelShiftInputs(Inputs):
         if self.has("cost") and (len(self.cost), self.cost.width) != (
             shape := (len(self.row_names), len(self.column_names))
         ):
-            raise refusal(self.cost, "{} rows of {} entries, like the confusion matrix".format(*shape), "cost")
+            raise refusal(self.cost, Message("{0} rows of {1} entries, like the confusion matrix", *shape), "cost")
         with at(str(source)):
             self._check_classes()
         if self.has("perturbed"):
@@ -98,6 +101,29 @@ class LabelShiftInputs(Inputs):
     def oriented(self, matrix: Matrix) -> Matrix:
         """A given matrix with predictions in its rows, or such a matrix as it would be given."""
         return matrix.columns if self._is_transposed else matrix
+
+    def redrawn(self, draw: Draw) -> Given:
+        given = super().redrawn(draw)
+        if source := next((name for name in _SOURCES[:2] if name in given), None):
+            old, columns = self.oriented(self.known[source]).columns, []
+            for y, column in enumerate(old):
+                shares, turn = sorted(draw.shares_like([1] * len(column)), reverse=True), y % len(column)
+                size = max(10, round(int(total(column)), -1)) * (1 if len(column) < 6 else 10)
+                # The likeliest prediction is the right one.
+                columns.append(
+                    [p * (size if source == "confusion_counts" else 1) for p in shares[-turn:] + shares[:-turn]]
+                )
+            matrix = Matrix(columns[:1] * len(old) if len(set(old)) == 1 else columns).columns
+            given[source] = self.oriented(matrix)
+            if draw.integer(0, 4):  # working back from a round prior keeps the answer's denominators small
+                rates = matrix.by_column(truediv, matrix.column_sums()).times(draw.shares_like([1] * matrix.width))
+                scale = math.lcm(100, *(rate.denominator for rate in rates))
+                targets = {"target_rates": rates, "target_counts": [rate * scale for rate in rates]}
+                given |= {name: target for name, target in targets.items() if name in given}
+        if "target_rates" in given and "target_rates" in given.get("perturbed", ()):
+            moves = zip(given["target_rates"], self.perturbation.target_rates, self.target_rates, strict=True)
+            given["perturbed"] = {**given["perturbed"], "target_rates": [new + to - start for new, to, start in moves]}
+        return given
 
     def _name_axes(self, source: str) -> None:
         matrix = self.oriented(self.known[source])
@@ -140,9 +166,9 @@ class LabelShiftInputs(Inputs):
         columns = self.oriented(self.confusion_rates if is_rates else self.confusion_counts).columns
         for name, column in zip(self.class_names, columns, strict=True):
             if is_rates:
-                kinds.require_distribution(column, f"with rows: {self.rows}, the rates of class {name}")
+                kinds.require_distribution(column, Message("with rows: {0}, the rates of class {1}", self.rows, name))
             elif not any(column):
-                raise InputError(f"class {name} has no source examples, but needs at least one")
+                raise InputError(Message("class {0} has no source examples, but needs at least one", name))
 
     def _perturbed(self) -> "LabelShiftInputs":
         dropped = {name for group in (_SOURCES, _TARGETS) if self.perturbed.keys() & group for name in group}

@@ -1,25 +1,37 @@
 """Label shift: the class shares change, and the inputs within each class do not."""
 
-from collections.abc import Callable
-from fractions import Fraction
+from collections.abc import Callable, Iterator
+from functools import partial
 from operator import mul, truediv
-from typing import Any
 
-from verifier.exact import matrices
-from verifier.exact.extended import INF, Undefined, infinite
-from verifier.exact.matrices import Matrix
-from verifier.exact.rationals import ZERO
-from verifier.exact.reals import Real, Varying
-from verifier.exact.simplex import Polytope
-from verifier.exact.spectrum import smallest_singular_value
-from verifier.exact.vectors import Vector, distance, dot, normalized, total
-from verifier.exact.views import Interval
+from verifier.exact import (
+    INF,
+    ZERO,
+    Direction,
+    Interval,
+    Matrix,
+    Scalar,
+    Undefined,
+    Vector,
+    distance,
+    dot,
+    infinite,
+    normalized,
+    total,
+)
+from verifier.exact.linalg import matrices
+from verifier.exact.linalg.simplex import Polytope
+from verifier.exact.linalg.spectrum import smallest_singular_value
+from verifier.messages import Message
 from verifier.problems.common import ratios
+from verifier.problems.label_shift import boundaries
+from verifier.problems.label_shift.figures import prior_bars, prior_line
 from verifier.problems.label_shift.inputs import CLASSES, OUTCOMES, LabelShiftInputs
 from verifier.problems.label_shift.repairs import Repairs
 from verifier.problems.label_shift.sampling import ErrorBound, confidence_range
 from verifier.values.labels import positions
-from verifier.worksheet import MissingInput, Overrides, Problem, helper, mistake, step
+from verifier.worksheet import Figure, MissingInput, Overrides, Problem, helper, mistake, step
+from verifier.worksheet.figures import MOST_LABELS
 
 
 class LabelShift(Problem[LabelShiftInputs]):
@@ -37,6 +49,14 @@ class LabelShift(Problem[LabelShiftInputs]):
     )
     example = {"rows": "predicted", "confusion_counts": [[45, 10], [5, 40]], "target_counts": [34, 66]}
     headline = ("confusion", "target_prior", "weights", "risk")
+    recorded = {
+        "sample_sizes": "class_sizes|target_size",
+        "source_covers_target": "identifiable|feasible",
+        "weights": "weights",
+        "sensitivity": r"sensitivity|sigma_min|confidence_range|risk_range|perturbed\.(change|bound)",
+        "loss": "cost",
+        "weights_source": "repair",
+    }
 
     @step(r"n_y = \sum_i N_{iy}", by=CLASSES)
     def class_sizes(self) -> Vector:
@@ -44,7 +64,7 @@ class LabelShift(Problem[LabelShiftInputs]):
         return self.given.oriented(self.given.confusion_counts).column_sums()
 
     @step("m")
-    def target_size(self) -> Fraction:
+    def target_size(self) -> Scalar:
         """Target examples."""
         return total(self.given.target_counts)
 
@@ -81,7 +101,7 @@ class LabelShift(Problem[LabelShiftInputs]):
         return confusion
 
     @step(r"\det C")
-    def determinant(self) -> Fraction:
+    def determinant(self) -> Scalar:
         """Determinant of the confusion matrix."""
         return matrices.determinant(self._square_confusion())
 
@@ -102,13 +122,7 @@ class LabelShift(Problem[LabelShiftInputs]):
             raise Undefined("the confusion matrix has full column rank")
         vector = matrices.null_space(self.confusion)[0]
         lead = next(entry for entry in vector if entry != 0)
-        return tuple(entry / lead for entry in vector)
-
-    def is_also_right(self, name: str | int, value: Any) -> bool:
-        if name != "null_vector" or not isinstance(value, tuple) or len(value) != len(self.given.class_names):
-            return False
-        is_numeric = all(isinstance(entry, Fraction | Varying | Real) for entry in value)
-        return is_numeric and any(value) and not any(self.confusion.times(value))
+        return Direction.of((entry / lead for entry in vector), self.confusion)
 
     @step(r"C^{-1} = \operatorname{adj} C / \det C", by=(CLASSES, OUTCOMES))
     def inverse(self) -> Matrix:
@@ -162,7 +176,7 @@ class LabelShift(Problem[LabelShiftInputs]):
         self._require_feasible()
         if self.is_defined("raw_prior"):
             return tuple(Interval((share, share)) for share in self.raw_prior)
-        return tuple(map(self.solutions.range_of, matrices.identity(self.confusion.width)))
+        return tuple(map(self.solutions.range_of, matrices.identity_matrix(self.confusion.width)))
 
     @step()
     def repaired(self) -> Repairs:
@@ -193,11 +207,11 @@ class LabelShift(Problem[LabelShiftInputs]):
         """Error rate within each class."""
         right = positions(self.given.class_names, self.given.outcome_names).values()
         if not self.given.predicts_classes or all(row is None for row in right):
-            raise MissingInput("outcomes that name the classes, to tell which predictions are right")
+            raise MissingInput(Message("outcomes that name the classes, to tell which predictions are right"))
         return tuple(1 - (ZERO if row is None else self.confusion[row][y]) for y, row in enumerate(right))
 
     @step(r"R = \sum_y \varepsilon_y \, \pi_T(y)")
-    def risk(self) -> Fraction:
+    def risk(self) -> Scalar:
         """0-1 risk in the target."""
         return dot(self.class_error, self.target_prior)
 
@@ -207,7 +221,7 @@ class LabelShift(Problem[LabelShiftInputs]):
         return self.range_of(self.class_error)
 
     @step(r"R_c = \sum_y \pi_T(y) \sum_i c_{iy} C_{iy}")
-    def cost_risk(self) -> Fraction:
+    def cost_risk(self) -> Scalar:
         """Expected cost in the target."""
         class_cost = tuple(map(dot, self.given.oriented(self.given.cost).columns, self.confusion.columns))
         return dot(self.target_prior, class_cost)
@@ -218,12 +232,12 @@ class LabelShift(Problem[LabelShiftInputs]):
         return ratios.reweighted(self.given.posterior, self.weights)
 
     @step(r"s = \|C^{-1}\|_1")
-    def sensitivity(self) -> Fraction:
+    def sensitivity(self) -> Scalar:
         """The most that an error in q is magnified in the prior."""
         return self.inverse.norm() if self.identifiable else infinite("the confusion matrix is singular")
 
     @step(r"\sigma = \sigma_{\min}(J)")
-    def sigma_min(self) -> Fraction:
+    def sigma_min(self) -> Scalar:
         """Smallest singular value of the joint matrix."""
         return smallest_singular_value(self.joint)
 
@@ -232,7 +246,7 @@ class LabelShift(Problem[LabelShiftInputs]):
         """Ranges that together hold the true prior with at least the stated confidence."""
         given = self.given
         if given.is_soft:  # sums of probabilities are no binomial counts, even where they are whole
-            raise MissingInput("a count of hard predictions")
+            raise MissingInput(Message("a count of hard predictions"))
         return confidence_range(given.oriented(given.confusion_counts), given.target_counts, given.confidence)
 
     @step()
@@ -270,6 +284,15 @@ class LabelShift(Problem[LabelShiftInputs]):
         """A pseudoinverse picked one answer where the data single out none. It adds a number, not information."""
         return _prior_from(lambda: matrices.shortest_least_squares(self.confusion, self.target_rates))
 
+    arbitrary = staticmethod(boundaries.arbitrary)
+
+    def figures(self) -> Iterator[Figure]:
+        names, caption = self.given.class_names, Message("The prior against the target's prediction rate.")
+        if len(names) == len(self.given.outcome_names) == 2:
+            yield Figure(caption, partial(prior_line, self))
+        elif names == self.given.outcome_names and len(names) <= MOST_LABELS and self.is_defined("raw_prior"):
+            yield Figure(caption, partial(prior_bars, self))
+
 
 def _prior_from(compute: Callable[[], Vector]) -> Overrides:
     return {"raw_prior": compute, "target_prior": compute}
@@ -286,22 +309,22 @@ class Perturbed(LabelShift):
         return name in LabelShift.steps and name not in ("confusion", "target_rates", "raw_prior", "target_prior")
 
     @step(r"\|\Delta q\|_1")
-    def input_change(self) -> Fraction:
+    def input_change(self) -> Scalar:
         """Change in the target's prediction rates."""
         return distance(self.target_rates, self.parent.target_rates)
 
     @step(r"\|\Delta C\|_1")
-    def matrix_change(self) -> Fraction:
+    def matrix_change(self) -> Scalar:
         """Change in the confusion matrix."""
         return max(map(distance, self.confusion.columns, self.parent.confusion.columns))
 
     @step(r"\|\Delta \hat{\pi}\|_1")
-    def change(self) -> Fraction:
+    def change(self) -> Scalar:
         """Change in the solution."""
         return distance(self.raw_prior, self.parent.raw_prior)
 
     @step(r"B = \frac{s (\|\Delta q\|_1 + \|\Delta C\|_1 \|\hat{\pi}\|_1)}{1 - s \|\Delta C\|_1}")
-    def bound(self) -> Fraction:
+    def bound(self) -> Scalar:
         """Bound on the change in the solution."""
         s = self.parent.sensitivity
         if s == INF or s * self.matrix_change >= 1:

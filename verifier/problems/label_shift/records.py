@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from verifier.exact.matrices import Matrix
-from verifier.exact.rationals import ONE, ZERO
-from verifier.exact.vectors import Vector, dot, each, extremes
+from verifier.exact import ONE, ZERO, Matrix, Scalar, Vector, dot, each, extremes
+from verifier.messages import Message
 from verifier.tables import Table
 from verifier.values.errors import shown
 from verifier.values.labels import Labels, identity, in_order, position_of, positions
@@ -18,8 +17,8 @@ def is_soft(table: Table, classes: Labels, chosen: str | None) -> bool:
         return chosen == "soft"
     soft = [name for name in table.columns if name.startswith("p_")]
     if table.has("predicted") and any(position_of(name[2:], classes) is not None for name in soft):
-        advice = "add `predictions: hard` or `predictions: soft` to the inputs"
-        raise table.fault(f"the table has both predicted classes and probabilities; {advice}", "predicted")
+        advice = Message("add `predictions: hard` or `predictions: soft` to the inputs")
+        raise table.fault(Message("the table has both predicted classes and probabilities; {0}", advice), "predicted")
     return bool(soft) and not table.has("predicted")
 
 
@@ -52,20 +51,26 @@ def _probabilities(table: Table, classes: Labels, soft_rows: str) -> Sequence[Ve
     headers = {identity(name[2:]): name for name in table.columns if name.startswith("p_")}
     names = [headers.pop(identity(name), f"p_{name}".casefold()) for name in classes]
     if headers:
-        raise table.fault(f"this names no class; the classes are {shown(classes)}", next(iter(headers.values())))
+        raise table.fault(
+            Message("this names no class; the classes are {0}", shown(classes)), next(iter(headers.values()))
+        )
     columns = [table.numbers(name, kinds.probability) for name in names]
     sums = each(lambda *row: sum(row[1:], row[0]), *columns)
     if extremes(sums) == (ONE, ONE):
         return columns
     if soft_rows == "exact":
         row = next(row for row, whole in enumerate(sums) if whole != 1)
-        advice = "with `soft_rows: complete`, the largest of each row becomes 1 less the others"
-        raise table.fault(f"the row's probabilities sum to {shown(sums[row])}, not exactly 1; {advice}", names[0], row)
+        advice = Message("with `soft_rows: complete`, the largest of each row becomes 1 less the others")
+        raise table.fault(
+            Message("the row's probabilities sum to {0}, not exactly 1; {1}", shown(sums[row]), advice), names[0], row
+        )
     return Matrix(map(_completed, zip(*columns, strict=True), sums)).columns
 
 
-def _completed(row: Vector, whole: Fraction) -> Vector:
+def _completed(row: Vector, whole: Scalar) -> Vector:
     largest = row.index(max(row))
     if (rest := whole - row[largest]) > 1 or abs(whole - 1) > Fraction(1, 20):
-        raise InputError(f"the probabilities {shown(row)} sum to {shown(whole)}, further from 1 than rounding explains")
+        raise InputError(
+            Message("the probabilities {0} sum to {1}, further from 1 than rounding explains", shown(row), shown(whole))
+        )
     return (*row[:largest], 1 - rest, *row[largest + 1 :])

@@ -2,12 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from verifier.exact.extended import Undefined
-from verifier.exact.matrices import identity
-from verifier.exact.projection import best_mixture, nearest_distribution
-from verifier.exact.rationals import ZERO
-from verifier.exact.simplex import Polytope
-from verifier.exact.vectors import Vector, normalized
+from verifier.exact import ZERO, Undefined, Vector, normalized
+from verifier.exact.linalg.matrices import identity_matrix
+from verifier.exact.linalg.projection import best_mixture, nearest_distribution
+from verifier.exact.linalg.simplex import Polytope
 from verifier.problems.label_shift.inputs import CLASSES
 from verifier.worksheet import Part, step
 
@@ -39,6 +37,6 @@ class Repairs(Part["LabelShift"]):
         best = best_mixture(shift.confusion, shift.target_rates)
         if not shift.identifiable:
             equally_good = Polytope(shift.confusion, shift.confusion.times(best))
-            if any(low != high for low, high in map(equally_good.range_of, identity(len(best)))):
+            if any(low != high for low, high in map(equally_good.range_of, identity_matrix(len(best)))):
                 raise Undefined("many distributions come equally near")
         return best

@@ -2,12 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
-from verifier.exact.extended import Undefined
-from verifier.exact.groups import without
-from verifier.exact.rationals import ZERO
-from verifier.exact.vectors import Ranking, Vector, each, mean
+from verifier.exact import ZERO, Ranking, Scalar, Undefined, Vector, each, mean
+from verifier.exact.arrays.groups import without
 from verifier.problems.common import calibrators
 from verifier.problems.common.learners import Example, Frequency, Learner, predict_cells
 from verifier.problems.common.losses import LOSSES, least
@@ -77,14 +74,14 @@ class Fit(Training):
         return predict_cells(self.learner, self.given.features, self.base_rows, self.given.panel.cells)
 
     @step(r"\tilde{a} = \frac{\sum w (p - 1/2)(y - 1/2)}{\sum w (p - 1/2)^2}")
-    def slope(self) -> Fraction:
+    def slope(self) -> Scalar:
         """Coefficient of least squared loss on the calibration entities."""
         if self.given.calibration != "shrink":
             raise MissingInput("calibration: shrink")
         return calibrators.slope(*self.calibration_rows)
 
     @step(r"a = \min(\max(\tilde{a}, 0), 1)")
-    def shrinkage(self) -> Fraction:
+    def shrinkage(self) -> Scalar:
         """Calibration coefficient: the same, kept from 0 to 1, and 0 where it is undefined."""
         if self.is_defined("slope") or not self.is_defined("base_prediction"):
             return calibrators.clipped(self.slope)
@@ -129,12 +126,12 @@ class TestedFit(Fit):
         return self.given.panel.sizes_of(self.held_out) if self.given.weighting == "row" else None
 
     @step(r"R_f = \frac{\sum_e v_e L_e}{\sum_e v_e}")
-    def risk(self) -> Fraction:
+    def risk(self) -> Scalar:
         """Mean loss of the fold."""
         return mean(self.losses, self.weights)
 
 
-def average_risk(folds: Sequence[TestedFit], average: str) -> Fraction:
+def average_risk(folds: Sequence[TestedFit], average: str) -> Scalar:
     weights = [sum(fold.weights) if fold.weights else len(fold.held_out) for fold in folds]
     return mean([fold.risk for fold in folds], weights if average == "pooled" and len(set(weights)) > 1 else None)
 

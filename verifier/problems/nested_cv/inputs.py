@@ -1,6 +1,7 @@
 """The inputs of nested cross-validation."""
 
 from verifier.exact import limits
+from verifier.messages import Message
 from verifier.problems.common.features import cell_labels, feature_columns
 from verifier.problems.common.learners import Frequency, features_of, learner
 from verifier.problems.common.losses import LOSSES
@@ -34,6 +35,7 @@ class NestedCVInputs(Inputs):
         kinds.Choice("pooled", "folds"), "Whether folds count by their weight or all alike.", default="pooled"
     )
     loss = Input(kinds.Choice(*LOSSES), "The loss of a prediction.", default="squared")
+    fixed = ("entity", "inner")
 
     def check(self) -> None:
         records, learners = self.records, self.candidates.values()
@@ -54,25 +56,31 @@ class NestedCVInputs(Inputs):
             self.folds = self._outer_folds()
             limits.FITS.check((len(self.folds) + 1) * (self.inner * len(learners) + 1))
         if self.inner > (fewest := len(self.panel.entities) - max(map(len, self.folds))):
-            raise refusal(self.inner, f"at most {fewest}, the entities left when an outer fold is held out", "inner")
+            raise refusal(
+                self.inner, Message("at most {0}, the entities left when an outer fold is held out", fewest), "inner"
+            )
 
     def _outer_folds(self) -> tuple[Entities, ...]:
         entities = self.panel.entities
         if isinstance(self.outer, int):
             if self.outer > len(entities):
-                raise refusal(self.outer, f"at most {len(entities)}, the number of entities")
+                raise refusal(self.outer, Message("at most {0}, the number of entities", len(entities)))
             return contiguous_folds(entities, self.outer)
         place = positions((name for fold in self.outer for name in fold), entities)
         fold_of: dict[str, int] = {}
         for i, fold in enumerate(self.outer):
             for name in fold:
                 if (position := place[name]) is None:
-                    raise InputError(f"{name} is not an entity of the records; {nearest(name, entities)}", i)
+                    raise InputError(
+                        Message("{0} is not an entity of the records; {1}", name, nearest(name, entities)), i
+                    )
                 if (entity := entities[position]) in fold_of:
-                    raise InputError(f"{name} is already in fold {fold_of[entity] + 1}, but needs exactly one fold", i)
+                    raise InputError(
+                        Message("{0} is already in fold {1}, but needs exactly one fold", name, fold_of[entity] + 1), i
+                    )
                 fold_of[entity] = i
         if unplaced := [entity for entity in entities if entity not in fold_of]:
-            raise InputError(f"{unplaced[0]} is in no fold, but each entity needs exactly one")
+            raise InputError(Message("{0} is in no fold, but each entity needs exactly one", unplaced[0]))
         members: list[list[str]] = [[] for _ in self.outer]
         for entity in entities:
             members[fold_of[entity]].append(entity)

@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from verifier.exact.groups import Groups, counts_of, factorized, zipped
-from verifier.exact.vectors import Vector
-from verifier.exact.views import LONG, Picked
+from verifier.exact import Scalar, Vector
+from verifier.exact.arrays.groups import Groups, counts_of, factorized, zipped
+from verifier.exact.arrays.sequences import LONG, Picked
 from verifier.problems.common.features import sorted_cells
 from verifier.problems.common.learners import Example
 
@@ -23,7 +23,7 @@ class Kind(NamedTuple):
     """Rows that are interchangeable: in one cell, with one outcome, from entities of one size."""
 
     cell: int
-    y: Fraction
+    y: Scalar
     size: int
 
 

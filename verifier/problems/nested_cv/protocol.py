@@ -1,15 +1,17 @@
 """Nested cross-validation on repeated entities."""
 
+from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import replace
-from fractions import Fraction
+from functools import partial
 
-from verifier.exact.groups import without
-from verifier.exact.rationals import ZERO
-from verifier.exact.vectors import mean
+from verifier.exact import ZERO, Scalar, mean
+from verifier.exact.arrays.groups import without
 from verifier.problems.common.learners import Frequency
+from verifier.problems.nested_cv.figures import roles
 from verifier.problems.nested_cv.fits import Counts, FinalModel, OuterFold, average_risk
 from verifier.problems.nested_cv.inputs import NestedCVInputs
-from verifier.worksheet import Overrides, Problem, mistake, step
+from verifier.worksheet import Draw, Figure, Given, Overrides, Problem, mistake, step
 
 
 class NestedCV(Problem[NestedCVInputs]):
@@ -38,6 +40,14 @@ class NestedCV(Problem[NestedCVInputs]):
         "inner": 2,
     }
     headline = ("fold[1].inner_loss", "fold[1].selected", "risk", "total_fits")
+    recorded = {
+        "independent_entities": "entities",
+        "indices": r"(fold\[.*|final.*)\.(test|base|calibration)",
+        "fits": r"(final\.)?count\..*|total_fits|.*\.selected",
+        "out_of_sample": r"fold\[\d+\]\.(prediction|entity_prediction|losses)",
+        "loss": "loss",
+        "weights_source": "weighting",
+    }
 
     @step("n")
     def entities(self) -> int:
@@ -51,12 +61,12 @@ class NestedCV(Problem[NestedCVInputs]):
         return {i: OuterFold(self.given, without(everyone, fold), fold) for i, fold in enumerate(self.given.folds, 1)}
 
     @step(r"R = \frac{\sum_f V_f R_f}{\sum_f V_f}")
-    def risk(self) -> Fraction:
+    def risk(self) -> Scalar:
         """Outer estimate of the risk of the whole process."""
         return average_risk(list(self.fold.values()), self.given.average)
 
     @step(r"S^{*} = \frac{1}{F} \sum_f \min_c S_{f,c}")
-    def best_inner_risk(self) -> Fraction:
+    def best_inner_risk(self) -> Scalar:
         """Mean of the winning inner scores, which selection has flattered."""
         return mean([min(fold.inner_loss) for fold in self.fold.values()])
 
@@ -94,3 +104,22 @@ class NestedCV(Problem[NestedCVInputs]):
             for name, learner in self.given.candidates.items()
         }
         return {("given", "candidates"): plain}
+
+    def figures(self) -> Iterator[Figure]:
+        yield Figure("The role of each entity in each fit.", partial(roles, self))
+
+    @classmethod
+    def arbitrary(cls, draw: Draw) -> Given:
+        """With unequal entities and folds, and so few distinct records that candidates often tie."""
+        outer, inner = draw.integers(2, 3, 2)
+        rows = entity_of_each_row(draw, 2 * inner)
+        records = {"entity": rows, "x": draw.integers(0, 1, len(rows)), "y": draw.integers(0, 1, len(rows))}
+        return deepcopy(cls.example) | {"records": records, "outer": outer, "inner": inner}
+
+
+def entity_of_each_row(draw: Draw, least: int) -> list[int]:
+    """Entities differ in size, and are not always sorted or kept together."""
+    rows = [
+        entity for entity in range(1, draw.integer(least, least + 5) + 1) for _ in range(draw.choice(1, 1, 2, 3, 7))
+    ]
+    return draw.sample(rows, len(rows)) if draw.integer(0, 1) else rows

@@ -9,12 +9,13 @@ from itertools import accumulate
 
 from flint import fmpz
 
-from verifier.exact import limits
+from verifier.exact import Scalar, limits
+from verifier.messages import Message
 
-_ADVICE = "use pearson_p_value, on counts of the predictions"
+_ADVICE = Message("use pearson_p_value, on counts of the predictions")
 
 
-def fisher_p_value(first: Sequence[int], pooled: Sequence[int]) -> Fraction:
+def fisher_p_value(first: Sequence[int], pooled: Sequence[int]) -> Scalar:
     """The chance of a table no likelier than this one, given its margins.
 
     A table's chance is proportional to a product of binomials, one per outcome. The outcomes are split in two
@@ -61,7 +62,7 @@ def _products(pooled: Sequence[int], most: int) -> dict[int, Counter[int]]:
     return found
 
 
-def ks_p_value(first: int, second: int, checkpoints: Collection[int], statistic: Fraction) -> Fraction:
+def ks_p_value(first: int, second: int, checkpoints: Collection[int], statistic: Scalar) -> Scalar:
     """The chance that a random split has a gap of at least `statistic` after some run of tied scores.
 
     A split is a lattice path through the pooled sample in order. `checkpoints` are the lengths where a run ends.

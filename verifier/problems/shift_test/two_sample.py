@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from verifier.exact.rationals import ONE
-from verifier.exact.reals import apply
-from verifier.exact.vectors import Ranking, Vector, each, extremes, total
+from verifier.exact import ONE, Ranking, Scalar, Vector, each, extremes, total
+from verifier.exact.numbers.functions import apply
 from verifier.problems.shift_test.permutations import fisher_p_value, ks_p_value
 from verifier.values.labels import in_order, positions
-from verifier.worksheet import Input, InputError, Inputs, Problem, TableInput, helper, kinds, step
+from verifier.worksheet import Draw, Given, Input, InputError, Inputs, Problem, TableInput, helper, kinds, step
 
 _scores = kinds.list_of(kinds.number)
 
@@ -67,7 +66,7 @@ class ShiftTest(Problem[ShiftTestInputs]):
         return source, target, pooled
 
     @step(r"\chi^2 = \sum \frac{(O - E)^2}{E}")
-    def pearson(self) -> Fraction:
+    def pearson(self) -> Scalar:
         """Pearson's statistic, with no continuity correction."""
         *samples, pooled = self.table
         everyone = total(pooled)
@@ -85,7 +84,7 @@ class ShiftTest(Problem[ShiftTestInputs]):
         return self.outcomes - 1
 
     @step(r"P(\chi^2_{\nu} \ge \chi^2)")
-    def pearson_p_value(self) -> Fraction:
+    def pearson_p_value(self) -> Scalar:
         """Large-sample p-value of Pearson's statistic."""
         if self.pearson == 0:
             return ONE
@@ -101,13 +100,13 @@ class ShiftTest(Problem[ShiftTestInputs]):
         return ranking.running_totals(is_source), ranking.running_totals([1 - flag for flag in is_source])
 
     @step(r"D = \max_s |F_S(s) - F_T(s)|")
-    def ks(self) -> Fraction:
+    def ks(self) -> Scalar:
         """Kolmogorov-Smirnov statistic."""
         source, target = self.running_counts
         return extremes(each(lambda a, b, n, m: abs(a / n - b / m), source, target, n=source[-1], m=target[-1]))[1]
 
     @step("p")
-    def p_value(self) -> Fraction:
+    def p_value(self) -> Scalar:
         """Exact p-value: Fisher-Freeman-Halton for counts, and the permutation law of D for scores."""
         if self.given.has("source_counts"):
             source, _, pooled = self.table
@@ -115,6 +114,14 @@ class ShiftTest(Problem[ShiftTestInputs]):
         source, target = self.running_counts
         checkpoints = set(_whole(each(lambda a, b: a + b, source, target)))
         return ks_p_value(int(source[-1]), int(target[-1]), checkpoints, self.ks)
+
+    @classmethod
+    def arbitrary(cls, draw: Draw) -> Given:
+        """Counts with empty outcomes and mirror-image tables, or scores with ties."""
+        if draw.integer(0, 1):
+            return {name: draw.integers(0, 5, draw.integer(1, 5)) for name in ("source_scores", "target_scores")}
+        source = draw.counts(5, size := draw.integer(1, 4))
+        return {"source_counts": source, "target_counts": draw.choice(draw.counts(5, size), draw.sample(source, size))}
 
 
 def _whole(counts: Vector) -> Sequence[int]:

@@ -1,6 +1,5 @@
 """A worked solution as one HTML file that needs no network: MathML, and figures inside it."""
 
-import re
 from base64 import b64encode
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,6 +8,8 @@ from jinja2 import Environment, FileSystemLoader
 from latex2mathml.converter import convert
 from markupsafe import Markup
 
+from verifier.expressions import Node, latex
+from verifier.expressions.printers import notation
 from verifier.reporting.document import Block, Picture
 from verifier.reporting.figures import render
 from verifier.reporting.terminal import printable
@@ -23,12 +24,11 @@ def write(blocks: Iterable[Block], language: str) -> str:
     return environment.get_template("solution.html").render(blocks=list(blocks), language=language) + "\n"
 
 
-def _mathml(latex: str) -> Markup:
-    # Browsers do not break a formula, so each side of a top-level equals sign is a formula of its own.
-    sides = [latex] if "\\{" in latex or "\\left" in latex.split(" = ")[0] else re.split(r" (?== |\\approx )", latex)
-    is_balanced = all(side.count("{") == side.count("}") and side.count("(") == side.count(")") for side in sides)
-    is_whole = is_balanced and all(side.count("\\begin") == side.count("\\end") for side in sides)
-    return Markup("<wbr>".join(map(convert, sides if is_whole else [latex])))
+def _mathml(tree: Node) -> Markup:
+    # Browsers do not break a formula, so each side of an equation is a formula of its own.
+    first, *rest = tree.children if tree.kind == "chain" else [tree]
+    sides = (Node("chain", (notation(""), side), signs=(sign,)) for sign, side in zip(tree.signs, rest, strict=False))
+    return Markup("<wbr>".join(convert(latex(side).strip()) for side in (first, *sides)))
 
 
 def _embedded(picture: Picture) -> str:

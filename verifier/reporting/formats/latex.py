@@ -3,20 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from verifier.reading.grammar import GREEK
-from verifier.reporting.document import (
-    Block,
-    Bullets,
-    Code,
-    Grid,
-    Heading,
-    Line,
-    Math,
-    Paragraph,
-    Picture,
-    Strong,
-    Working,
-)
+from verifier.expressions import latex
+from verifier.expressions.grammar import GREEK
+from verifier.reporting import document as doc
 from verifier.reporting.formats import Attach
 from verifier.reporting.terminal import printable
 
@@ -50,7 +39,7 @@ FONTS
 """
 
 
-def write(blocks: Iterable[Block], attach: Attach) -> str:
+def write(blocks: Iterable[doc.Block], attach: Attach) -> str:
     body = "\n\n".join(filter(None, (_block(block, attach) for block in blocks)))
     body = "\n".join(
         line if line.startswith(r"\includegraphics") else _OTHER_SCRIPTS.sub(r"{\\otherscripts \g<0>}", line)
@@ -65,22 +54,22 @@ def write(blocks: Iterable[Block], attach: Attach) -> str:
     return _PREAMBLE.replace("ENGINE", engine).replace("FONTS", fonts) + f"\n{body}\n\n\\end{{document}}\n"
 
 
-def _block(block: Block, attach: Attach) -> str:
+def _block(block: doc.Block, attach: Attach) -> str:
     match block:
-        case Heading(level, line):
+        case doc.Heading(level, line):
             return rf"\{'sub' * (level - 1)}section*{{{_line(line)}}}"
-        case Paragraph([Strong()] as title):
+        case doc.Paragraph([doc.Strong()] as title):
             return _line(title) + r"\par\nopagebreak"
-        case Paragraph(line):
+        case doc.Paragraph(line):
             return _line(line)
-        case Bullets(items):
+        case doc.Bullets(items):
             return _environment("itemize", [r"\setlength{\itemsep}{0pt}", *(rf"\item {_line(item)}" for item in items)])
-        case Working(title, lines):
+        case doc.Working(title, lines):
             shown = [_line(line, r"\displaystyle ") + r"\par" for line in lines]
             return f"{_line(title)}\n{_environment('working', shown)}"
-        case Grid(rows):
+        case doc.Grid(rows):
             return _grid([[_line(cell) for cell in row] for row in rows])
-        case Picture(caption):
+        case doc.Picture(caption):
             name = attach(block, "pdf")
             return _environment("center", [rf"\includegraphics{{{name}}}\\*", escape(caption)]) if name else ""
 
@@ -101,14 +90,14 @@ def _environment(name: str, lines: list[str], arguments: str = "") -> str:
     return "\n".join([rf"\begin{{{name}}}{arguments}", *lines, rf"\end{{{name}}}"])
 
 
-def _line(line: Line, math_style: str = "") -> str:
-    def span(part: str | Math | Code | Strong) -> str:
+def _line(line: doc.Line, math_style: str = "") -> str:
+    def span(part: str | doc.Math | doc.Code | doc.Strong) -> str:
         match part:
-            case Math(latex):
-                return f"${math_style}{latex}$"
-            case Code(text):
+            case doc.Math(tree):
+                return f"${math_style}{latex(tree)}$"
+            case doc.Code(text):
                 return rf"{{\small\ttfamily {escape(text)}}}"
-            case Strong(text):
+            case doc.Strong(text):
                 return rf"\textbf{{{escape(text)}}}"
         return escape(part)
 

@@ -3,16 +3,16 @@ r"""A file of LaTeX macros: `\answer{name}` is the exact value, and `\answer*{na
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any
 
-from verifier.checking.closed_forms import Branch
 from verifier.checking.domain import Domain
-from verifier.exact.text import is_vector
+from verifier.exact import Value, is_vector
+from verifier.explaining.closed_forms import Branch
+from verifier.explaining.language import Words
+from verifier.expressions import latex
 from verifier.reporting.document import Line, Math
 from verifier.reporting.formats.latex import escape
-from verifier.reporting.language import Words
 from verifier.reporting.typesetting import Typesetter
-from verifier.reporting.values import solve_all
+from verifier.reporting.values import solved_quantities
 from verifier.worksheet.names import Quantity, quantity_names
 
 _MOST_ENTRIES = 100
@@ -40,7 +40,7 @@ def write(domains: Sequence[Domain], words: Words) -> str:
         numeric = (name for name, value in sheet.given.known.items() if isinstance(value, int | Fraction | tuple))
         inputs = [name for name in numeric if name not in sheet.steps]
         claimed = [claim.name for claim in domain.case.claims if not claim.is_bound]
-        for solved in solve_all(domain, dict.fromkeys([*inputs, *quantity_names(sheet), *claimed])):
+        for solved in solved_quantities(domain, dict.fromkeys([*inputs, *quantity_names(sheet), *claimed])):
             for name, branches in _with_entries(solved.name, solved.branches, solved.quantity):
                 if not re.search(r"[\\{}%#^~\x00-\x1f]", name):  # TeX could not take such a name as an argument
                     exact, decimal = (_latex(branches, Typesetter(words, decimals)) for decimals in (False, True))
@@ -48,7 +48,9 @@ def write(domains: Sequence[Domain], words: Words) -> str:
     return _COMMANDS + "\n".join([*dict.fromkeys(lines), r"\makeatother", ""])
 
 
-def _with_entries(name: str, branches: list[Branch], quantity: Quantity | None) -> Iterator[tuple[str, list[Branch]]]:
+def _with_entries(
+    name: str, branches: Sequence[Branch], quantity: Quantity | None
+) -> Iterator[tuple[str, Sequence[Branch]]]:
     if branches:
         yield name, branches
     if quantity and len(branches) == 1 and is_vector(value := branches[0].value) and len(value) <= _MOST_ENTRIES:
@@ -56,14 +58,18 @@ def _with_entries(name: str, branches: list[Branch], quantity: Quantity | None) 
             yield from _with_entries(quantity.entry(i).name, [Branch(part)], quantity.entry(i))
 
 
-def _latex(branches: list[Branch], setter: Typesetter) -> str:
+def _latex(branches: Sequence[Branch], setter: Typesetter) -> str:
     def written(line: Line) -> str:
-        return "".join(span.latex if isinstance(span, Math) else rf"\text{{{escape(str(span))}}}" for span in line)
+        return "".join(
+            latex(span.tree) if isinstance(span, Math) else rf"\text{{{escape(str(span))}}}" for span in line
+        )
 
-    def value(of: Any) -> str:
-        return written(setter.result(of)[-1:] if setter.decimals and isinstance(of, Fraction) else setter.line(of))
+    def value(of: Value) -> str:
+        return written(
+            [Math(setter.result(of)[-1])] if setter.decimals and isinstance(of, Fraction) else setter.line(of)
+        )
 
     if len(branches) == 1:
         return rf"\ensuremath{{{value(branches[0].value)}}}"
-    rows = r" \\ ".join(f"{value(b.value)} & {written(setter.condition(b.condition))}" for b in branches)
+    rows = r" \\ ".join(f"{value(b.value)} & {written(setter.condition(b.conditions))}" for b in branches)
     return rf"\ensuremath{{\begin{{cases}} {rows} \end{{cases}}}}"

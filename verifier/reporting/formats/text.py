@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from click import style
 
+from verifier.expressions import plain
 from verifier.reporting.document import Block, Bullets, Code, Grid, Heading, Line, Math, Paragraph, Strong, Working
 from verifier.reporting.terminal import aligned, printable
 
@@ -33,7 +34,7 @@ def _lines(block: Block) -> Iterator[str]:
 def _plain(line: Line) -> str:
     return printable(
         "".join(
-            span.plain if isinstance(span, Math) else span.text if isinstance(span, Code | Strong) else span
+            plain(span.tree) if isinstance(span, Math) else span.text if isinstance(span, Code | Strong) else span
             for span in line
         )
     )

@@ -1,0 +1,89 @@
+"""The verdict on a claim."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from verifier.checking.bounds import Bound, Comparison
+from verifier.checking.comparison import Pair, grade, pairs
+from verifier.checking.domain import Domain, Scope
+from verifier.checking.statements import Statement, read_statement
+from verifier.checking.verdicts import Verdict
+from verifier.exact import Undecided, Undefined
+from verifier.expressions import Unreadable
+from verifier.reading.cases import Claim
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The verdict on one part of a claim in one scope: an entry of a link of an answer, or a relation of a bound."""
+
+    verdict: Verdict
+    part: Pair | Comparison | Undefined | Undecided | Unreadable | None = None
+    statement: Statement | None = None
+    link: int = 0
+
+
+@dataclass(frozen=True)
+class Decision:
+    """`scope` is where the claim fails, if it does, and `finding` the worst of it there. It is never `carried`."""
+
+    finding: Finding
+    scope: Scope | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.finding.verdict
+
+
+def decide(claim: Claim, domain: Domain) -> Decision:
+    """Raises `InputError` for an unknown name or a missing input."""
+    seen: set[Verdict] = set()
+
+    def passes(scope: Scope) -> bool:
+        seen.add(verdict := _worst(claim, scope).verdict)
+        return verdict.passes
+
+    domain.renew_budget()
+    try:
+        if (scope := domain.counterexample(passes)) is not None:
+            domain.renew_budget()
+            return Decision(_worst(claim, scope), scope)
+    except Unreadable as obstacle:
+        return Decision(Finding(Verdict.UNREADABLE, obstacle))
+    except Undecided as obstacle:
+        return Decision(Finding(Verdict.UNDECIDED, obstacle))
+    passing = Verdict.PROVED if claim.is_bound else Verdict.ROUNDED if Verdict.ROUNDED in seen else Verdict.EXACT
+    return Decision(Finding(passing))
+
+
+def _worst(claim: Claim, scope: Scope) -> Finding:
+    """A part that is false outweighs one that cannot be decided, which raises `Undecided`."""
+    worst = Finding(Verdict.PROVED)
+    for finding in findings(claim, scope):
+        if finding.verdict is Verdict.WRONG:
+            return finding
+        worst = max(worst, finding, key=lambda found: found.verdict.severity)
+    if isinstance(worst.part, Undecided):
+        raise worst.part
+    return worst
+
+
+def findings(claim: Claim, scope: Scope) -> Iterator[Finding]:
+    if claim.is_bound:
+        for comparison in Bound(claim.text, scope).comparisons():
+            try:
+                yield Finding(Verdict.PROVED if comparison.holds() else Verdict.WRONG, comparison)
+            except Undecided as obstacle:
+                yield Finding(Verdict.UNDECIDED, obstacle)
+        return
+    try:
+        statement = read_statement(claim, scope)
+    except Undefined as undefined:
+        yield Finding(Verdict.WRONG, undefined)
+        return
+    for link, reading in enumerate(statement.readings):
+        for pair in pairs(reading, statement.expected):
+            try:
+                yield Finding(grade(pair.stated, pair.actual), pair, statement, link)
+            except Undecided as obstacle:
+                yield Finding(Verdict.UNDECIDED, obstacle)

@@ -1,0 +1,1 @@
+"""Vectors. Their length changes how fast they are worked on, and nothing else."""

@@ -1,0 +1,97 @@
+"""The forms of a vector: a tuple, entries computed when they are read, or entries picked from a source."""
+
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Self, TypeAlias, TypeVar, overload
+
+from verifier.exact.numbers.scalars import Scalar
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
+
+T = TypeVar("T")
+
+LONG = 1_000
+"""From this length on, a sequence is worth handing to numpy, which shorter ones should not wait for."""
+
+Positions: TypeAlias = "array[int]"
+Vector = Sequence[Scalar]
+Value = Scalar | int | str | Sequence["Value"]
+"""Whatever a claim can be about: a number, a truth value, a label, or a vector or matrix of them."""
+
+
+def is_vector(value: object) -> "TypeIs[Sequence[Value]]":
+    return isinstance(value, Sequence) and not isinstance(value, str)
+
+
+def scalars_of(value: Value) -> list[Scalar | int]:
+    return [entry for part in value for entry in scalars_of(part)] if is_vector(value) else [value]
+
+
+class Interval(tuple[Scalar, Scalar]):
+    """A closed range. It is a pair like any other, but is written in square brackets."""
+
+
+class Direction(tuple[Scalar, ...]):
+    """One solution of `equations`·x = 0. It stands for them all, so any other but zero is as right an answer."""
+
+    equations: Sequence[Vector]
+
+    @classmethod
+    def of(cls, entries: Iterable[Scalar], equations: Sequence[Vector]) -> Self:
+        direction = cls(entries)
+        direction.equations = equations
+        return direction
+
+
+class View(Sequence[T]):
+    def __init__(self, length: int, entry: Callable[[int], T]) -> None:
+        self._positions, self._entry = range(length), entry
+
+    def __len__(self) -> int:
+        return len(self._positions)
+
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> tuple[T, ...]: ...
+
+    def __getitem__(self, index: int | slice) -> T | tuple[T, ...]:
+        if isinstance(index, slice):
+            return tuple(map(self._entry, self._positions[index]))
+        return self._entry(self._positions[index])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and tuple(self) == tuple(other)
+
+    def __repr__(self) -> str:
+        if len(self) < LONG:
+            return repr(tuple(self))
+        return f"<{len(self):,} values: {', '.join(map(repr, self[:3]))}, ...>"
+
+
+class Picked(View[T]):
+    """The entries of `source` at some positions: a subset, or a long column of few distinct values."""
+
+    def __init__(self, source: Sequence[T], positions: Positions) -> None:
+        self.source, self.positions = source, positions
+        super().__init__(len(positions), lambda i: source[positions[i]])
+
+    def __iter__(self) -> Iterator[T]:
+        return map(self.source.__getitem__, self.positions)
+
+    def part(self, start: int, end: int) -> "Picked[T]":
+        return Picked(self.source, self.positions[start:end])
+
+    def pick(self, positions: Positions) -> "Picked[T]":
+        if len(positions) < LONG:
+            return Picked(self.source, array("q", map(self.positions.__getitem__, positions)))
+        import numpy as np
+
+        return Picked(self.source, array("q", np.asarray(self.positions)[np.asarray(positions)].tobytes()))
+
+
+def distinct(values: Sequence[T]) -> Sequence[T]:
+    """In order of first appearance. For a pick, this assumes that it uses all its source, as a table's column does."""
+    return list(dict.fromkeys(values.source if isinstance(values, Picked) else values))

@@ -1,0 +1,159 @@
+"""Sums, means and ordering. Short vectors follow the definitions; long ones of plain fractions go to `columns`."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import reduce
+from itertools import accumulate, groupby, pairwise, takewhile
+from operator import add, mul
+from typing import TYPE_CHECKING, Any, TypeGuard
+
+from verifier.exact.arrays.sequences import LONG, Picked, Vector, View
+from verifier.exact.numbers.rationals import ZERO
+from verifier.exact.numbers.reals import Real, combined
+from verifier.exact.numbers.scalars import Operand, Scalar, as_fraction
+
+if TYPE_CHECKING:
+    from verifier.exact.arrays.batches import Array
+    from verifier.exact.arrays.columns import Column
+
+_FEW = 50
+"""So few entries are computed at once, even if they could wait."""
+
+
+def as_column(values: Sequence[object]) -> "Column | None":
+    if len(values) < LONG:
+        return None
+    from verifier.exact.arrays.columns import Column
+
+    if isinstance(values, Column):
+        return values
+    if isinstance(values, Picked):
+        source = Column.of(values.source) if _is_plain(values.source) else values.source
+        return source.take(values.positions) if isinstance(source, Column) else None
+    return Column.of(values) if _is_plain(values) else None
+
+
+def prepared(values: Vector) -> Vector:
+    """The same vector, in the form that is quickest to use many times."""
+    return as_column(values) or values
+
+
+def is_rational(values: Iterable[object]) -> TypeGuard[Sequence[Fraction | int]]:
+    return all(issubclass(kind, int | Fraction) for kind in set(map(type, values)))
+
+
+def _is_plain(values: Sequence[object]) -> TypeGuard[Sequence[Fraction | int]]:
+    return not isinstance(values, View) and is_rational(values)
+
+
+def each(
+    formula: Callable[..., Operand], *vectors: Sequence[Operand], lazily: bool = False, **constants: Scalar
+) -> Vector:
+    """A formula applied entry by entry. `lazily` suits a long result of which little will be read.
+
+    Arithmetic and comparisons run on all the entries of a long vector at once. Any other formula gives the same
+    result, one entry at a time.
+
+    >>> each(lambda guess, y: guess == y, [1, 0], [1, 1])
+    (Fraction(1, 1), Fraction(0, 1))
+    """
+
+    def entry(*operands: Operand) -> Scalar:
+        value = formula(*(as_fraction(x) if type(x) is int else x for x in operands), **constants)
+        if isinstance(value, float):
+            raise TypeError(f"a formula gave the float {value!r}, but must be exact")
+        return as_fraction(value) if type(value) in (int, bool) else value  # type: ignore[return-value]
+
+    if len(set(map(len, vectors))) > 1:
+        raise ValueError("the vectors differ in length")
+    if lazily and len(vectors[0]) > _FEW:
+        return View(len(vectors[0]), lambda i: entry(*(vector[i] for vector in vectors)))
+    if len(columns := list(takewhile(bool, map(as_column, vectors)))) == len(vectors):
+        from verifier.exact.arrays.batches import Batch
+        from verifier.exact.arrays.columns import Column
+
+        with suppress(TypeError, AttributeError):
+            batch = formula(*(Batch(column.tops, column.bottoms) for column in columns if column), **constants)
+            # A formula that asks for the type of its operand goes another way for a batch, which one entry shows.
+            if isinstance(batch, Batch) and (whole := Column(batch.tops, batch.bottoms))[0] == entry(
+                *next(zip(*vectors, strict=True))
+            ):
+                return whole
+    return tuple(map(entry, *vectors))
+
+
+def total(values: Iterable[Operand]) -> Scalar:
+    terms = values if isinstance(values, Sequence) else tuple(values)
+    if column := as_column(terms):
+        return column.total()
+    if (
+        len(terms) > 2
+        and any(isinstance(t, Real) for t in terms)
+        and all(isinstance(t, Real | Fraction) for t in terms)
+    ):
+        return combined(add, terms)
+    result = reduce(add, terms) if terms else ZERO
+    return Fraction(result) if type(result) is int else result  # type: ignore[return-value]
+
+
+def dot(left: Sequence[Operand], right: Sequence[Operand]) -> Scalar:
+    return total(each(mul, left, right))
+
+
+def mean(values: Vector, weights: Sequence[Operand] | None = None) -> Scalar:
+    return total(values) / len(values) if weights is None else dot(weights, values) / total(weights)
+
+
+def normalized(weights: Sequence[Operand]) -> Vector:
+    return each(lambda weight, whole: weight / whole, weights, whole=total(weights))
+
+
+def distance(left: Vector, right: Vector) -> Scalar:
+    """‖left − right‖₁."""
+    return total(each(lambda a, b: abs(a - b), left, right))
+
+
+def extremes(values: Vector) -> tuple[Scalar, Scalar]:
+    return column.extremes() if (column := as_column(values)) else (min(values), max(values))
+
+
+def ranks(values: Sequence[Any]) -> Sequence[Any]:
+    """Keys that are quick to compare, and sort and tie as the values do."""
+    return column.keys.tolist() if (column := as_column(values)) else values
+
+
+class Ranking:
+    """A vector's distinct values in ascending order, and sums of other vectors over them."""
+
+    def __init__(self, keys: Vector) -> None:
+        self._order: Sequence[int] | Array
+        self._ends: Sequence[int] | Array
+        if column := as_column(keys):
+            self._order, self._ends = column.ranking()
+            self.values: Vector = View(len(self._ends), lambda i: keys[int(self._order[self._ends[i]])])
+        else:
+            self._order = sorted(range(len(keys)), key=keys.__getitem__)
+            sizes = (len(list(run)) for _, run in groupby(self._order, keys.__getitem__))
+            self._ends = [end - 1 for end in accumulate(sizes)]
+            self.values = tuple(keys[self._order[end]] for end in self._ends)
+
+    def running_totals(self, weights: Sequence[Operand]) -> Vector:
+        """The weight at or below each distinct value."""
+        if column := as_column(weights):
+            return column.take(self._order).running_totals(self._ends)
+        sums = list(accumulate(weights[i] for i in self._order))
+        return tuple(total([sums[end]]) for end in self._ends)
+
+    def totals(self, weights: Sequence[Operand], cuts: Sequence[int] = ()) -> Vector:
+        """The weight at each distinct value, or between cuts that each come after so many distinct values."""
+        ends = [self._ends[cut - 1] for cut in cuts] if cuts else self._ends
+        if (column := as_column(weights)) and column.shared:
+            return column.take(self._order).totals(ends)
+        ordered = [weights[i] for i in self._order]
+        return tuple(total(ordered[start + 1 : end + 1]) for start, end in pairwise([-1, *ends]))
+
+
+def expectation(masses: Vector, values: Vector) -> Scalar:
+    """Σ mass × value, where a value with no mass may be infinite or undefined."""
+    return total(mass * value for mass, value in zip(masses, values, strict=True) if mass != 0)

@@ -1,0 +1,1 @@
+"""Matrices: solving, linear programmes, projections and singular values."""

@@ -1,0 +1,1 @@
+"""Single values: fractions, infinity, the undefined value, and enclosures of what is irrational."""

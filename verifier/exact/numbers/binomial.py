@@ -1,0 +1,43 @@
+"""Clopper-Pearson intervals, rounded outwards so that they keep their confidence."""
+
+from bisect import bisect_left
+from fractions import Fraction
+from functools import lru_cache
+
+from flint import arb
+
+from verifier.exact import limits
+from verifier.exact.numbers.rationals import to_flint
+from verifier.exact.numbers.reals import FIRST_BITS, precision
+
+GRID = 10**6
+
+
+def clopper_pearson(successes: int, trials: int, miss: Fraction) -> tuple[Fraction, Fraction]:
+    """Bounds to six places that miss the true rate with probability at most `miss`."""
+    limits.BINOMIAL_TRIALS.check(trials)
+    return 1 - _upper_end(trials - successes, trials, miss / 2), _upper_end(successes, trials, miss / 2)
+
+
+@lru_cache(maxsize=4096)
+def _upper_end(successes: int, trials: int, tail: Fraction) -> Fraction:
+    """The least rate on the grid under which so few successes provably have a chance of at most `tail`."""
+
+    def excluded(point: int) -> bool:
+        return bool(_tail_bound(successes, trials, arb(point) / GRID) <= arb(to_flint(tail)))
+
+    with precision(FIRST_BITS):
+        first = min(successes * GRID // trials + 1, GRID)
+        return Fraction(bisect_left(range(GRID), True, first, key=excluded), GRID)
+
+
+def _tail_bound(successes: int, trials: int, rate: arb) -> arb:
+    """An upper bound on P(X ≤ successes), tight to 64 bits, for a rate above successes/trials."""
+    odds = (1 - rate) / rate
+    term = tail = arb.bin_uiui(trials, successes) * rate**successes * (1 - rate) ** (trials - successes)
+    for count in range(successes, 0, -1):
+        term *= odds * count / (trials - count + 1)
+        if term * count * 2**64 < tail:
+            return tail + term * count  # the terms still to come only shrink
+        tail += term
+    return tail

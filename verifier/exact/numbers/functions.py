@@ -1,0 +1,81 @@
+"""Square roots, logarithms and exponentials: exact where they are rational, and else enclosed."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+
+from flint import arb
+
+from verifier.exact.numbers.rationals import ONE, ZERO
+from verifier.exact.numbers.reals import FIRST_BITS, Height, Real, ends_of, precision, real
+from verifier.exact.numbers.scalars import INF, Infinity, Operand, Scalar, Undefined, Varying, sign
+from verifier.exact.numbers.spans import Span
+
+
+def sqrt(value: Operand) -> Scalar:
+    """
+    >>> sqrt(Fraction(9, 4)), sqrt(2) < Fraction(3, 2)
+    (Fraction(3, 2), True)
+    """
+    if (direction := sign(value)) < 0:
+        raise Undefined("a negative number has no square root")
+    if direction == 0 or isinstance(value, Infinity):
+        return INF if direction else ZERO
+    if isinstance(value, int | Fraction):
+        root = Fraction(math.isqrt(value.numerator), math.isqrt(value.denominator))
+        return root if root * root == value else enclosed_root(value + ZERO)
+    return value.root_of(value) if isinstance(value, Varying) else enclosed_root(value)
+
+
+def enclosed_root(positive: Scalar) -> Scalar:
+    if isinstance(value := _enclosed(positive), Span):
+        return Span(sqrt(max(value.low, ZERO)), sqrt(value.high))
+    inner, radicand = real(value), value if isinstance(value, Fraction) else object()
+
+    def height() -> Height | None:
+        return inner.height.of_square_root(radicand) if inner.height else None
+
+    def replay(root: Callable[[Scalar], Scalar]) -> Scalar:
+        return root(inner.replay(root) if inner.replay else inner)
+
+    return Real(
+        lambda bits: inner.ball(bits).nonnegative_part().sqrt(),
+        height=height,
+        replay=replay if inner.replay else None,
+        depth=inner.depth + 1,
+    )
+
+
+def log(value: Operand) -> Scalar:
+    if sign(value) <= 0:
+        raise Undefined("only a positive number has a logarithm")
+    if isinstance(value := _enclosed(value), Span):
+        return Span(log(value.low) if value.low > 0 else -INF, log(value.high))
+    return INF if value == INF else ZERO if isinstance(value, Fraction) and value == 1 else apply(arb.log, value)
+
+
+def exp(value: Operand) -> Scalar:
+    if isinstance(value := _enclosed(value), Span):
+        return Span(exp(value.low), exp(value.high))
+    if isinstance(value, Infinity):
+        return INF if value > 0 else ZERO
+    return ONE if isinstance(value, Fraction) and value == 0 else apply(arb.exp, value)
+
+
+def apply(function: Callable[[arb], arb], value: Operand) -> Scalar:
+    """`function` of a finite `value`, for any function that python-flint can enclose."""
+    if not isinstance(value := _enclosed(value), Span):
+        inner = real(value)
+        return Real(lambda bits: function(inner.ball(bits)), depth=inner.depth + 1)
+    if isinstance(value.low, Fraction) and isinstance(value.high, Fraction):
+        with precision(FIRST_BITS):
+            image = function(real(value.low).ball(FIRST_BITS).union(real(value.high).ball(FIRST_BITS)))
+        if image.is_finite():
+            return Span(*ends_of(image))
+    return Span(-INF, INF)
+
+
+def _enclosed(value: Operand) -> Scalar:
+    if isinstance(value, Undefined):
+        value.spread()
+    return value.enclosed() if isinstance(value, Varying) else Fraction(value) if isinstance(value, int) else value

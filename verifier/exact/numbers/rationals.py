@@ -1,0 +1,110 @@
+"""The one door through which outside numbers become fractions."""
+
+import math
+import numbers
+import re
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple, SupportsFloat
+
+from flint import fmpq
+
+from verifier.exact import limits
+from verifier.exact.limits import Limit
+
+ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
+
+_DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?\s*(%?)", re.ASCII)
+_RATIO = re.compile(r"([+-]?\d+)\s*/\s*(\d+)", re.ASCII)
+
+
+class Digits(NamedTuple):
+    """A decimal as it was typed: its value, and the worth of its last place."""
+
+    value: Fraction
+    unit: Fraction
+
+
+def read_digits(text: str, exponents: Limit = limits.EXPONENT) -> Digits | None:
+    """Read `0.10`, `1e-7` or `24%`. None if the text is anything else."""
+    if not (match := _DECIMAL.fullmatch(text)):
+        return None
+    sign, whole, places, exponent, percent = match.groups("")
+    power = _integer(exponent or "0")
+    exponents.check(abs(power))
+    digits, power = _integer(sign + whole + places), power - len(places) - 2 * len(percent)
+    top, bottom = 10 ** max(power, 0), 10 ** max(-power, 0)
+    return Digits(Fraction(digits * top, bottom), Fraction(top, bottom))
+
+
+def read_literal(text: str) -> Fraction | None:
+    """Read a decimal, a percentage or a ratio of integers. None if the text is anything else."""
+    if len(text) < 20 and text.isdecimal() and text.isascii():
+        return Fraction(int(text))
+    if digits := read_digits(text, limits.INPUT_EXPONENT):
+        return digits.value
+    if (ratio := _RATIO.fullmatch(text)) and (denominator := _integer(ratio[2])):
+        return Fraction(_integer(ratio[1]), denominator)
+    return None
+
+
+def _integer(text: str) -> int:
+    limits.DIGITS.check(len(text))
+    return int(Decimal(text))  # int(text) stops at 4,300 digits
+
+
+def rational(value: object) -> Fraction:
+    """The exact value of an int, Fraction, Decimal, string, or numpy or sympy number.
+
+    A float is read as the decimal it prints as, so 0.1 is 1/10. See `binary_value` for the other reading.
+
+    >>> rational(0.1), rational("24%")
+    (Fraction(1, 10), Fraction(6, 25))
+    """
+    if isinstance(value, numbers.Rational):
+        return Fraction(int(value.numerator), int(value.denominator))  # numpy's integers overflow
+    if isinstance(value, str | Decimal | numbers.Real) and (read := read_literal(str(value).strip())) is not None:
+        return read
+    raise ValueError(f"{value!r} is not a finite number")
+
+
+def binary_value(value: SupportsFloat) -> Fraction:
+    """What a float really holds: for 0.1, that is 3602879701896397/36028797018963968."""
+    return Fraction(float(value))
+
+
+@numbers.Rational.register
+class _LowestTerms(NamedTuple):
+    """Fraction copies a Rational as it stands. Given two ints, it would take their gcd again, which is slow."""
+
+    numerator: int
+    denominator: int
+
+
+def from_flint(value: fmpq) -> Fraction:
+    """A python-flint or sympy ground-type rational, which neither compares nor hashes like a Fraction."""
+    return Fraction(_LowestTerms(int(value.numerator), int(value.denominator)))  # type: ignore[call-overload, no-any-return]
+
+
+def to_flint(value: Fraction | int) -> fmpq:
+    return fmpq(value.numerator, value.denominator)
+
+
+def simplest_between(low: Fraction, high: Fraction | None) -> Fraction:
+    """The fraction of least denominator strictly between `low` and `high` (None: no upper end)."""
+    if high is not None and high <= 0:
+        return -simplest_between(-high, -low)
+    if low < 0:
+        return ZERO
+    wholes = []
+    while high is not None and (whole := math.floor(low)) + 1 >= high:
+        wholes.append(whole)
+        low, high = 1 / (high - whole), (None if low == whole else 1 / (low - whole))
+    simplest = Fraction(math.floor(low) + 1)
+    for whole in reversed(wholes):
+        simplest = whole + 1 / simplest
+    return simplest
+
+
+def bit_size(value: Fraction) -> int:
+    return value.numerator.bit_length() + value.denominator.bit_length()

@@ -1,0 +1,218 @@
+"""The enclosure type: a real number known through rigorous bounds that tighten on demand."""
+
+import math
+import operator
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, reduce
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from verifier.exact import limits
+from verifier.exact.numbers.rationals import ONE, ZERO, bit_size, from_flint, to_flint
+from verifier.exact.numbers.scalars import Infinity, Operand, Scalar, Signed, Undefined, Varying, as_fraction
+
+FIRST_BITS = 128
+
+_PRECISION_LOCK = threading.RLock()
+
+Replay = Callable[[Callable[[Scalar], Scalar]], Scalar]
+"""A number made of fractions, arithmetic and square roots, computed again with another square root."""
+
+
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    """python-flint has one precision for all threads. A ball is right at any precision, but may be too wide."""
+    with _PRECISION_LOCK, ctx.workprec(bits):
+        yield
+
+
+@dataclass(frozen=True)
+class Height:
+    """Upper bounds on an algebraic number's degree and on its absolute logarithmic (Weil) height h, in bits.
+
+    The rules are those of Waldschmidt, Diophantine Approximation on Linear Algebraic Groups, chapter 3.
+    """
+
+    roots: frozenset[tuple[object, int]]
+    """The roots that it is built from, each with its degree over the field of the ones before."""
+    bits: int
+
+    @classmethod
+    def of_fraction(cls, value: Fraction) -> "Height":
+        """h(p/q) = log₂ max(|p|, q), which is less than the bits of p and q together."""
+        return cls(frozenset(), bit_size(value))
+
+    @classmethod
+    def of_combination(cls, parts: Sequence["Height"]) -> "Height":
+        """h(ab) and h(a/b) are at most h(a) + h(b). A sum of n terms adds log₂ n, so one bit for each is enough."""
+        return cls(frozenset().union(*(part.roots for part in parts)), sum(part.bits + 1 for part in parts))
+
+    def of_square_root(self, radicand: object) -> "Height":
+        """h(√a) = h(a)/2, and the degree at most doubles."""
+        return Height(self.roots | {(radicand, 2)}, (self.bits + 1) // 2)
+
+    @property
+    def gap(self) -> int:
+        """Liouville's inequality: a number of degree d that is not zero is at least 2^(−dh) in size.
+
+        Degrees multiply up a tower of fields, so d is at most the product of those of the roots.
+        """
+        return math.prod(degree for _, degree in self.roots) * self.bits
+
+
+class Real(Signed):
+    """An irrational number, or a rational too long to write out. Comparisons are rigorous or raise `Undecided`."""
+
+    def __init__(
+        self,
+        enclose: Callable[[int], arb],
+        *,
+        height: Callable[[], Height | None] = lambda: None,
+        exact: Callable[[], fmpq] | None = None,
+        replay: Replay | None = None,
+        depth: int = 0,
+    ) -> None:
+        limits.IRRATIONAL_DEPTH.check(depth)
+        self._enclose, self._height, self._exact, self.replay, self.depth = enclose, height, exact, replay, depth
+        self._balls: dict[int, arb] = {}
+
+    def ball(self, bits: int) -> arb:
+        if bits not in self._balls:
+            with precision(bits):
+                self._balls[bits] = self._enclose(bits)
+        return self._balls[bits]
+
+    @cached_property
+    def height(self) -> Height | None:
+        return Height.of_fraction(self.fraction()) if self.is_rational else self._height()
+
+    @property
+    def is_rational(self) -> bool:
+        """Whether this is known to be a fraction that has been left unevaluated."""
+        return self._exact is not None
+
+    @cached_property
+    def evaluated(self) -> fmpq:
+        if self._exact is None:
+            raise ValueError("this number is not known to be rational")
+        return self._exact()
+
+    def fraction(self) -> Fraction:
+        """The full value of an unevaluated sum."""
+        return from_flint(self.evaluated)
+
+    def enclosure(self, bits: int = FIRST_BITS) -> tuple[Fraction, Fraction]:
+        """Fractions that lie on either side of the value, computed with at least `bits` of precision."""
+        return ends_of(next(ball for ball in self._refinements(bits) if ball.is_finite()))
+
+    def _refinements(self, bits: int = FIRST_BITS) -> Iterator[arb]:
+        while True:
+            yield self.ball(bits)
+            bits *= 4
+            (limits.ALGEBRAIC_BITS if self.is_rational or self.height else limits.TRANSCENDENTAL_BITS).check(bits)
+
+    def sign(self) -> int:
+        for ball in self._refinements():
+            if ball > 0 or ball < 0:
+                return 1 if ball > 0 else -1
+            if ball.is_zero():
+                break
+            if self.is_rational:
+                return (self.evaluated > 0) - (self.evaluated < 0)
+            if self.height and abs(ball) < arb((1, -self.height.gap)):
+                break
+        return 0
+
+    def __floor__(self) -> int:
+        bits = FIRST_BITS
+        while (ends := self.enclosure(bits))[1] - ends[0] >= 1:
+            limits.ALGEBRAIC_BITS.check(bits := bits * 4)
+        candidate = math.floor(ends[1])
+        return candidate if self >= candidate else candidate - 1
+
+    def __ceil__(self) -> int:
+        return -math.floor(-self)
+
+    def __add__(self, other: Operand) -> Scalar:
+        return self._with(operator.add, other)
+
+    def __mul__(self, other: Operand) -> Scalar:
+        return ZERO if isinstance(other, int | Fraction) and other == 0 else self._with(operator.mul, other)
+
+    def _with(self, operation: Callable[[Any, Any], Scalar], other: "Operand | float") -> Scalar:
+        if isinstance(other, float):  # as with a Fraction, a float makes the result one
+            return operation(float(self), other)
+        if isinstance(other, Varying):
+            return operation(self.replay(other.root_of), other) if self.replay else operation(other.enclosed(), self)
+        return operation(other, self) if isinstance(other, Infinity | Undefined) else combined(operation, [self, other])
+
+    def __sub__(self, other: Operand) -> Scalar:
+        return ZERO if other is self else super().__sub__(other)
+
+    def reciprocal(self) -> Scalar:
+        if self.sign() == 0:
+            raise ZeroDivisionError("division by zero")
+        return combined(operator.truediv, [ONE, self])
+
+    def __float__(self) -> float:
+        return float(self.ball(FIRST_BITS).mid())
+
+    def __round__(self, places: int = 0) -> Fraction:
+        return rounded(self, Fraction(10) ** -places)
+
+    def __format__(self, style: str) -> str:
+        return format(float(self), style) if style else repr(self)
+
+    def __repr__(self) -> str:
+        return f"Real({self.ball(FIRST_BITS).str(20)})"
+
+
+def real(value: Operand) -> Real:
+    """A finite constant, as an enclosure."""
+    if isinstance(value, Real):
+        return value
+    fraction = as_fraction(value)
+    return Real(lambda _: arb(to_flint(fraction)), exact=lambda: to_flint(fraction), replay=lambda _: fraction)
+
+
+def combined(operation: Callable[[Any, Any], Any], operands: Sequence[Operand]) -> Real:
+    """A sum, a product or a quotient as one operation, however many operands it has."""
+    parts = list(map(real, operands))
+    replays = [part.replay for part in parts if part.replay]
+
+    def height() -> Height | None:
+        heights = [part.height for part in parts if part.height]
+        return Height.of_combination(heights) if len(heights) == len(parts) else None
+
+    def exact() -> fmpq:
+        return reduce(operation, (part.evaluated for part in parts))
+
+    return Real(
+        lambda bits: reduce(operation, (part.ball(bits) for part in parts)),
+        height=height,
+        exact=exact if all(part.is_rational for part in parts) else None,
+        replay=(lambda root: reduce(operation, (own(root) for own in replays))) if len(replays) == len(parts) else None,
+        depth=1 + max(part.depth for part in parts),
+    )
+
+
+def rounded(value: Scalar, unit: Fraction) -> Fraction:
+    """The nearest multiple of `unit`, with a tie going away from zero."""
+    magnitude = math.floor(abs(value) / unit + Fraction(1, 2)) * unit
+    return -magnitude if value < 0 else magnitude
+
+
+def ends_of(ball: arb) -> tuple[Fraction, Fraction]:
+    middle, radius = _dyadic(ball.mid()), _dyadic(ball.rad())
+    return middle - radius, middle + radius
+
+
+def _dyadic(point: arb) -> Fraction:
+    mantissa, exponent = map(int, point.man_exp())
+    limits.TYPED_BITS.check(abs(exponent))
+    return mantissa * Fraction(2) ** exponent

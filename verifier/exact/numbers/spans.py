@@ -1,0 +1,67 @@
+"""Interval arithmetic, for what is no algebraic function of the symbols. An end may be infinite, as log x is near 0."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import NoReturn
+
+from verifier.exact.limits import Undecided
+from verifier.exact.numbers.rationals import ZERO
+from verifier.exact.numbers.reals import Real
+from verifier.exact.numbers.scalars import INF, Infinity, Operand, Scalar, Undefined, Varying
+
+
+class Span(Varying):
+    """A finite number that lies from `low` to `high` all over its subregion."""
+
+    def __init__(self, low: Scalar, high: Scalar) -> None:
+        self.low = low.enclosure()[0] if isinstance(low, Real) else low
+        self.high = high.enclosure()[1] if isinstance(high, Real) else high
+
+    @classmethod
+    def of(cls, value: Operand) -> "Span":
+        value = value.enclosed() if isinstance(value, Varying) else value + ZERO
+        return value if isinstance(value, Span) else cls(value, value)
+
+    def with_sign(self, sign: int) -> "Span":
+        """The same number, given that it has this sign everywhere."""
+        return Span(max(self.low, ZERO), self.high) if sign > 0 else Span(self.low, min(self.high, ZERO))
+
+    def sign(self) -> int:
+        if self.low <= 0 <= self.high:
+            raise Undecided("an irrational function of a symbol comes too close to the bound to tell them apart")
+        return 1 if self.low > 0 else -1
+
+    def __add__(self, other: Operand) -> Scalar:
+        if isinstance(other, Infinity | Undefined):
+            return other + self
+        span = Span.of(other)
+        return Span(self.low + span.low, self.high + span.high)
+
+    def __mul__(self, other: Operand) -> Scalar:
+        if isinstance(other, Infinity | Undefined):
+            return other * self
+        if isinstance(other, int | Fraction) and other == 0:
+            return ZERO
+        span = Span.of(other)
+        # An infinite end stands for ever larger finite values, each of which gives 0 when multiplied by 0.
+        corners = [a * b if a and b else ZERO for a in (self.low, self.high) for b in (span.low, span.high)]
+        return Span(min(corners), max(corners))
+
+    def reciprocal(self) -> Scalar:
+        return self.inverted(self.sign())
+
+    def inverted(self, sign: int) -> "Span":
+        """One over this number, given that it has this sign everywhere, although it may come ever closer to 0."""
+        span = self.with_sign(sign)
+        return Span(1 / span.high if span.high else -INF, 1 / span.low if span.low else INF)
+
+    def enclosed(self) -> Scalar:
+        return self
+
+    def root_of(self, value: Scalar) -> Scalar:
+        from verifier.exact.numbers.functions import enclosed_root
+
+        return enclosed_root(value)
+
+    def at(self, point: Mapping[str, Scalar]) -> NoReturn:
+        raise Undecided("an irrational function of a symbol has no closed form here")

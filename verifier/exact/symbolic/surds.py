@@ -1,0 +1,73 @@
+"""Square roots of expressions in the symbols. The sign of a + b√c follows from those of a, b and a² − b²c."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from verifier.exact import limits
+from verifier.exact.numbers.functions import enclosed_root, sqrt
+from verifier.exact.numbers.rationals import ONE, ZERO, to_flint
+from verifier.exact.numbers.reals import Real
+from verifier.exact.numbers.scalars import Infinity, Operand, Scalar, Undefined, Varying, sign
+from verifier.exact.numbers.spans import Span
+
+
+class Surd(Varying):
+    """a + b√c with c > 0. Scalar roots inside a, b and c come earlier than √c in the order of their keys."""
+
+    def __init__(self, a: Scalar, b: Scalar, c: Scalar) -> None:
+        self.a, self.b, self.c = a, b, c
+        self.key: tuple[int, str] = (
+            c.key[0] + 1 if isinstance(c, Surd) else 0,
+            str(to_flint(c)) if isinstance(c, Fraction) else repr(c),
+        )
+        self.roots: set[tuple[int, str]] = {self.key}.union(*(p.roots for p in (a, b, c) if isinstance(p, Surd)))
+        limits.RADICALS.check(len(self.roots))
+
+    def root_of(self, value: Scalar) -> Scalar:
+        return Surd(ZERO, ONE, value)
+
+    def _with(self, a: Scalar, b: Scalar) -> Scalar:
+        return a if isinstance(b, Fraction) and b == 0 else Surd(a, b, self.c)
+
+    def _yields_to(self, other: Operand) -> bool:
+        return isinstance(other, Real | Span | Infinity | Undefined) or (
+            isinstance(other, Surd) and other.key > self.key
+        )
+
+    def __add__(self, other: Operand) -> Scalar:
+        if self._yields_to(other):
+            return other + self
+        if isinstance(other, Surd) and other.key == self.key:
+            return self._with(self.a + other.a, self.b + other.b)
+        return self._with(self.a + other, self.b)
+
+    def __mul__(self, other: Operand) -> Scalar:
+        if self._yields_to(other):
+            return other * self
+        if isinstance(other, Surd) and other.key == self.key:
+            return self._with(self.a * other.a + self.b * other.b * self.c, self.a * other.b + self.b * other.a)
+        return self._with(self.a * other, self.b * other)
+
+    def _norm(self) -> Scalar:
+        return self.a * self.a - self.b * self.b * self.c
+
+    def sign(self) -> int:
+        first, second = sign(self.a), sign(self.b)
+        return first * sign(self._norm()) if first * second < 0 else first or second
+
+    def reciprocal(self) -> Scalar:
+        if self.sign() == 0:
+            raise ZeroDivisionError("division by zero")
+        norm = self._norm()
+        return 1 / (2 * self.a) if norm == 0 else self._with(self.a / norm, -self.b / norm)
+
+    def enclosed(self) -> Scalar:
+        a, b = (part.enclosed() if isinstance(part, Varying) else part for part in (self.a, self.b))
+        return a + b * enclosed_root(self.c)
+
+    def at(self, point: Mapping[str, Scalar]) -> Scalar:
+        a, b, c = (part.at(point) if isinstance(part, Varying) else part for part in (self.a, self.b, self.c))
+        return a + b * sqrt(c)
+
+    def __repr__(self) -> str:
+        return f"Surd({self.a!r}, {self.b!r}, {self.c!r})"

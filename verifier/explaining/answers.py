@@ -1,0 +1,111 @@
+"""What is said about a stated answer."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from verifier.checking.comparison import Pair
+from verifier.checking.decisions import Finding, findings
+from verifier.checking.domain import Domain, Scope, point_text
+from verifier.checking.verdicts import Verdict
+from verifier.exact import Infinity, Undecided, Undefined, is_vector
+from verifier.exact.symbolic.subregions import Point
+from verifier.explaining import diagnosis
+from verifier.explaining.carrying import StatedWork
+from verifier.explaining.closed_forms import closed_form
+from verifier.explaining.results import Result
+from verifier.expressions import value_text
+from verifier.messages import Message, joined
+from verifier.reading.answers import Entry, value_of
+from verifier.reading.cases import Claim
+from verifier.values.errors import MissingInput
+from verifier.worksheet.names import Quantity, look_up
+
+
+def explain_answer(result: Result, domain: Domain, work: StatedWork) -> None:
+    """`work` is what the user stated, in the domain's reference scope."""
+    claim, finding, scope = result.claim, result.decision.finding, result.decision.scope
+    with suppress(Undecided):
+        result.actual = closed_form(domain, lambda scope: look_up(scope.sheet, claim.name).value).value
+    if scope is None:
+        return
+    if finding.verdict is Verdict.WRONG:
+        with suppress(Undecided):  # with symbols, the point to show is one where the answer is not even carried
+            scope = domain.counterexample(lambda s: _unexplained(claim, _work_at(s, work))[0] is None) or scope
+        own, follows_from = _unexplained(claim, _work_at(scope, work))
+        finding, result.follows_from = (own, []) if own else (finding, follows_from)
+    result.counterexample = scope.point or None
+    result.notes += _notes(result, finding, scope)
+    if finding.verdict is Verdict.WRONG and finding.statement and not finding.statement.quantity.is_mistaken:
+        result.mistakes = diagnosis.fitting_mistakes(claim, domain, is_explained=bool(result.follows_from))
+        sheet = None if scope.point else scope.sheet
+        result.notes += [Message("{0}: {1}", m, diagnosis.lesson(scope.case.kind, m, sheet)) for m in result.mistakes]
+
+
+def _work_at(scope: Scope, work: StatedWork) -> StatedWork:
+    return work if scope is work.scope else StatedWork(scope)
+
+
+def _unexplained(claim: Claim, work: StatedWork) -> tuple[Finding | None, list[str]]:
+    """The first false part that follows from no stated step, and the steps from which the first false part follows."""
+    follows_from: list[str] = []
+    for finding in findings(claim, work.scope):
+        if finding.verdict is Verdict.WRONG:
+            statement, pair = finding.statement, finding.part
+            if not (statement and isinstance(pair, Pair) and (steps := work.explains(statement.quantity, pair))):
+                return finding, []
+            follows_from = follows_from or steps
+    return None, follows_from
+
+
+def _notes(result: Result, finding: Finding, scope: Scope) -> Iterator[Message]:
+    text, statement, pair = result.claim.text, finding.statement, finding.part
+    if statement is None or not isinstance(pair, Pair):
+        yield at_point(scope.point, Message("the answer has no value: {0}.", pair))
+        return
+    link = statement.links[finding.link].node if len(statement.links) > 1 else None
+    if mismatch := _mismatch(statement.quantity, pair, is_located=bool(link or scope.point)):
+        located = Message("in `{0}`, {1}", text[link.start : link.end], mismatch) if link else mismatch
+        yield at_point(scope.point, located)
+    if finding.verdict is Verdict.INEXACT:
+        number = pair.stated.node if isinstance(pair.stated, Entry) else None
+        typed = text[number.start : number.end] if number else text
+        yield Message(
+            "A right rounding, typed as an equality. Write ~{0}, or put `decimals: rounded` on the case.", typed
+        )
+    elif result.follows_from:
+        yield Message("Follows from the stated {0}.", joined("{0} and {1}", result.follows_from))
+    else:
+        yield from diagnosis.slips(statement, pair)
+        if isinstance(pair.actual, Undefined):
+            yield Message("It is undefined because {0}.", pair.actual)
+        elif isinstance(pair.actual, Infinity) and pair.actual.reason:
+            yield Message("It is infinite because {0}.", Message(pair.actual.reason))
+        yield from _evidence(statement.quantity.name, scope)
+
+
+def at_point(point: Point, clause: Message) -> Message:
+    """A clause as a sentence, which says where it applies if there are symbols."""
+    return Message("At {0}, {1}", point_text(point), clause) if point else clause.as_sentence()
+
+
+def _mismatch(quantity: Quantity, pair: Pair, *, is_located: bool) -> Message | None:
+    for position in pair.positions:
+        quantity = quantity.entry(position)
+    name, stated, actual = quantity.name, value_of(pair.stated), pair.actual
+    if is_vector(actual):
+        return Message("{0} has {1} entries, not {2}.", name, len(actual), len(stated) if is_vector(stated) else 1)
+    if is_vector(stated) and not isinstance(actual, Undefined):
+        return Message("{0} is one value, not {1}.", name, len(stated))
+    if pair.positions or is_located:
+        return Message("{0} is {1}, not {2}.", name, value_text(actual), value_text(stated, most=8))
+    return None
+
+
+def _evidence(name: str, scope: Scope) -> Iterator[Message]:
+    """The findings behind a quantity, such as the leaks that make a split unclean."""
+    for source in scope.sheet.evidence.get(name, ()):
+        with suppress(MissingInput):
+            found = look_up(scope.sheet, source).value
+            yield from map(Message, found[:5])
+            if len(found) > 5:
+                yield Message("... and {0:,} more {1}, which `verifier solve --full` lists.", len(found) - 5, source)

@@ -1,0 +1,146 @@
+"""Errors carried forward: the same worksheet, with the user's own values in place of the steps they stated."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from verifier.checking.comparison import Pair, fitted, grade, pairs
+from verifier.checking.domain import Scope
+from verifier.checking.statements import read_statement
+from verifier.checking.verdicts import Verdict
+from verifier.exact import ZERO, Matrix, Undecided, Undefined, Value, is_vector, scalars_of
+from verifier.expressions import Unreadable
+from verifier.reading.answers import Entry, Reading, entries_of
+from verifier.values.errors import Address
+from verifier.worksheet.names import Quantity, look_up
+from verifier.worksheet.problem import AnyProblem
+
+
+@dataclass(frozen=True)
+class Used:
+    """A stated value that later working may have used."""
+
+    name: str
+    quantity: Quantity
+    value: Value
+    is_true: bool
+    is_rounding: bool
+
+
+class StatedWork:
+    """Everything that the user stated, in one scope."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self._sheets: dict[tuple[Address, bool], tuple[AnyProblem, list[Used]]] = {}
+
+    @cached_property
+    def stated(self) -> list[Used]:
+        used = []
+        for claim in self.scope.case.claims:
+            with suppress(Unreadable, Undefined, Undecided, _Unusable):
+                if not claim.is_bound and not (statement := read_statement(claim, self.scope)).quantity.is_mistaken:
+                    used.append(
+                        self._used(
+                            claim.name, replace(statement.quantity, value=statement.expected), statement.readings[-1]
+                        )
+                    )
+        return used
+
+    def _used(self, name: str, quantity: Quantity, reading: Reading) -> Used:
+        grades = {grade(pair.stated, pair.actual) for pair in pairs(reading, quantity.value)}
+        is_rounding = Verdict.INEXACT in grades or any(entry.marked for entry in entries_of(reading))
+        return Used(
+            name, quantity, self._as_step_value(reading, quantity.value), grades <= {Verdict.EXACT}, is_rounding
+        )
+
+    def _as_step_value(self, reading: Reading, true: Any) -> Any:
+        """The stated value in the types that the step gives. One that later steps could not take is not used."""
+        reading = fitted(reading, true)
+        if isinstance(reading, tuple):
+            if isinstance(true, Undefined):
+                return tuple(self._as_step_value(part, true) for part in reading)
+            if is_vector(true) and true and isinstance(true[0], str):
+                return tuple(self._as_step_value(part, "") for part in reading)
+            if not is_vector(true) or len(true) != len(reading):
+                raise _Unusable
+            return (Matrix if isinstance(true, Matrix) else tuple)(map(self._as_step_value, reading, true))
+        value = reading.value
+        if is_vector(true) and not isinstance(value, Undefined):
+            raise _Unusable
+        if any(isinstance(true, kind) != isinstance(value, kind) for kind in (str, bool)):
+            raise _Unusable
+        if isinstance(value, str) and value not in self.scope.labels:
+            raise _Unusable
+        if type(true) is int and not (isinstance(value, Fraction) and value.denominator == 1):
+            raise _Unusable
+        return int(value) if type(true) is int and isinstance(value, Fraction) else value
+
+    def explains(self, quantity: Quantity, pair: Pair) -> list[str]:
+        """The stated steps from which this stated entry follows, if it does."""
+        for sheet, used in self._what_ifs(quantity):
+            if (value := value_under(sheet, quantity.name)) is None:
+                continue
+            if (part := part_at(value, pair.positions)) is not None and agrees(pair.stated, part, digits=2):
+                read = {*sheet.run.finished, *(("given", name) for name in sheet.given.was_read)}
+                if names := [u.name for u in used if not u.is_true and u.quantity.step_path in read]:
+                    return names
+        return []
+
+    def _what_ifs(self, quantity: Quantity) -> Iterator[tuple[AnyProblem, list[Used]]]:
+        if quantity.is_mistaken:
+            return
+        # Someone who writes a rounding may go on from it, or from all the digits on their calculator.
+        for with_roundings in (True, False):
+            if (key := (quantity.step_path, with_roundings)) not in self._sheets:
+                others = [u for u in self.stated if u.quantity.step_path != quantity.step_path]
+                used = [u for u in others if with_roundings or not u.is_rounding]
+                if all(u.is_true for u in used) or (not with_roundings and len(used) == len(others)):
+                    continue
+                self._sheets[key] = self.scope.sheet.with_overrides({u.quantity.path: u.value for u in used}), used
+            yield self._sheets[key]
+
+
+class _Unusable(Exception):
+    pass
+
+
+def value_under(sheet: AnyProblem, name: str) -> Value | None:
+    """A quantity of a worksheet that was fed false values, or None if those make it impossible to compute.
+
+    The result only ever explains a claim that has already failed.
+    """
+    try:
+        value: Value = look_up(sheet, name).value
+    except (ArithmeticError, LookupError, TypeError, ValueError, AttributeError, Undecided, Undefined):
+        return None
+    return value
+
+
+def agrees(stated: Reading, value: Value, digits: int = 3) -> bool:
+    """Whether the value would explain what was stated. This is for explaining a failure, never for a pass.
+
+    A rounding that is not marked as one counts if it has so many digits, since a shorter one fits too much.
+    """
+
+    def fits(pair: Pair) -> bool:
+        verdict, entry = grade(pair.stated, pair.actual), pair.stated
+        if verdict is Verdict.INEXACT and isinstance(entry, Entry) and entry.unit:
+            return bool(abs(scalars_of(entry.value)[0] + ZERO) >= entry.unit * 10 ** (digits - 1))
+        return verdict.passes
+
+    try:
+        return all(map(fits, pairs(stated, value)))
+    except Undecided:
+        return False
+
+
+def part_at(value: Value, positions: Sequence[int]) -> Value | None:
+    for position in positions:
+        if not is_vector(value) or position >= len(value):
+            return None
+        value = value[position]
+    return value

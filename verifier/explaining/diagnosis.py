@@ -1,0 +1,106 @@
+"""Why a wrong answer is wrong. A diagnosis is only ever added to a claim that has failed."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from typing import TypeGuard
+
+from verifier.checking.comparison import Pair, fitted
+from verifier.checking.domain import Domain, Scope
+from verifier.checking.statements import Statement, read_statement
+from verifier.exact import ZERO, Real, Scalar, Undecided, Undefined, Value, is_vector
+from verifier.exact.numbers.digits import decimal_text, magnitude
+from verifier.explaining.carrying import agrees, value_under
+from verifier.expressions import value_text
+from verifier.messages import Message
+from verifier.reading.answers import Entry, Reading
+from verifier.reading.cases import Claim
+from verifier.worksheet import MissingInput
+from verifier.worksheet.names import look_up
+from verifier.worksheet.problem import AnyProblem
+
+_BLANK = re.compile(r"( = | of )\{(\w+)\}")
+
+
+def fitting_mistakes(claim: Claim, domain: Domain, *, is_explained: bool) -> list[str]:
+    """The named mistakes that give the stated answer, over the whole range. Two digits do as a last resort."""
+
+    def fits(name: str, digits: int, scope: Scope) -> bool:
+        with suppress(MissingInput, Undefined):
+            statement = read_statement(claim, scope)
+            value = value_under(scope.sheet.mistake[name], claim.name)
+            return value is not None and agrees(statement.readings[-1], value, digits)
+        return False
+
+    def ends_right(scope: Scope) -> bool:
+        statement = read_statement(claim, scope)
+        return agrees(statement.readings[-1], statement.expected, digits=0)
+
+    with suppress(Undecided, Undefined):
+        if not domain.counterexample(ends_right):
+            return []
+        for digits in (3,) if is_explained else (3, 2):
+            names = domain.case.kind.mistakes
+            if found := [name for name in names if not domain.counterexample(partial(fits, name, digits))]:
+                return found
+    return []
+
+
+def lesson(kind: type[AnyProblem], name: str, sheet: AnyProblem | None = None) -> Message:
+    """The mistake's sentence, with the values of the worksheet put in where it names some."""
+    if sheet is None:
+        return Message(_BLANK.sub("", kind.mistakes[name].lesson))
+    key, names = lesson_key(kind, name)
+    return Message(key, *(value_text(look_up(sheet, name).value) for name in names))
+
+
+def lesson_key(kind: type[AnyProblem], name: str) -> tuple[str, list[str]]:
+    text = kind.mistakes[name].lesson
+    names = [name for _, name in _BLANK.findall(text)]
+    return _BLANK.sub(lambda blank: f"{blank[1]}{{{names.index(blank[2])}}}", text), names
+
+
+def slips(statement: Statement, wrong: Pair) -> Iterator[Message]:
+    """Slips of the pen that would explain the answer."""
+    actual = statement.quantity.value
+    stated = fitted(statement.readings[-1], actual)
+    with suppress(Undecided):
+        if isinstance(wrong.stated, Entry) and _is_number(wrong.stated.value) and _is_number(wrong.actual):
+            yield from _slips_in_a_number(wrong.stated, wrong.stated.value + ZERO, wrong.actual + ZERO)
+        if isinstance(stated, tuple) and is_vector(actual) and len(actual):
+            if is_vector(actual[0]) and agrees(stated, tuple(zip(*actual, strict=True))):
+                yield Message("This is the transpose. Results have predictions in rows and classes in columns.")
+            elif _is_rearranged(stated, actual):
+                yield Message("These are the right entries, in another order.")
+
+
+def _is_number(value: object) -> TypeGuard[int | Fraction | Real]:
+    return isinstance(value, int | Fraction | Real) and not isinstance(value, bool)
+
+
+def _slips_in_a_number(stated: Entry, value: Scalar, actual: Scalar) -> Iterator[Message]:
+    if stated.unit and stated.unit < 1 and (stated.marked or 100 * abs(actual - value) < abs(actual)):
+        places = -magnitude(stated.unit) + 2
+        if abs(actual) < 10**30 and abs(actual) >= stated.unit / 100:
+            yield Message("To two more places than were stated, it is {0}.", decimal_text(actual, places))
+    is_short = stated.unit and not stated.marked and abs(value) < 10 * stated.unit
+    if stated.unit and not is_short and actual * value >= 0 and 0 < abs(actual) - abs(value) < stated.unit:
+        yield Message("The digits were cut off, not rounded.")
+    if actual != 0 and value != 0:
+        if agrees(stated, actual * 100):
+            yield Message("This is 100 times the true value. If it is a percentage, it needs the % sign.")
+        elif agrees(stated, actual / Fraction(100)):
+            yield Message("This is a hundredth of the true value. Is there a % sign too many?")
+
+
+def _is_rearranged(stated: tuple[Reading, ...], actual: Sequence[Value]) -> bool:
+    if len(stated) != len(actual) or len(actual) > 200:
+        return False
+    unused = list(actual)
+    for part in stated:
+        if (match := next((i for i, value in enumerate(unused) if agrees(part, value)), None)) is None:
+            return False
+        del unused[match]
+    return not agrees(stated, actual)

@@ -1,0 +1,126 @@
+"""From what the parser matched to the tree. Notation that people read in two ways is refused here."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from lark import Tree
+
+from verifier.exact import limits, rational
+from verifier.expressions.evaluation import has_names
+from verifier.expressions.tree import Kind, Node, Unreadable
+from verifier.expressions.values import expression_of
+
+Match = Tree[Any]
+
+_KINDS: dict[str, Kind] = {
+    "bare": "vector",
+    "row": "vector",
+    "cells": "vector",
+    "matrix": "vector",
+    "marked": "rounded",
+}
+_SIGNS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "~": "≈", "约": "≈", "√": "sqrt", "ln": "log"} | dict(
+    zip(
+        [r"\le", r"\ge", r"\ne", r"\lt", r"\gt", r"\ap", r"\ti", r"\cd", r"\di"],
+        ["<=", ">=", "!=", "<", ">", "≈", "*", "·", "/"],
+        strict=True,
+    )
+)
+
+
+def build(match: Match, depth: int = 0) -> Node:
+    limits.NESTING.check(depth // 3)  # a pair of brackets is three rules
+    rule, start, end = str(match.data), match.meta.start_pos, match.meta.end_pos
+    tokens = [str(part) for part in match.children if not isinstance(part, Tree)]
+    parts: list[Match] = [part for part in match.children if isinstance(part, Tree)]
+    children = tuple(build(part, depth + 1) for part in parts)
+    _refuse_ambiguity(rule, tokens, parts, children)
+    return replace(_node(rule, tokens, parts, children), start=start, end=end)
+
+
+def _node(rule: str, tokens: list[str], parts: list[Match], children: tuple[Node, ...]) -> Node:
+    match rule:
+        case "number" | "vulgar" | "superscript":
+            return _number(tokens[0])
+        case "name":
+            return Node("name", text=tokens[0])
+        case "sign":
+            return Node("sign", children, tokens[0])
+        case "chain" | "sum" | "product":
+            kind: Kind = "chain" if rule == "chain" else "sum" if rule == "sum" else "product"
+            return Node(kind, children, signs=tuple(_SIGNS.get(token[:3], token) for token in tokens))
+        case "run" | "fraction":
+            return Node("product", children, signs=("" if rule == "run" else "/",) * (len(children) - 1))
+        case "raised":
+            return Node("power", children, signs=("^",))
+        case "transposed":
+            rows = [row.entries or () for row in children[0].entries or ()]
+            if len(set(map(len, rows))) == 1 and rows[0]:
+                return Node("vector", tuple(Node("vector", column) for column in zip(*rows, strict=True)))
+            return Node("transpose", children)
+        case "rows":
+            return children[0] if len(children) == 1 else Node("vector", children)
+        case "round" | "square":
+            inside = children[0].children if parts and parts[0].data == "rows" else children
+            is_group = rule == "round" and len(inside) == 1
+            return Node("group", inside) if is_group else Node("vector", inside, "(" if rule == "round" else "[")
+        case "absolute":
+            return Node("call", children, "abs", ("|",))
+        case "call":
+            name, argument = tokens[0].lstrip("\\"), children[0]
+            is_listed = parts[0].data == "round" and len(parts[0].children[0].children) == 1
+            is_listed = argument.kind == "group" or (is_listed and argument.kind == "vector")
+            return Node("call", argument.children if is_listed else children, _SIGNS.get(name, name))
+    return Node(_KINDS[rule], children)
+
+
+def _number(text: str) -> Node:
+    if "{" in text:
+        start, _, period = re.sub(r"\\\w+|\}", "", text).partition("{")
+        head, repeating = rational(start), rational(period)
+        value = head + repeating / (Fraction(10) ** len(period) - 1) / Fraction(10) ** len(start.partition(".")[2])
+        return Node("group", (expression_of(value, bits=None),))
+    if text.isascii():
+        return Node("number", text=re.sub(r"\\,?|\s", "", text))
+    plain = unicodedata.normalize("NFKC", text).replace("⁄", "/").replace("−", "-").replace("\\,", "")
+    return Node("number", text=re.sub(r"[\\\s]", "", plain)) if "%" in text else expression_of(rational(plain))
+
+
+def _refuse_ambiguity(rule: str, tokens: list[str], parts: list[Match], children: Sequence[Node]) -> None:
+    if rule in ("row", "bare"):
+        _refuse_commas_in_numbers(children, is_spaced=rule == "bare")
+    if rule == "call" and tokens == ["\\sqrt"] and parts[0].data == "number" and len(children[0].text) > 1:
+        raise Unreadable("LaTeX takes the root of the first digit only; add braces", children[0].start)
+    for i, (left, right) in enumerate(pairwise(parts)):
+        node = children[i + 1]
+        if rule == "product" and tokens[i] in ("/", "\\div") and _unsigned(right).data == "run":
+            raise Unreadable("a/bc could mean a/(bc) or (a/b)c; add brackets", node.start)
+        if rule in ("run", "raised") and left.data == "call" and left.children[1].data != "round":
+            raise Unreadable("it is unclear how far the function reaches; add brackets", node.start)
+        if rule == "run" and left.data == "number":
+            base, factor = (right.children[0], node.children[0]) if right.data == "raised" else (right, node)
+            if base.data in ("fraction", "vulgar") and not has_names(factor):
+                raise Unreadable("this could be a mixed number or a product; write + or * between the two", node.start)
+            if factor.bare.kind == "number":
+                raise Unreadable(
+                    "this could be a product, or digits that repeat; write * or \\overline{...}", node.start
+                )
+
+
+def _unsigned(match: Match) -> Match:
+    return _unsigned(match.children[1]) if match.data == "sign" else match
+
+
+def _refuse_commas_in_numbers(entries: Sequence[Node], *, is_spaced: bool) -> None:
+    is_spaced = is_spaced or any(b.start > a.end + 1 for a, b in pairwise(entries))
+    for a, b in pairwise(entries):
+        is_joined = b.start == a.end + 1 and [*a.walk()][-1].text.isdigit() and re.fullmatch(r"\d+%?", b.text)
+        if is_joined and (is_spaced or re.match(r"0\d", b.text)):
+            raise Unreadable(
+                "this comma could be inside a number; write 0.5 or 1000, and a space between entries", a.end
+            )

@@ -1,0 +1,182 @@
+"""A tree as plain text, the way answers are typed, and as LaTeX. The grammar reads both back."""
+
+import re
+from collections.abc import Callable
+
+from verifier.expressions.grammar import GREEK, plain_name
+from verifier.expressions.tree import Node
+from verifier.messages import Message
+
+_LATEX_WORDS = {"inf": r"\infty", "undefined": r"\text{undefined}", "true": r"\text{true}", "false": r"\text{false}"}
+_LATEX_SIGNS = {"==": "=", "<=": r"\le", ">=": r"\ge", "!=": r"\ne", "≈": r"\approx"}
+_SYMBOLS = {f"\\{name}": letter for letter, name in GREEK.items()} | dict(
+    zip(
+        [
+            r"\sum",
+            r"\Delta",
+            r"\ell",
+            r"\varepsilon",
+            r"\infty",
+            r"\in",
+            r"\cdot",
+            r"\mid",
+            r"\le",
+            r"\ge",
+            r"\ne",
+            r"\cap",
+            r"\cup",
+            r"\|",
+        ],
+        "ΣΔℓε∞∈·|≤≥≠∩∪‖",
+        strict=True,
+    )
+)
+_ACCENTS = {r"\hat": "\u0302", r"\bar": "\u0304", r"\tilde": "\u0303"}
+_ARGUMENTS = {r"\frac": 2} | dict.fromkeys([*_ACCENTS, r"\sqrt", r"\mathrm", r"\operatorname", r"\text", "_", "^"], 1)
+
+
+def notation(source: str) -> Node:
+    """A step's formula, which its author writes in LaTeX. It has a layout, but no value."""
+    tokens = iter(re.findall(r"\\[A-Za-z]+|\\.|.", source, re.DOTALL))
+
+    def item(token: str) -> Node:
+        if token == "{":
+            return Node("notation", tuple(map(item, iter(lambda: next(tokens, "}"), "}"))))
+        return Node("command", tuple(item(next(tokens, "")) for _ in range(_ARGUMENTS.get(token, 0))), token)
+
+    return Node("notation", tuple(map(item, tokens)), source)
+
+
+def _needs_brackets(node: Node, position: int) -> bool:
+    child, sign = node.children[position], node.signs[position - 1] if position and node.signs else ""
+    if node.kind == "sum":
+        return position > 0 and (_starts_with_minus(child) or (child.kind == "sum" and sign == "-"))
+    if node.kind == "product" and child.kind == "product":
+        return sign in ("/", "·") or "/" in child.signs or "·" in child.signs
+    tighter = ("product", "power") if node.kind in ("power", "transpose") else ()
+    return child.kind in ("sum", "sign", "chain", *tighter)
+
+
+def _starts_with_minus(node: Node) -> bool:
+    return node.kind == "sign" or (node.kind == "sum" and _starts_with_minus(node.children[0]))
+
+
+def _operands(node: Node, write: Callable[[Node], str]) -> list[str]:
+    return [write(Node("group", (c,)) if _needs_brackets(node, i) else c) for i, c in enumerate(node.children)]
+
+
+def _interleaved(terms: list[str], signs: list[str]) -> str:
+    return terms[0] + "".join(sign + term for sign, term in zip(signs, terms[1:], strict=True))
+
+
+def plain(node: Node) -> str:
+    match node.kind:
+        case "number" | "name":
+            return node.text
+        case "group":
+            return f"({plain(node.children[0])})"
+        case "vector" | "call":
+            inside = ", ".join(map(plain, node.children))
+            return f"[{inside}]" if node.text == "[" else f"{node.text if node.kind == 'call' else ''}({inside})"
+        case "rounded":
+            return f"~{plain(node.children[0])}"
+        case "root":
+            return Message("{0} (a root of {1})", *map(plain, node.children))
+        case "chain":
+            return _interleaved(list(map(plain, node.children)), [f" {sign} " for sign in node.signs])
+        case "notation":
+            return " ".join("".join(map(plain, node.children)).split())
+        case "command":
+            return _plain_command(node.text, *map(plain, node.children))
+    operands = _operands(node, plain)
+    if not node.signs:
+        return node.text + operands[0] if node.kind == "sign" else f"{operands[0]}^T"
+    return _interleaved(operands, [(sign or "*") if sign in "/^" else f" {sign} " for sign in node.signs])
+
+
+def _plain_command(command: str, *arguments: str) -> str:
+    if command in (r"\frac", "_", "^"):
+        terms = [f"({text})" if re.search("[ /]" if arguments[1:] else "[ +]", text) else text for text in arguments]
+        return "/".join(terms) if arguments[1:] else command + terms[0]
+    if arguments:
+        return f"√({arguments[0]})" if command == r"\sqrt" else arguments[0] + _ACCENTS.get(command, "")
+    return "" if command in (r"\left", r"\right", r"\,") else _SYMBOLS.get(command, command.lstrip("\\"))
+
+
+def latex(node: Node) -> str:
+    first = node.children[0] if node.children else node
+    match node.kind:
+        case "number":
+            mantissa, _, exponent = node.text.lower().replace("%", r"\%").partition("e")
+            return rf"{mantissa} \times 10^{{{exponent}}}" if exponent else mantissa
+        case "name":
+            return _latex_name(plain_name(node.text))
+        case "notation" | "command":
+            return node.text
+        case "group" if first.kind == "product" and first.signs[-1] == "/" and not _is_wide(first):
+            return latex(first)  # a stacked fraction needs no brackets
+        case "group":
+            return _bracketed(first)
+        case "vector":
+            return _latex_vector(node)
+        case "rounded" | "root":
+            return rf"\approx {latex(first)}" if node.kind == "rounded" else latex(first)
+        case "call":
+            return _latex_call(node)
+        case "product":
+            return _latex_product(node)
+        case "power" | "transpose":
+            base = _bracketed(first) if first.kind == "group" or _needs_brackets(node, 0) else latex(first)
+            return f"{base}^{{{latex(node.children[1].bare) if node.signs else 'T'}}}"
+    operands = list(map(latex, node.children)) if node.kind == "chain" else _operands(node, latex)
+    return node.text + _interleaved(operands, [f" {_LATEX_SIGNS.get(sign, sign)} " for sign in node.signs])
+
+
+def _is_wide(node: Node) -> bool:
+    """Too wide for one line of a book. TeX breaks neither a fraction nor what is between \\left and \\right."""
+    return sum(len(part.text) + sum(-1 if sign == "/" else 2 for sign in part.signs) for part in node.walk()) > 62
+
+
+def _bracketed(node: Node) -> str:
+    opening, closing = (r"\bigl", r"\bigr") if _is_wide(node) else (r"\left", r"\right")
+    return f"{opening}( {latex(node.bare)} {closing})"
+
+
+def _latex_call(node: Node) -> str:
+    inside = ", ".join(latex(argument.bare) for argument in node.children)
+    if node.text == "sqrt":
+        return rf"\sqrt{{{inside}}}"
+    if node.text == "abs" and not any(part.kind == "call" for part in node.children[0].walk()):
+        return rf"\left| {inside} \right|"
+    return rf"\operatorname{{{node.text}}}\left( {inside} \right)"
+
+
+def _latex_product(node: Node) -> str:
+    text, *factors = _operands(node, latex)
+    for i, (sign, factor, child) in enumerate(zip(node.signs, factors, node.children[1:], strict=True)):
+        if sign == "/" and any(map(_is_wide, node.children)):
+            text += f" / {_bracketed(child) if _needs_brackets(node, i + 1) else factor}"
+        elif sign == "/":
+            text = rf"\frac{{{text if i else latex(node.children[0].bare)}}}{{{latex(child.bare)}}}"
+        else:
+            is_letter = (child.children[0] if child.kind == "power" else child).kind == "name"
+            text += f" {factor}" if is_letter and sign != "·" and not text.endswith("}") else rf" \cdot {factor}"
+    return text
+
+
+def _latex_name(name: str) -> str:
+    stem, _, subscript = name.partition("_")
+    if name in _LATEX_WORDS:
+        return _LATEX_WORDS[name]
+    if len(stem) > 1 and stem not in GREEK.values():
+        return rf"\mathit{{{name.replace('_', chr(92) + '_')}}}"
+    letter = f"\\{stem}" if len(stem) > 1 else stem
+    return f"{letter}_{{{subscript.replace('_', ',')}}}" if subscript else letter
+
+
+def _latex_vector(node: Node) -> str:
+    if node.children and all(row.kind == "vector" for row in node.children):
+        rows = r" \\ ".join(" & ".join(map(latex, row.children)) for row in node.children)
+        return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
+    opening, closing = "[]" if node.text == "[" else "()"
+    return rf"\left{opening} {', '.join(map(latex, node.children))} \right{closing}"

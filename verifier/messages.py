@@ -1,0 +1,53 @@
+"""What is said to users. A message keeps its key and its values, so that it can be put into any language."""
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import Self
+
+
+class Message(str):
+    """As a string it is the English. `key` is that sentence with `{0}`, `{1}`, ... in place of the `values`.
+
+    >>> Message("found {0}, but needs {1}", 7, Message("a label")).key
+    'found {0}, but needs {1}'
+    """
+
+    key: str
+    values: tuple[object, ...]
+
+    def __new__(cls, key: str, *values: object) -> Self:
+        if isinstance(key, cls):
+            return key
+        message = super().__new__(cls, key.format(*values) if values else key)
+        message.key, message.values = key, values
+        return message
+
+    def as_sentence(self) -> "Message":
+        """With a capital in English, unless it starts with a value. Its key is the same."""
+        sentence = str.__new__(Message, self[:1].upper() + self[1:] if self.key[:1].isalpha() else self)
+        sentence.key, sentence.values = self.key, self.values
+        return sentence
+
+    def __getnewargs__(self) -> tuple[object, ...]:  # type: ignore[override]
+        return self.key, *self.values
+
+
+def joined(key: str, parts: Iterable[str]) -> str:
+    """The parts with a link such as `{0} or {1}` between each two."""
+    return reduce(lambda left, right: Message(key, left, right), parts)
+
+
+class Explained(Exception):
+    """An exception that says why in a message."""
+
+    def __init__(self, key: str, *values: object) -> None:
+        self.message = Message(key, *values)
+        super().__init__(self.message)
+
+    @property
+    def explanation(self) -> Message:
+        """The message, with the place that it is about."""
+        return self.message
+
+    def __str__(self) -> str:
+        return str(self.explanation)

@@ -1,0 +1,3 @@
+from verifier.problems.conformal.threshold import Conformal
+
+__all__ = ["Conformal"]

@@ -1,0 +1,94 @@
+"""The values of a case file: text exactly as typed, with its place in the file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Self
+
+from verifier.exact import Scalar, Undefined, is_vector, limits
+from verifier.exact.numbers.rationals import bit_size, read_literal
+from verifier.expressions import Node, Unreadable, evaluate, parse
+from verifier.messages import Message
+from verifier.reading.source import Source, SourceError
+from verifier.values.errors import InputError, refusal, shown
+from verifier.values.kinds import Written
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A line, and the span in characters from the start of the file. `style` is the YAML quote, if any."""
+
+    source: Source
+    line: int
+    start: int
+    end: int
+    style: str = ""
+
+    def error(self, message: str) -> SourceError:
+        return SourceError(self.source.path, self.line, message)
+
+
+class Text(Written):
+    place: Place
+
+    def __new__(cls, text: str, place: Place, symbols: Mapping[str, Scalar] | None = None) -> Self:
+        scalar = super().__new__(cls, text)
+        scalar.place, scalar.symbols = place, symbols or {}
+        return scalar
+
+    def number(self) -> Scalar:
+        if (literal := read_literal(self)) is not None:
+            return literal
+
+        def symbol(name: str, node: Node) -> Scalar:
+            if name not in self.symbols:
+                raise Unreadable(Message("{0} is not a symbol declared in for_all", name), node.start)
+            return self.symbols[name]
+
+        try:
+            only, *more = parse(str(self)).children
+            value = evaluate(only, symbol)
+        except (Unreadable, Undefined) as obstacle:
+            raise InputError(Message("found {0}, but needs a number ({1})", shown(self), obstacle)) from None
+        if isinstance(value, Fraction):
+            limits.INPUT_EXPONENT.check(bit_size(value) * 3 // 10 - len(self))
+        if more or is_vector(value) or isinstance(value, Undefined):
+            raise refusal(self, "one number")
+        return Fraction(value) if isinstance(value, int) else value
+
+    def file_bytes(self) -> bytes:
+        return self.place.source.table_bytes(str(self))
+
+
+class Items(list[Any]):
+    place: Place
+
+
+class Fields(dict[Text, Any]):
+    place: Place
+
+
+Tree = Text | Items | Fields
+
+
+def bound(tree: Any, symbols: Mapping[str, Scalar]) -> Any:
+    """A copy in which the symbols have these values."""
+    if isinstance(tree, Text):
+        return Text(tree, tree.place, symbols)
+    if isinstance(tree, dict):
+        return {key: bound(value, symbols) for key, value in tree.items()}
+    return [bound(item, symbols) for item in tree]
+
+
+def place_of(tree: Tree, path: tuple[str | int, ...]) -> Place:
+    """The place of the deepest value that the path leads to."""
+    place = tree.place
+    for part in path:
+        if isinstance(tree, Items) and isinstance(part, int) and part < len(tree):
+            tree = tree[part]
+            place = tree.place
+        elif isinstance(tree, Fields) and (keys := [key for key in tree if key.casefold() == str(part).casefold()]):
+            tree, place = tree[keys[0]], keys[0].place
+        else:
+            break
+    return place
