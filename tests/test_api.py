@@ -99,7 +99,7 @@ def test_results_compare_with_numpy_and_floats_in_tests_of_float_code():
 
 def test_only_what_is_asked_for_is_computed():
     sheet = LabelShift(**LabelShift.example)
-    assert sheet.risk
+    assert sheet.risk == Fraction("0.2") * Fraction("0.1") + Fraction("0.8") * Fraction("0.2")
     assert not {("inverse",), ("determinant",), ("rank",)} & sheet.run.finished.keys()
 
 

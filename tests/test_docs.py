@@ -3,10 +3,14 @@ import re
 import runpy
 
 import pytest
+from hypothesis import find
 from support import ROOT, report
 
+import verifier.problems
 from verifier import check
+from verifier.testing import strategies
 from verifier.testing.targets import TARGETS
+from verifier.worksheet import registry
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
@@ -26,10 +30,34 @@ def test_generated_pages_are_current():
     assert [path.name for path, text in pages.items() if path.read_text(encoding="utf-8") != text] == []
 
 
-@pytest.mark.parametrize("name", ["python.md", "adding-a-problem.md"])
-def test_python_examples_run(name):
-    outcome = doctest.testfile(str(ROOT / "docs" / name), module_relative=False, encoding="utf-8")
+def test_python_examples_run():
+    outcome = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False, encoding="utf-8")
     assert outcome.attempted > 0 == outcome.failed
+
+
+@pytest.fixture
+def screening(tmp_path, monkeypatch):
+    """The manual's module, as if it lay among the other problems."""
+    (folder := tmp_path / "problems").mkdir()
+    (folder / "screening.py").write_text(blocks("docs/adding-a-problem.md", "python")[0])
+    monkeypatch.setattr(verifier.problems, "__path__", [*verifier.problems.__path__, str(folder)])
+    monkeypatch.setattr(registry, "_shipped", registry._shipped.__wrapped__)
+    monkeypatch.setattr(registry, "_REGISTERED", {})
+
+
+@pytest.mark.usefixtures("screening")
+def test_a_new_problem_is_one_module_and_one_case(cli, tmp_path):
+    (case,) = blocks("docs/adding-a-problem.md", "yaml")
+    (tmp_path / "right.yaml").write_text(case)
+    (tmp_path / "slip.yaml").write_text(case.replace("1/12", "0.9"))
+    assert cli("check", "right.yaml").exit_code == 0
+    for language in ("en", "zh"):
+        assert "The accuracy was taken for" in cli("check", "slip.yaml", "--lang", language).stdout
+        assert "frac{1}{12}" in cli("solve", "right.yaml", "--lang", language, "--format", "latex").stdout
+    for command in (["new", "screening"], ["vary", "right.yaml"]):
+        assert report(cli(*command).stdout).passed
+    drawn = find(strategies.inputs("screening"), lambda given: given["accuracy"] > 0.5)
+    assert verifier.Screening(**drawn).precision > drawn["prevalence"]
 
 
 def test_the_readme_shows_what_the_command_prints(cli, tmp_path):

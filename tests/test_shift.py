@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 import sympy
-from hypothesis import assume, given
+from hypothesis import assume, given, reject
 from hypothesis import strategies as st
 
 from verifier import BBSE, INF, MMD, CovariateShift, InputError, LabelShift, Undefined
@@ -62,10 +62,18 @@ def test_a_singular_matrix_can_still_leave_one_distribution():
 def test_the_perturbation_bound(data):
     size = data.draw(st.integers(2, 3))
     counts, target = data.draw(strategies.confusion_counts(size)), data.draw(strategies.distributions(size))
-    moved = [[count + data.draw(st.integers(0, 1)) for count in row] for row in counts]
+    assume(sympy.Matrix(counts).det() != 0)
+    moved = [[100 * count + data.draw(st.integers(0, 1)) for count in row] for row in counts]
     perturbed = {"confusion_counts": moved, "target_rates": data.draw(strategies.distributions(size))}
-    sheet = LabelShift(rows="predicted", confusion_counts=counts, target_rates=target, perturbed=perturbed).perturbed
-    assert sheet.bound == INF or sheet.change <= sheet.bound
+    sheet = LabelShift(rows="predicted", confusion_counts=counts, target_rates=target, perturbed=perturbed)
+    old, new = (sympy.Matrix(m) * sympy.diag(*map(sum, zip(*m, strict=True))).inv() for m in (counts, moved))
+    rates, new_rates = sympy.Matrix(target), sympy.Matrix(perturbed["target_rates"])
+    prior, size, step = old.solve(rates), old.inv().norm(1), (new - old).norm(1)
+    if size * step >= 1:
+        assert sheet.perturbed.bound == INF
+        reject()  # so that the test fails if no bound is finite
+    assert sheet.perturbed.bound == size * ((new_rates - rates).norm(1) + step * prior.norm(1)) / (1 - size * step)
+    assert (new.solve(new_rates) - prior).norm(1) == sheet.perturbed.change <= sheet.perturbed.bound
 
 
 def test_the_confidence_range_covers_by_enumeration():

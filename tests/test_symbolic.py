@@ -2,6 +2,7 @@
 
 import operator
 import re
+from collections import Counter
 from fractions import Fraction
 
 import pytest
@@ -65,11 +66,17 @@ def test_one_symbol_is_decided_soundly_and_completely(left, relation, right, ext
     assert assert_sound(left, relation, right, ["-1 <= r <= 1"], points) != "undecided"
 
 
-@settings(max_examples=100)
-@given(expressions("a", "b"), st.sampled_from(list(RELATIONS)), expressions("a", "b"))
-def test_two_symbols_are_decided_soundly(left, relation, right):
+def test_two_symbols_are_decided_soundly():
     points = [{"a": Fraction(i, 6), "b": Fraction(j, 6)} for i in range(-6, 7) for j in range(7)]
-    assert_sound(left, relation, right, ["-1 <= a <= 1", "0 <= b <= 1"], points)
+    seen = Counter()
+
+    @settings(max_examples=100)
+    @given(expressions("a", "b"), st.sampled_from(list(RELATIONS)), expressions("a", "b"))
+    def judge(left, relation, right):
+        seen[assert_sound(left, relation, right, ["-1 <= a <= 1", "0 <= b <= 1"], points)] += 1
+
+    judge()
+    assert min(seen["proved"], seen["wrong"]) > seen["undecided"]
 
 
 @given(st.fractions(0, 1, max_denominator=10**6))
@@ -115,6 +122,8 @@ def test_a_failure_at_one_point_of_a_box_is_never_proved(x, y):
         ("exp(r) < 3", ["0 <= r <= 1"], "proved"),
         ("exp(r) < 2.718", ["0 < r < 1"], "wrong"),
         ("log(r) < 1", ["0 <= r <= 1"], "wrong"),
+        ("log(r) < 1", ["0 < r < 1"], "proved"),
+        ("log(r) > -100", ["0 < r < 1"], "wrong"),
         ("sqrt(r) >= r", ["0 <= r <= 1"], "proved"),
         ("sqrt(r) >= r", ["0 <= r <= 2"], "wrong"),
         ("sqrt(r^2) == r", ["r >= 0"], "proved"),

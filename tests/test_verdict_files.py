@@ -32,6 +32,15 @@ def test_file_gets_the_verdicts_in_its_comments(cli, path):
     assert run.exit_code == any(claim["verdict"] not in ("exact", "rounded", "proved") for claim in claims)
 
 
+@pytest.mark.parametrize("path", FILES + PAGES, ids=lambda path: path.name)
+def test_a_report_in_chinese_has_no_english_but_the_users_own(cli, path):
+    run = cli("check", path, "--lang", "zh", "--verbose")
+    own = "".join(file.read_text("utf-8", "replace") for file in [path, *path.parent.glob("*.csv")]).casefold()
+    phrases = re.findall(r"\b[a-z]{2,}(?: [a-z]{2,})+\b", run.output.casefold())
+    assert [phrase for phrase in phrases if phrase not in f"{own} verifier solve"] == []
+    assert re.search("[一-鿿]", run.output)
+
+
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
 def test_page_exits_as_its_comment_says(cli, path):
     assert str(cli("check", path).exit_code) in re.search(r"-> exit (\S+)", path.read_text(encoding="utf-8"))[1]
