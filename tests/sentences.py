@@ -14,7 +14,7 @@ SOURCE = Path(verifier.__file__).parent
 
 SPEAKERS = {
     0: "Message Undefined Undecided OverLimit Unreadable InputError UnknownName Undated Ambiguous Number Figure "
-    "infinite joined words fault error",
+    "infinite joined words fault error __init__",
     1: "refusal Limit check require_length require_distribution _error",
     2: "SourceError undecided_column settings coded",
 }
@@ -37,12 +37,20 @@ def keys_in(*folders):
 
 
 LAYERS = "exact expressions values tables worksheet reading checking explaining reporting problems/common"
+FOREIGN = {
+    *("No such file or directory", "Permission denied", "Is a directory", "Not a directory"),
+    *(f"did not find expected {what}" for what in ("',' or ']'", "',' or '}'", "key", "node content", "'-' indicator")),
+    *(f"{what} are not allowed in this context" for what in ("mapping values", "block sequence entries")),
+    *("could not find expected ':'", "found character that cannot start any token", "found unknown escape character"),
+    *("found unexpected end of stream", "did not find expected alphabetic or numeric character"),
+}
+"""The commonest messages of the system and of the YAML parser."""
 CORE = [*(f"{layer}/**/*.py" for layer in LAYERS.split()), "cli/console.py"]
 
 
 def core_sentences():
     nouns = [f"{{0:,}} {noun}{s}" for noun in ("claim", "case", "row", "place", "passing claim") for s in ("", "s")]
-    return keys_in(*CORE) | {verdict.value for verdict in Verdict} | {*nouns, "key", "its entries"}
+    return keys_in(*CORE) | FOREIGN | {verdict.value for verdict in Verdict} | {*nouns, "key", "its entries"}
 
 
 def sheet_classes(kind):

@@ -22,6 +22,8 @@ FORMULAS = {
     "unequal": lambda a, b: a != b,
     "below": lambda a, b: (a < b) * a + (b <= 1),
     "at least": lambda a, b: (a >= b) - (a < 1),
+    "share of a truth": lambda a, b: (a > -1) / 3 >= Fraction(1, 3),
+    "equal truths": lambda a, b: (a < 0) == (b < 1),
     "chain": lambda a, b: 0 < a < b,
     "if": lambda a, b: 1 if a == b else 0,
     "truth": lambda a, b: b if a else 7,

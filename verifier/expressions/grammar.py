@@ -34,7 +34,7 @@ _NAME = (
     rf"(?:_(?:{_BRACED}|\\[a-z]+|[A-Za-z0-9]+)|[₀-₉]+)?"
 )
 
-
+_FONT_OF_A_FUNCTION = re.compile(r"\\operatorname\{([a-z]+)\}(?=\s*(?:\\left)?\()")
 _FONT_OF_A_VALUE = re.compile(
     rf"\\(?:{_FONTS})(?=\s*\{{\s*(?:[-+.\d(\[~≈¼-¾]|\\(?:[dtc]?frac|sqrt|approx|begin|left)))"
 )
@@ -57,6 +57,7 @@ def parse(text: str) -> Node:
 
     # Converters from MathML write a bracket that carries a superscript as {)}.
     plain = re.sub(r"\{([()\[\]])\}", r" \1 ", text.translate(_PLAIN)).replace("**", "^ ")
+    plain = _FONT_OF_A_FUNCTION.sub(lambda command: command[1].rjust(len(command[0])), plain)
     plain = _FONT_OF_A_VALUE.sub(lambda command: " " * len(command[0]), plain)
     try:
         limits.ANSWER_LENGTH.check(len(text))

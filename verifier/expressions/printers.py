@@ -96,7 +96,8 @@ def plain(node: Node) -> str:
 
 def _plain_command(command: str, *arguments: str) -> str:
     if command in (r"\frac", "_", "^"):
-        terms = [f"({text})" if re.search("[ /]" if arguments[1:] else "[ +]", text) else text for text in arguments]
+        compound = r"[ /]|.[+-]|^\d+[^\d.]" if arguments[1:] else "[ +/]|.-"
+        terms = [f"({text})" if re.search(compound, text) else text for text in arguments]
         return "/".join(terms) if arguments[1:] else command + terms[0]
     if arguments:
         return f"√({arguments[0]})" if command == r"\sqrt" else arguments[0] + _ACCENTS.get(command, "")

@@ -88,7 +88,7 @@ def _files_under(path: Path, found: Discovery, visited: set[Path]) -> Iterator[P
                 else:
                     found.skipped.append(child)
     except OSError as error:
-        found.files[path] = [SourceError(path, None, Message("cannot be read: {0}", error.strerror))]
+        found.files[path] = [SourceError(path, None, Message("cannot be read: {0}", Message(str(error.strerror))))]
 
 
 def _add(file: Path, found: Discovery, is_named: bool, with_records: bool) -> bool:

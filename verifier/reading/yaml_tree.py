@@ -88,7 +88,7 @@ class _Reader:
         return SourceError(
             self.source.path,
             self.line + number + 1,
-            Message("is not valid YAML: {0}", joined("{0}; {1}", filter(None, [error.problem, advice]))),
+            Message("is not valid YAML: {0}", joined("{0}; {1}", filter(None, [Message(error.problem or ""), advice]))),
         )
 
     def _place(self, first: Any, end: int) -> Place:

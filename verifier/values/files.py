@@ -16,7 +16,7 @@ def read_bytes(path: Path, limit: Limit) -> bytes:
             data = stream.read(limit.most + 1)
         limit.check(len(data))
     except (OSError, ValueError) as error:
-        raise InputError(Message("cannot be read: {0}", getattr(error, "strerror", error))) from None
+        raise InputError(Message("cannot be read: {0}", Message(str(getattr(error, "strerror", error))))) from None
     except OverLimit as over:
         raise InputError(Message("cannot be read: {0}", over)) from None
     return data

@@ -13,14 +13,27 @@ Integers: TypeAlias = Any
 """A numpy array of Python ints, or one int that stands for such an array."""
 
 
-def _comparison(relation: Callable[[Integers, int], Array]) -> Callable[["Batch", object], "Batch"]:
-    return lambda batch, other: Batch(relation((batch + -_batch(other)).tops, 0).astype(int).astype(object), 1)
+def _decline(*_: object) -> NoReturn:
+    raise TypeError("this needs one entry at a time")
+
+
+class Truths:
+    """A comparison of each entry. It joins in arithmetic with a batch alone, since `True / 3` would be no fraction."""
+
+    def __init__(self, holds: Array) -> None:
+        self.tops, self.bottoms = holds.astype(int).astype(object), 1
+
+    __bool__ = __eq__ = __ne__ = _decline
+
+
+def _comparison(relation: Callable[[Integers, int], Array]) -> Callable[["Batch", object], Truths]:
+    return lambda batch, other: Truths(relation((batch - other).tops, 0))
 
 
 class Batch:
     """What `each` hands to a formula in place of one entry. Denominators are positive, and nothing is in lowest terms.
 
-    A comparison gives 1 or 0 for each entry. Anything that needs one particular entry, such as `if`, raises TypeError.
+    Anything that needs one particular entry, such as `if`, raises TypeError.
     """
 
     def __init__(self, tops: Integers, bottoms: Integers) -> None:
@@ -70,10 +83,7 @@ class Batch:
         power = operator.index(exponent)
         return Batch(self.tops**power, self.bottoms**power) if power >= 0 else (1 / self) ** -power
 
-    def __bool__(self) -> NoReturn:
-        raise TypeError("the entries need not all be true, or all be false")
-
-    __radd__, __rmul__ = __add__, __mul__
+    __radd__, __rmul__, __bool__ = __add__, __mul__, _decline
     __lt__, __le__, __gt__, __ge__ = map(_comparison, (operator.lt, operator.le, operator.gt, operator.ge))
     __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)  # type: ignore[assignment]
 
@@ -81,9 +91,7 @@ class Batch:
 def _batch(value: object) -> Batch:
     if isinstance(value, int | Fraction):
         return Batch(value.numerator, value.denominator)
-    if not isinstance(value, Batch):
-        raise TypeError("a batch holds fractions alone")
-    return value
+    return Batch(value.tops, value.bottoms) if isinstance(value, Batch | Truths) else _decline()
 
 
 def _times(left: Integers, right: Integers) -> Integers:

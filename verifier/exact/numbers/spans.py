@@ -61,7 +61,7 @@ class Span(Varying):
     def root_of(self, value: Scalar) -> Scalar:
         from verifier.exact.numbers.functions import enclosed_root
 
-        return enclosed_root(value)
+        return Span.of(enclosed_root(value))
 
     def at(self, point: Mapping[str, Scalar]) -> NoReturn:
         raise Undecided("an irrational function of a symbol has no closed form here")
