@@ -42,6 +42,8 @@ FOREIGN = {
     *(f"did not find expected {what}" for what in ("',' or ']'", "',' or '}'", "key", "node content", "'-' indicator")),
     *(f"{what} are not allowed in this context" for what in ("mapping values", "block sequence entries")),
     *("could not find expected ':'", "found character that cannot start any token", "found unknown escape character"),
+    *("found a tab character that violates indentation", "did not find expected comment or line break"),
+    "did not find expected hexdecimal number",
     *("found unexpected end of stream", "did not find expected alphabetic or numeric character"),
 }
 """The commonest messages of the system and of the YAML parser."""

@@ -15,6 +15,7 @@ from verifier.checking.comparison import grade, pairs
 from verifier.exact import is_vector
 from verifier.explaining.language import Words, catalogue
 from verifier.expressions import latex, plain
+from verifier.expressions.printers import notation
 from verifier.reading.answers import links_of, value_of
 from verifier.reading.discovery import find_cases
 from verifier.reporting import figures
@@ -192,3 +193,16 @@ def test_the_output_never_replaces_an_input(cli, tmp_path, hostile):
     assert cli("solve", "case.yaml", "-o", "case.yaml").exit_code == 2
     assert cli("solve", "case.yaml", "-o", "missing/page.md").exit_code == 2
     assert (tmp_path / "case.yaml").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("formula", "text"),
+    [
+        (r"\dfrac{1}{a-b} + x^{n-1}", "1/(a-b) + x^(n-1)"),
+        (r"\frac{1}{n\alpha} + x^{2n} + e^{-x}y", "1/(nα) + x^(2n) + e^(-x)y"),
+        (r"\frac{1}{2}x + a / \frac{b}{c}", "(1/2)x + a / (b/c)"),
+        (r"\frac{N_{iy}}{n_y} C^{-1}", "N_iy/n_y C^-1"),
+    ],
+)
+def test_a_formula_keeps_its_meaning_as_plain_text(formula, text):
+    assert plain(notation(formula)) == text

@@ -1,7 +1,7 @@
 """A tree as plain text, the way answers are typed, and as LaTeX. The grammar reads both back."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
 from verifier.expressions.grammar import GREEK, plain_name
 from verifier.expressions.tree import Node
@@ -37,7 +37,7 @@ _ARGUMENTS = {r"\frac": 2} | dict.fromkeys([*_ACCENTS, r"\sqrt", r"\mathrm", r"\
 
 def notation(source: str) -> Node:
     """A step's formula, which its author writes in LaTeX. It has a layout, but no value."""
-    tokens = iter(re.findall(r"\\[A-Za-z]+|\\.|.", source, re.DOTALL))
+    tokens = iter(re.findall(r"\\[A-Za-z]+|\\.|.", re.sub(r"\\[dt]frac", r"\\frac", source), re.DOTALL))
 
     def item(token: str) -> Node:
         if token == "{":
@@ -85,7 +85,7 @@ def plain(node: Node) -> str:
         case "chain":
             return _interleaved(list(map(plain, node.children)), [f" {sign} " for sign in node.signs])
         case "notation":
-            return " ".join("".join(map(plain, node.children)).split())
+            return " ".join("".join(_plain_items(node.children)).split())
         case "command":
             return _plain_command(node.text, *map(plain, node.children))
     operands = _operands(node, plain)
@@ -94,11 +94,24 @@ def plain(node: Node) -> str:
     return _interleaved(operands, [(sign or "*") if sign in "/^" else f" {sign} " for sign in node.signs])
 
 
+def _plain_items(items: Sequence[Node]) -> Iterator[str]:
+    """A fraction gets brackets where its neighbours would seem to be part of it."""
+    texts = list(map(plain, items))
+    for i, item in enumerate(items):
+        before, after = "".join(texts[:i]), "".join(texts[i + 1 :])
+        is_crowded = item.text == r"\frac" and (re.search(r"(\d|/ *)$", before) or re.match(r"[\w^(]", after))
+        yield f"({texts[i]})" if is_crowded else texts[i]
+
+
+def _unless_single(text: str, single: str = r".|-?[\d.]+|\w\W?(_\w+)?(\^\w)?|\w*\([^()]*\)|\|[^|]*\|") -> str:
+    return text if re.fullmatch(single, text) else f"({text})"
+
+
 def _plain_command(command: str, *arguments: str) -> str:
-    if command in (r"\frac", "_", "^"):
-        compound = r"[ /]|.[+-]|^\d+[^\d.]" if arguments[1:] else "[ +/]|.-"
-        terms = [f"({text})" if re.search(compound, text) else text for text in arguments]
-        return "/".join(terms) if arguments[1:] else command + terms[0]
+    if command == r"\frac":
+        return f"{_unless_single(arguments[0], '-?[^ /+-]*')}/{_unless_single(arguments[1])}"
+    if command in ("_", "^"):
+        return command + (_unless_single(arguments[0]) if command == "^" else _unless_single(arguments[0], "[^ /+-]*"))
     if arguments:
         return f"√({arguments[0]})" if command == r"\sqrt" else arguments[0] + _ACCENTS.get(command, "")
     return "" if command in (r"\left", r"\right", r"\,") else _SYMBOLS.get(command, command.lstrip("\\"))
