@@ -34,7 +34,7 @@ def batch_of(values, common):
         lambda a, b: a / b < 0,
         lambda a, b: 3 / a + b,
         lambda a, b: a**-2 + b**-1 + b**0,
-        lambda a, b: (a < b) * 10**30 + a,
+        lambda a, b: (a < b) * (b * 10**30) + a,
     ],
 )
 def test_a_batch_compares_divides_and_inverts_as_fractions_do(formula, commons):
