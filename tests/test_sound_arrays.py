@@ -116,3 +116,14 @@ def test_the_means_of_long_groups_follow_the_definition(values):
     means = groups.Groups(Picked(range(5), group), Picked(range(3), kind)).means([0, 1, 2], values, chosen)
     members = [[code for own, code in zip(group, kind, strict=True) if own == i] for i in chosen]
     assert list(means) == [sum(own.count(code) * values[code] for code in range(3)) / len(own) for own in members]
+
+
+def test_whole_numbers_become_fractions_so_that_no_division_gives_a_float():
+    assert each(operator.truediv, [1], [3]) == (Fraction(1, 3),)
+    results = [*each(lambda a: a > 0, [1]), *each(lambda _: 1, [1]), total([1, 2]), total([])]
+    assert [(type(result), result) for result in results] == [(Fraction, value) for value in (1, 1, 3, 0)]
+
+
+def test_vectors_of_two_lengths_are_not_cut_to_the_shorter():
+    with pytest.raises(ValueError, match="differ in length"):
+        each(operator.add, [1, 2], [1])

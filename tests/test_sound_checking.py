@@ -124,6 +124,7 @@ def test_digits_run_together_are_not_two_labels():
         ("ab", "cd", "CD = ab", "wrong"),
         ("ab", "cdef", "CDEF = ab", "wrong"),
         ("a=b", "c", "a=b", "exact"),
+        ("a=b", "c", "A=B", "exact"),
         ("risk", "c", "selected = risk", "exact"),
         ("sizes", "c", "selected = sizes", "exact"),
         ("p", "q", "nonsense", "wrong"),
@@ -142,3 +143,15 @@ def test_a_label_of_two_letters_is_known_in_any_case():
         "proved",
         "wrong",
     ]
+
+
+def test_an_answer_too_close_to_call_at_one_point_does_not_hide_a_failure_at_another():
+    case = with_threshold(2) + "for_all: [0 < r < 1]\n"
+    assert stating(case, "threshold", "exp(log(2)) + (2r - 1)^2").verdict == "wrong"
+
+
+@pytest.mark.parametrize("answer", ["∅", "{}", "( )"])
+def test_an_empty_list_of_labels_is_right_only_where_there_are_none(answer):
+    case = "problem: split-audit\ngiven: {assignments: {fold: [1, 1], entity: ENTITIES, role: [train, test]}}\n"
+    assert stating(case.replace("ENTITIES", "[A, B]"), "leaked_entities", answer).verdict == "exact"
+    assert stating(case.replace("ENTITIES", "[A, A]"), "leaked_entities", answer).verdict == "wrong"

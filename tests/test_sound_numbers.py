@@ -5,17 +5,19 @@ import operator
 from fractions import Fraction
 from itertools import combinations, product
 
+import numpy as np
 import pytest
 import sympy
 from flint import arb, fmpq_poly
 from support import bounding
 
-from verifier.exact import HALF, INF, ONE, ZERO, Real, Undecided, exp, log, sqrt
-from verifier.exact.numbers.binomial import clopper_pearson
+from verifier.exact import HALF, INF, ONE, ZERO, Real, Undecided, exp, limits, log, rational, sqrt
+from verifier.exact.numbers.binomial import _tail_bound, clopper_pearson
 from verifier.exact.numbers.digits import decimal_places, magnitude
 from verifier.exact.numbers.functions import apply
-from verifier.exact.numbers.reals import rounded
+from verifier.exact.numbers.reals import ends_of, precision, rounded
 from verifier.exact.numbers.roots import real_roots
+from verifier.exact.numbers.scalars import as_fraction
 from verifier.exact.numbers.spans import Span
 
 ENDS = [Fraction(-3), -HALF, ZERO, Fraction(1, 3), Fraction(2)]
@@ -121,6 +123,8 @@ def test_functions_of_a_span_enclose_their_values_at_its_ends():
 def test_any_function_of_a_span_is_enclosed_between_its_ends_too():
     span = apply(arb.sin, Span(ONE, Fraction(2)))
     assert -2 < span.low < Fraction("0.8415") < 1 <= span.high < 2
+    span = apply(arb.atan, Span(ONE, Fraction("1.01")))
+    assert Fraction("0.78") < span.low < Fraction("0.7854") < Fraction("0.7903") < span.high < Fraction("0.8")
     assert ends(apply(arb.sin, Span(ONE, INF))) == (-INF, INF)
     assert ends(apply(arb.tan, Span(ONE, Fraction(2)))) == (-INF, INF)
 
@@ -130,6 +134,10 @@ def test_any_function_of_a_span_is_enclosed_between_its_ends_too():
     [
         ("x sqrt(1 + sqrt(2)) * sqrt(1 + sqrt(2)) == x + x sqrt(2)", "proved"),
         ("x sqrt(log(3)) < 1.04", "wrong"),
+        ("x (sqrt(2) + log(2)) < 2", "wrong"),
+        ("x sqrt(1 + sqrt(2)) < 1.56", "proved"),
+        ("x sqrt(log(3)) < 1.05", "proved"),
+        ("(x sqrt(1 + sqrt(2)))^2 == x^2 (1 + sqrt(2))", "proved"),
         ("x^3 == x^2", "wrong"),
         ("x^-2 > 1", "proved"),
     ],
@@ -185,3 +193,62 @@ def test_the_upper_confidence_bound_is_the_first_on_the_grid_with_a_small_enough
 
     _, high = clopper_pearson(successes, trials, Fraction(1, 10))
     assert tail(high) <= Fraction(1, 20) < tail(high - Fraction(1, 10**6))
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [lambda root: root(7), lambda root: root(2**41 - 1), lambda root: root(2) + root(3) + root(5)],
+)
+def test_the_bounds_on_degree_and_height_cover_those_of_the_minimal_polynomial(formula):
+    minimal = sympy.minimal_polynomial(formula(sympy.sqrt), polys=True)
+    sizes = list(map(float, minimal.all_coeffs()))
+    measure = math.log2(sizes[0] * math.prod(max(1, abs(root)) for root in np.roots(sizes)))
+    height = formula(sqrt).height
+    assert math.prod(degree for _, degree in height.roots) >= minimal.degree()
+    assert height.bits >= measure / minimal.degree()
+
+
+@pytest.mark.parametrize("digits", [5, 10, 20, 40])
+def test_a_sixth_difference_of_square_roots_is_tiny_but_not_zero(digits):
+    """It has the sign of the sixth derivative."""
+    assert sum((-1) ** k * math.comb(6, k) * sqrt(10**digits + 1 + k) for k in range(7)) < 0
+
+
+def test_the_root_of_a_logarithm_is_never_called_equal_for_being_close():
+    assert sqrt(log(3)) < sqrt(log(3)) + HAIR
+    with pytest.raises(Undecided):
+        assert sqrt(log(4)) == sqrt(2 * log(2))
+
+
+def test_a_number_equals_itself_and_no_text():
+    value = log(2)
+    assert (value == value, value - value, value + INF, value * -INF) == (True, 0, INF, -INF)
+    assert value != "log(2)"
+
+
+@pytest.mark.parametrize("step", [sqrt, lambda value: value + 1, lambda value: apply(arb.atan, value)])
+def test_an_endless_chain_of_irrational_steps_is_undecided(step):
+    value = log(3)
+    with pytest.raises(Undecided, match="operations in a row"):
+        for _ in range(limits.IRRATIONAL_DEPTH.most + 1):
+            value = step(value)
+
+
+def test_a_limit_allows_its_own_amount():
+    limits.SYMBOLS.check(limits.SYMBOLS.most)
+    with pytest.raises(Undecided):
+        limits.SYMBOLS.check(limits.SYMBOLS.most + 1)
+
+
+def test_a_fraction_keeps_its_denominator_on_the_way_in():
+    assert rational(Fraction(2, 3)) == rational(sympy.Rational(2, 3)) == Fraction(2, 3)
+    assert as_fraction(sympy.Rational(2, 3)) == Fraction(2, 3)
+    with pytest.raises(Undecided):
+        as_fraction(sqrt(2))
+
+
+def test_a_binomial_tail_that_is_cut_short_is_still_bounded_from_above():
+    tail = Fraction(sum(math.comb(400, k) for k in range(151)), 2**400)
+    with precision(256):
+        low, high = ends_of(_tail_bound(150, 400, arb(0.5)))
+    assert tail <= low <= high < tail * (1 + Fraction(1, 2**60))

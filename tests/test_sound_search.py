@@ -146,6 +146,9 @@ def test_a_formula_in_a_symbol_has_sympys_value_and_stays_inside_its_enclosure(f
         ("(sqrt(1 + sqrt(x)) + sqrt(x)) (sqrt(1 + sqrt(x)) - sqrt(x)) == 1 + sqrt(x) - x", "proved"),
         ("sqrt(x) + sqrt(2) == sqrt(2) + sqrt(x)", "proved"),
         ("sqrt(x) sqrt(2) == sqrt(2x)", "proved"),
+        ("sqrt(x + sqrt(x)) > sqrt(x) + 1/3", "proved"),
+        ("sqrt(1 + sqrt(2 + sqrt(x))) < sqrt(2 + sqrt(x))", "proved"),
+        ("sqrt(1 + sqrt(2 + sqrt(x))) > sqrt(2 + sqrt(x)) - 1/4", "wrong"),
         ("sqrt(x) + inf == inf", "proved"),
         ("sqrt(x) * inf == inf", "proved"),
         ("x * inf == inf", "proved"),
@@ -164,3 +167,32 @@ def test_a_function_of_a_symbol_at_an_irrational_point_takes_its_own_value():
     x = symbols_on(Subregion({"x": root}, Budget()))["x"]
     assert Fraction(738, 100) < exp(x * x) < Fraction(739, 100)
     assert Fraction(411, 100) < exp(x) < Fraction(412, 100)
+    assert Fraction(151, 100) < exp(1 / (x + 1)) < Fraction(152, 100)
+
+
+def test_every_candidate_for_a_counterexample_lies_in_the_range():
+    region = Region({name: Range(ZERO, ONE, False, False) for name in "ab"})
+    for piece, _ in piecewise(region, lambda point: point["a"] + point["b"] > Fraction(19, 10)):
+        assert all(0 < value < 1 for point in piece.candidates() for value in point.values())
+
+
+def test_a_bound_that_needs_both_a_split_and_a_bisection_is_proved():
+    assert bounding("exp(abs(x)) > abs(x) + 1/2", "-1 < x < 1").verdict == "proved"
+
+
+def test_the_zero_polynomial_has_the_sign_zero():
+    subregion = Subregion({"x": Between(ZERO, ONE)}, Budget())
+    assert subregion.sign(subregion.ring.constant(0)) == 0
+
+
+def test_a_failure_far_out_on_an_unbounded_range_is_among_the_candidates():
+    region = Region({name: Range(ZERO, INF, False, False) for name in "ab"})
+    pieces = piecewise(region, lambda point: point["a"] + point["b"] > 10**30)
+    assert any(sum(point.values()) > 10**30 for piece, _ in pieces for point in piece.candidates())
+
+
+def test_identities_hold_between_a_root_and_a_root_inside_it():
+    inner = sqrt(symbol_between(4, 5))
+    outer = sqrt(1 + inner)
+    assert (1 + outer + inner) * (outer - inner) == 1 + outer - inner * inner
+    assert 1 / (outer + inner) * (outer + inner) == 1
