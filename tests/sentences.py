@@ -8,12 +8,13 @@ import verifier
 from verifier import Verdict
 from verifier.explaining.diagnosis import lesson, lesson_key
 from verifier.explaining.language import catalogue
+from verifier.worksheet.definitions import OwnFormulas
 from verifier.worksheet.registry import problem_class, problem_names
 
 SOURCE = Path(verifier.__file__).parent
 
 SPEAKERS = {
-    0: "Message Undefined Undecided OverLimit Unreadable InputError UnknownName Undated Ambiguous Number Figure "
+    0: "Message Undefined Undecided OverLimit Unreadable InputError UnknownName Misfit Undated Ambiguous Number Figure "
     "infinite joined words fault error __init__",
     1: "refusal Limit check require_length require_distribution _error",
     2: "SourceError undecided_column settings coded",
@@ -52,7 +53,12 @@ CORE = [*(f"{layer}/**/*.py" for layer in LAYERS.split()), "cli/console.py"]
 
 def core_sentences():
     nouns = [f"{{0:,}} {noun}{s}" for noun in ("claim", "case", "row", "place", "passing claim") for s in ("", "s")]
-    return keys_in(*CORE) | FOREIGN | {verdict.value for verdict in Verdict} | {*nouns, "key", "its entries"}
+    return (
+        keys_in(*CORE)
+        | FOREIGN
+        | {verdict.value for verdict in Verdict}
+        | {*nouns, "key", "its entries", OwnFormulas.__doc__}
+    )
 
 
 def sheet_classes(kind):

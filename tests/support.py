@@ -1,5 +1,6 @@
 """Checking case text without a file."""
 
+import re
 from pathlib import Path
 
 from verifier.authoring.case_text import flow
@@ -16,6 +17,12 @@ TASK3 = (
 TASK2 = (
     "problem: label-shift\ngiven: {rows: predicted, confusion_counts: [[80, 10], [20, 90]], target_counts: [31, 69]}\n"
 )
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE
+    )
 
 
 def report(text, path=Path("case.yaml")):

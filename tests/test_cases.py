@@ -40,7 +40,7 @@ def corruptions(claim, scope):
     statement, text = read_statement(claim, scope), claim.text
     if not statement.links:
         value = statement.quantity.value
-        others = sorted(scope.labels - ({value} if isinstance(value, str) else set(value)))[:2] or ["other"]
+        others = sorted(scope.sheet.given.labels - ({value} if isinstance(value, str) else set(value)))[:2] or ["other"]
         if isinstance(value, str):
             yield from others
         else:

@@ -4,7 +4,7 @@ import runpy
 
 import pytest
 from hypothesis import find
-from support import ROOT, report
+from support import ROOT, blocks, report
 
 import verifier.problems
 from verifier import check
@@ -13,12 +13,6 @@ from verifier.testing.targets import TARGETS
 from verifier.worksheet import registry
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(
-        rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE
-    )
 
 
 def test_the_numbers_in_the_docs_are_true():

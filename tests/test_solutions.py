@@ -18,11 +18,12 @@ from verifier.expressions import latex, plain
 from verifier.expressions.printers import notation
 from verifier.reading.answers import links_of, value_of
 from verifier.reading.discovery import find_cases
+from verifier.reading.precision import Precision
 from verifier.reporting import figures
 from verifier.reporting.document import Math, Picture, Working
 from verifier.reporting.solution import Solution
 from verifier.reporting.values import valid_domain
-from verifier.worksheet.names import look_up
+from verifier.worksheet.formulas import look_up
 from verifier.worksheet.registry import problem_class, problem_names
 
 TEXTBOOK = sorted((ROOT / "cases/textbook").glob("task*"))
@@ -56,7 +57,7 @@ def test_each_printed_substitution_reads_back_as_its_result(path):
                 values = quantity.value if is_by_entry else [quantity.value] * len(equations)
                 for sides, value in zip(equations, values, strict=True):
                     for side in sides:
-                        reading = links_of(side, bool)[0].read(None)
+                        reading = links_of(side, bool)[0].read(None, Precision())
                         assert all(grade(p.stated, p.actual).passes for p in pairs(reading, value)), (
                             side,
                             value_of(reading),

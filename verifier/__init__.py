@@ -34,14 +34,14 @@ if TYPE_CHECKING:
     from verifier.problems.rolling_origin import RollingOrigin as RollingOrigin
     from verifier.problems.shift_test import ShiftTest as ShiftTest
     from verifier.problems.split_audit import SplitAudit as SplitAudit
-    from verifier.reporting.runs import check as check
+    from verifier.reporting.api import check as check
     from verifier.tables import read_table as read_table
     from verifier.values.errors import InputError as InputError
     from verifier.values.errors import MissingInput as MissingInput
 else:
     # Names are imported on first use, since the command line and the pytest plugin both start here.
     _HOMES = {
-        "reporting.runs": ["check"],
+        "reporting.api": ["check"],
         "checking.verdicts": ["Verdict"],
         "exact": ["INF", "Undefined", "Undecided", "binary_value", "rational", "Real"],
         "problems.common.learners": ["Example", "Learner"],

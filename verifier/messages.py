@@ -49,5 +49,13 @@ class Explained(Exception):
         """The message, with the place that it is about."""
         return self.message
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _blank, (type(self), *self.args), vars(self)
+
     def __str__(self) -> str:
         return str(self.explanation)
+
+
+def _blank(kind: type[Explained], *args: object) -> Explained:
+    """For unpickling, since each subclass has a constructor of its own."""
+    return kind.__new__(kind, *args)

@@ -46,9 +46,16 @@ def input_lines(name: str, value: object) -> list[str]:
     return [f"  {name}: {text}"]
 
 
+def key_text(key: str, value: object) -> str:
+    """One key of a case. The entries of a mapping get a line each."""
+    if not (isinstance(value, Mapping) and value):
+        return f"{key}: {flow(value)}\n"
+    return f"{key}:\n" + "".join(f"  {flow(name)}: {flow(entry)}\n" for name, entry in value.items())
+
+
 def case_text(problem: str, given: Mapping[str, object], stated: Mapping[str, str], title: str = "") -> str:
     lines = [f"title: {scalar(title, in_flow=False)}"] if title else []
-    lines += [f"problem: {problem}", "given:"]
+    lines += [f"problem: {problem}"] * bool(problem) + ["given:"] * bool(given)
     lines += [line for name, value in given.items() for line in input_lines(name, value)]
     lines += ["stated:", *(f"  {scalar(name, in_flow=False)}: {text}" for name, text in stated.items())]
     return "\n".join(lines) + "\n"

@@ -14,11 +14,12 @@ from verifier.checking.domain import Domain
 from verifier.exact import Infinity, Undecided, Undefined, Value, is_vector
 from verifier.explaining.carrying import value_under
 from verifier.expressions import value_text
+from verifier.reading import precision
 from verifier.reading.cases import Case
 from verifier.reading.source import Source
 from verifier.tables import Table
 from verifier.worksheet import Draw, InputError, MissingInput
-from verifier.worksheet.names import look_up
+from verifier.worksheet.formulas import look_up
 from verifier.worksheet.problem import AnyProblem
 
 ATTEMPTS, PATIENCE, SHORTLIST, SMALL_DENOMINATOR = 4_000, 150, 8, 100
@@ -45,8 +46,8 @@ class Variations:
         self.names = [claim.name for claim in case.claims if not claim.is_bound]
         if not self.names:
             raise case.place.error("vary needs `stated` answers, to know what the exercises ask for")
-        self.model = self._assessed(self.original, case.given)
-        self._seen = {case_text.flow(case.given)}
+        self.model = self._assessed(self.original, case.typed_inputs)
+        self._seen = {case_text.flow(case.typed_inputs)}
 
     def texts(self, count: int) -> Iterator[str]:
         for number in range(1, count + 1):
@@ -85,7 +86,7 @@ class Variations:
         return all(_character(new) == _character(old) and _denominator(new) <= limit for new, old in values)
 
     def _is_bounded(self, given: Mapping[Any, object]) -> bool:
-        domain = Domain(replace(self.case, given=given))  # type: ignore[arg-type]
+        domain = Domain(replace(self.case, given=given))
         return all(decide(claim, domain).verdict.passes for claim in self.case.claims if claim.is_bound)
 
     def _differs(self, sheet: AnyProblem, mistake: str, name: str) -> bool:
@@ -108,7 +109,8 @@ class Variations:
         case = self.case
         stated = {claim.name: case_text.flow(claim.answer) for claim in case.claims if not claim.is_bound}
         text = case_text.case_text(case.problem, exercise.given, stated, f"{case.title or 'Exercise'} ({number})")
-        text += "decimals: rounded\n" if case.decimals_are_rounded else ""
+        for key in (*precision.KEYS, "define", "mistakes"):
+            text += case_text.key_text(key, case.keys[key]) if key in case.keys else ""
         text += f"about: {case_text.flow(case.about)}\n" if case.about else ""
         if bounds := [f"  - {case_text.flow(claim.answer)}\n" for claim in case.claims if claim.is_bound]:
             text += "bounds:\n" + "".join(bounds)

@@ -44,7 +44,8 @@ class Restyler:
 
     def _link(self, text: str, link: Link, value: Value, *, is_last: bool) -> str | None:
         """None for working that has gone stale, which only its author can redo."""
-        reading = link.read(self.names.resolve, self.names.scope.case.decimals_are_rounded)
+        precision = self.names.scope.case.precision
+        reading, value = link.read(self.names.resolve, precision), link.target(value, precision)
         stale = [pair for pair in pairs(reading, value) if not grade(pair.stated, pair.actual).passes]
         old = text[link.node.start : link.node.end]
         edits = [(pair.stated, pair.actual) for pair in stale if isinstance(pair.stated, Entry)]
@@ -101,12 +102,18 @@ class Restyler:
             value /= Fraction(10) ** power
             braced = f"{{{power}}}" if "\\" in suffix else power
             suffix = f"{suffix[0]}{power}" if suffix[0] in "eE" else f"{suffix.partition('10')[0]}10^{braced}"
+        if entry.marked and entry.is_too_coarse and entry.unit:
+            places += (self.names.scope.case.precision.places or 0) + magnitude(entry.unit)
         if entry.marked:
             return decimal_text(value, places) + suffix
         exact = decimal_places(value) if isinstance(value, Fraction) else None
         if exact is not None and exact <= max(places, 8):
             return decimal_text(value, max(exact, places if (match[1] or "").endswith("0") else 0)) + suffix
-        return self._mark(context) + decimal_text(value, max(places, 2 - magnitude(value))) + suffix
+        return (
+            self._mark(context)
+            + decimal_text(value, max(places, 2 - magnitude(value), self.names.scope.case.precision.places or 0))
+            + suffix
+        )
 
 
 def _in_characters_of(old: str, new: str) -> str:

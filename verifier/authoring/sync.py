@@ -25,7 +25,7 @@ from verifier.reading.source import Source, SourceError
 from verifier.reading.tree import Items, Place, Text, Tree
 from verifier.reading.yaml_tree import comments_in
 from verifier.reporting.formats.markdown import escape
-from verifier.worksheet.names import look_up
+from verifier.worksheet.formulas import look_up
 
 Edits = list[tuple[Claim, list[tuple[Place, str]]]]
 """For each stale claim, the new text of some places."""

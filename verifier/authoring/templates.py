@@ -9,21 +9,27 @@ from verifier.explaining.diagnosis import lesson
 from verifier.expressions.printers import notation
 from verifier.reporting.document import Block, Bullets, Code, Grid, Heading, Line, Math, Paragraph, with_math
 from verifier.reporting.formats import markdown
-from verifier.worksheet import Input, Worksheet, kinds
-from verifier.worksheet.names import Quantity, look_up
+from verifier.worksheet import Input, InputError, Worksheet, kinds
+from verifier.worksheet.formulas import look_up
+from verifier.worksheet.names import Quantity
 from verifier.worksheet.registry import problem_class, problem_names
 from verifier.worksheet.sheet import Step
 
 
 def problem_list() -> str:
-    lines = [f"{name:20}{problem_class(name).__doc__}" for name in problem_names()]
+    lines = [f"{name:19} {_summary(name)}" for name in problem_names()]
     return "\n".join([*lines, "", "To start a case: verifier new PROBLEM > case.yaml", ""])
+
+
+def _summary(problem: str) -> str:
+    return (problem_class(problem).__doc__ or "").strip().partition("\n")[0]
 
 
 def template(problem: str) -> str:
     """A commented case that passes as it is."""
-    kind = problem_class(problem)
-    lines = [f"# {kind.__doc__}", f"problem: {problem}", "given:"]
+    if not (kind := problem_class(problem)).example:
+        raise InputError(f"{problem} has no `example` to make a template from")
+    lines = [f"# {_summary(problem)}", f"problem: {problem}", "given:"]
     for name, value in kind.example.items():
         lines += [*_comment(_described(kind.inputs.fields[name])), *input_lines(name, value)]
     if others := [field for name, field in kind.inputs.fields.items() if name not in kind.example]:

@@ -1,6 +1,5 @@
 """A bound: a chain of relations between true values."""
 
-import operator
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -8,10 +7,10 @@ from functools import cached_property
 
 from verifier.checking.domain import Scope
 from verifier.exact import Undefined, Value, is_vector
-from verifier.expressions import Node, Unreadable, evaluate, parse
+from verifier.expressions import Unreadable, parse
+from verifier.expressions.evaluation import RELATIONS
 from verifier.values.labels import identity
-
-_ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+from verifier.worksheet.formulas import value_of
 
 
 @dataclass(frozen=True)
@@ -31,8 +30,8 @@ class Comparison:
         if any(isinstance(side, str | bool) for side in (left, right)):
             return self._are_the_same_word() == (self.relation == "==")
         return (
-            _ORDERS[self.relation](left, right)
-            if self.relation in _ORDERS
+            RELATIONS[self.relation](left, right)
+            if self.relation in RELATIONS
             else (left == right) == (self.relation == "==")
         )
 
@@ -40,7 +39,7 @@ class Comparison:
         left, right = (identity(side) if isinstance(side, str) else side for side in (self.left, self.right))
         kinds = {type(side) if isinstance(side, str | bool) else Fraction for side in (left, right)}
         is_alike = len(kinds) == 1 or (isinstance(self.left, str) and isinstance(self.right, str))
-        if self.relation in _ORDERS or not is_alike:
+        if self.relation in RELATIONS or not is_alike:
             raise Unreadable("a label or truth value can only be equal or unequal to another one", self.start)
         return left == right
 
@@ -58,13 +57,7 @@ class Bound:
 
     @cached_property
     def sides(self) -> list[Value]:
-        return list(map(self._side, self.chain.children))
-
-    def _side(self, node: Node) -> Value:
-        try:
-            return evaluate(node, lambda name, _: self.scope.value(name))
-        except Undefined as undefined:
-            return undefined.with_traceback(None)
+        return [value_of(side, self.scope.sheet) for side in self.chain.children]
 
     def comparisons(self) -> Iterator[Comparison]:
         for i, relation in enumerate(self.chain.signs):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verifier.checking.verdicts import Verdict
-from verifier.exact import Infinity, Undecided, Undefined, Value, is_vector
+from verifier.exact import Undecided, Undefined, Value, is_vector
 from verifier.reading.answers import Entry, Reading
 from verifier.values.labels import identity
 
@@ -56,9 +56,9 @@ def grade(stated: Reading, actual: Value) -> Verdict:
     except Undecided:
         if not stated.marked:  # a rounding can be right whether or not it is also exact
             raise
-    if stated.unit is None or isinstance(actual, Infinity) or abs(actual - value) > stated.unit / 2:
+    if stated.unit is None or not value - stated.unit / 2 <= actual <= value + stated.unit / 2:
         return Verdict.WRONG
-    return Verdict.ROUNDED if stated.marked else Verdict.INEXACT
+    return Verdict.ROUNDED if stated.marked and not stated.is_too_coarse else Verdict.INEXACT
 
 
 def _same_word(value: Value, actual: Value) -> bool:

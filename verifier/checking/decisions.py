@@ -10,6 +10,7 @@ from verifier.checking.statements import Statement, read_statement
 from verifier.checking.verdicts import Verdict
 from verifier.exact import Undecided, Undefined
 from verifier.expressions import Unreadable
+from verifier.reading.answers import Entry, value_of
 from verifier.reading.cases import Claim
 
 
@@ -82,8 +83,20 @@ def findings(claim: Claim, scope: Scope) -> Iterator[Finding]:
         yield Finding(Verdict.WRONG, undefined)
         return
     for link, reading in enumerate(statement.readings):
-        for pair in pairs(reading, statement.expected):
+        for pair in pairs(reading, statement.target(link)):
             try:
-                yield Finding(grade(pair.stated, pair.actual), pair, statement, link)
+                yield Finding(_graded(pair, statement, link), pair, statement, link)
             except Undecided as obstacle:
                 yield Finding(Verdict.UNDECIDED, obstacle)
+
+
+def _graded(pair: Pair, statement: Statement, link: int) -> Verdict:
+    """Working from roundings has to round to the last link, which is itself compared with the true value."""
+    if (verdict := grade(pair.stated, pair.actual)) is Verdict.WRONG and statement.is_working_from_roundings(link):
+        ends = [
+            end.stated for end in pairs(statement.readings[-1], statement.target()) if end.positions == pair.positions
+        ]
+        is_working = isinstance(pair.stated, Entry) and pair.stated.unit is None
+        if is_working and ends and isinstance(ends[0], Entry) and ends[0].marked:
+            return Verdict.ROUNDED if grade(ends[0], value_of(pair.stated)).passes else verdict
+    return verdict

@@ -2,59 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from fractions import Fraction
-from functools import cached_property
 
-from verifier.exact import Value
 from verifier.exact.symbolic.search import Region, counterexample
 from verifier.exact.symbolic.subregions import Budget, Point
 from verifier.expressions import plain
 from verifier.expressions.values import coordinate
 from verifier.messages import Message, joined
-from verifier.reading.cases import Case
+from verifier.reading.cases import Case, located
 from verifier.reading.source import SourceError
-from verifier.values.errors import UnknownName, nearest
-from verifier.values.labels import identity
-from verifier.worksheet.names import first_word, look_up, names_of
 from verifier.worksheet.problem import AnyProblem
 
 
 class Scope:
-    """The case at one point, or on one subregion of its range, and what names mean there."""
+    """The case at one point, or on one subregion of its range."""
 
     def __init__(self, case: Case, point: Point) -> None:
         self.case, self.point = case, point
         self.sheet: AnyProblem = case.sheet(point)
-
-    @cached_property
-    def labels(self) -> set[str]:
-        return set(self.sheet.given.labels())
-
-    @cached_property
-    def _identities(self) -> set[Fraction | str]:
-        return set(map(identity, self.labels))
-
-    def is_label(self, name: str) -> bool:
-        return identity(name) in self._identities
-
-    def has_meaning(self, name: str) -> bool:
-        """A single letter keeps its case, so that `a = 1/2` can name a result where there is an entity A."""
-        if name in self.point or first_word(name) in names_of(self.sheet):
-            return True
-        return self.is_label(name) if len(name) > 1 else name in self.labels
-
-    def value(self, name: str) -> Value:
-        """A symbol, a quantity, an input or a label. Answers and bounds resolve their names here alone."""
-        if name in self.point:
-            return self.point[name]
-        if first_word(name) in names_of(self.sheet):
-            value: Value = look_up(self.sheet, name).value
-            return value
-        if self.has_meaning(name):
-            return name
-        raise UnknownName(
-            Message("unknown name {0}; {1}", name, nearest(first_word(name), [*self.point, *names_of(self.sheet)]))
-        )
 
 
 class Domain:
@@ -62,6 +26,8 @@ class Domain:
         self.case, self.region = case, Region(case.ranges)
         self.reference = self._valid_scope()
         """The case at some rational point of its range."""
+        with located(case.tree):
+            self.reference.sheet.require_sound_formulas()
         # Each visit to a subregion reads the inputs again.
         cells = sum(len(table) * len(table.used) for table in self.reference.sheet.given.tables.values())
         self.region = Region(case.ranges, visit=300 + 10 * cells + case.tree.place.end - case.tree.place.start)

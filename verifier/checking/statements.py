@@ -12,14 +12,17 @@ from verifier.checking.domain import Scope
 from verifier.exact import Direction, Real, Value, Varying, dot, is_vector, scalars_of
 from verifier.expressions import Node, Unreadable
 from verifier.expressions.evaluation import KEYWORDS
+from verifier.expressions.functions import shape_of
 from verifier.expressions.grammar import plain_label
 from verifier.messages import Message
 from verifier.reading.answers import Entry, Link, Reading, as_reading, links_of, value_of
 from verifier.reading.cases import Claim
+from verifier.reading.precision import Precision
 from verifier.reading.tree import Fields, Items
 from verifier.values.errors import UnknownName
 from verifier.values.labels import identity, position_of
-from verifier.worksheet.names import Quantity, first_word, look_up, names_of
+from verifier.worksheet.formulas import has_meaning, look_up, meaning
+from verifier.worksheet.names import Quantity, is_named, names_of
 
 
 @dataclass(frozen=True)
@@ -30,22 +33,42 @@ class Statement:
     """Empty for an answer made of labels."""
     expected: Value
     """The true value. For a `Direction`, the stated solution if it is one."""
+    precision: Precision
+
+    def target(self, link: int = -1, value: Value | None = None) -> Value:
+        """What a link has to equal, if the quantity has this value or else its true one."""
+        value = self.expected if value is None else value
+        return self.links[link].target(value, self.precision) if self.links else value
+
+    def is_working_from_roundings(self, link: int) -> bool:
+        """Whether a link is arithmetic on decimals, of which the chain says only that it rounds to the last link."""
+        if link >= len(self.links) - 1 or not self.links[link].is_arithmetic_on_decimals:
+            return False
+        if link == len(self.links) - 2 or self.precision.decimals_are_rounded:
+            return True
+        is_equal = value_of(self.readings[link]) == value_of(self.readings[link + 1])
+        return is_equal and self.is_working_from_roundings(link + 1)
 
 
 def read_statement(claim: Claim, scope: Scope) -> Statement:
     """Raises `Unreadable`, and `Undefined` if the stated expression has no value here."""
-    quantity = look_up(scope.sheet, claim.name)
+    quantity, precision = look_up(scope.sheet, claim.name), scope.case.precision
     if is_worded(quantity.value):
-        return Statement(quantity, _label_readings(claim, quantity, scope), [], quantity.value)
+        return Statement(quantity, _label_readings(claim, quantity, scope), [], quantity.value, precision)
     names = AnswerNames(scope, quantity)
     links = links_of(claim.text, names.is_decoration)
-    readings = [link.read(names.resolve, scope.case.decimals_are_rounded) for link in links]
-    stated = [value_of(fitted(reading, quantity.value)) for reading in readings]
+    readings = [link.read(names.resolve, precision) for link in links]
+    stated = [_flat(value_of(fitted(reading, quantity.value))) for reading in readings]
     if not (isinstance(quantity.value, Direction) and all(_solves(quantity.value, value) for value in stated)):
-        return Statement(quantity, readings, links, quantity.value)
+        return Statement(quantity, readings, links, quantity.value, precision)
     if any(value != stated[0] for value in stated):
         raise Unreadable("each of these is right, but they are not equal; state one", links[1].node.start)
-    return Statement(quantity, readings, links, stated[0])
+    return Statement(quantity, readings, links, stated[0], precision)
+
+
+def _flat(value: Value) -> Value:
+    """A vector that is written as a column."""
+    return tuple(scalars_of(value)) if shape_of(value)[1:] == (1,) else value
 
 
 def _solves(direction: Direction, stated: Value) -> bool:
@@ -62,17 +85,17 @@ class AnswerNames:
     quantity: Quantity
 
     def _is_sibling(self, name: str) -> bool:
-        return first_word(name) in names_of(self.quantity.sheet)
+        return is_named(self.quantity.sheet, name)
 
     def is_decoration(self, name: str) -> bool:
         """Whether a name before the first equals sign only labels the answer, and so claims nothing."""
         is_own = name.casefold() == str(self.quantity.step_path[-1])
         is_misspelt = name.casefold() in {known.replace("_", "") for known in names_of(self.scope.sheet)}
-        return not self.scope.has_meaning(name) and (is_own or not (self._is_sibling(name) or is_misspelt))
+        return not has_meaning(self.scope.sheet, name) and (is_own or not (self._is_sibling(name) or is_misspelt))
 
     def resolve(self, name: str, node: Node) -> Value:
-        if self.scope.has_meaning(name):
-            return self.scope.value(name)
+        if has_meaning(self.scope.sheet, name):
+            return meaning(self.scope.sheet, name)
         if self._is_sibling(name):
             full = f"{self.quantity.name.rpartition('.')[0]}.{name}"
             raise Unreadable(Message("{0} needs its full name, such as {1}", node.text, full), node.start)
@@ -93,9 +116,13 @@ def _label_readings(claim: Claim, quantity: Quantity, scope: Scope) -> list[Read
         raise Unreadable("there is no text", 0)
     if position_of(text, [actual] if isinstance(actual, str) else actual) is not None:
         return [Entry(text)]
-    text = text if any(label in text for label in scope.labels if plain_label(label) != label) else plain_label(text)
+    text = (
+        text
+        if any(label in text for label in scope.sheet.given.labels if plain_label(label) != label)
+        else plain_label(text)
+    )
     first, *rest = parts = [part.strip() for part in text.rstrip("。").split("=")]
-    is_rival = scope.is_label(first) and any(len(str(label)) == len(first) for label in scalars_of(actual))
+    is_rival = scope.sheet.given.is_label(first) and any(len(str(label)) == len(first) for label in scalars_of(actual))
     is_word = first.isidentifier() and first.casefold() not in KEYWORDS and not is_rival
     if rest and is_word and AnswerNames(scope, quantity).is_decoration(first):
         parts = rest
@@ -103,14 +130,14 @@ def _label_readings(claim: Claim, quantity: Quantity, scope: Scope) -> list[Read
 
 
 def _labels_in(text: str, actual: str | Sequence[str], scope: Scope) -> Reading:
-    if not scope.is_label(text) and scope.has_meaning(text):
+    if not scope.sheet.given.is_label(text) and has_meaning(scope.sheet, text):
         with suppress(UnknownName):
-            return as_reading(scope.value(text))
+            return as_reading(meaning(scope.sheet, text))
     if isinstance(actual, str):
         return Entry(text)
     inside = text[1:-1] if text[:1] + text[-1:] in ("[]", "()", "{}", "（）", "【】") else text
     labels = [label.strip() for label in re.split("[,，、]", inside)] if inside.strip() not in ("", "∅") else []
-    is_run_together = len(labels) == 1 and labels[0] not in scope.labels and len(actual) > 1
+    is_run_together = len(labels) == 1 and labels[0] not in scope.sheet.given.labels and len(actual) > 1
     if is_run_together and all(len(label) == 1 and label.isalpha() for label in actual):
         labels = list(labels[0].replace(" ", ""))  # ABCD
     return _in_true_order(labels, actual, text.startswith("{"))

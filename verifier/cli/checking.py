@@ -1,14 +1,10 @@
 """`verifier check`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from verifier.cli.console import PATH, complain, language_option, progress, say
-
-if TYPE_CHECKING:
-    from verifier.explaining.results import Report
 
 
 @click.command()
@@ -36,7 +32,9 @@ def check(
             paths, lambda case: show(f"Checking {case.place.source.path}:{case.place.line}"), with_records=not record
         )
         if record and not report.errors:
-            _write_record(report, paths, record)
+            from verifier.reporting.records import write_record
+
+            write_record(report, paths, record)
         if as_json:
             text = machine.dumps(machine.report_data(report, full=full, words=Words(language)))
         else:
@@ -45,11 +43,3 @@ def check(
         complain(error)
     say(text, end="")
     raise SystemExit(report.exit_status)
-
-
-def _write_record(report: "Report", paths: tuple[Path, ...], record: Path) -> None:
-    from verifier.reporting import machine, output, records
-
-    if record.exists() and record.stat().st_size:
-        records.read_record(record)  # so that only a record is ever replaced
-    output.write_files({record: machine.dumps(records.make_record(report, paths, record.parent)).encode()})

@@ -24,6 +24,19 @@ language_option = click.option(
 )  # fmt: skip
 
 
+def _load_plugins(context: click.Context, _: object, paths: tuple[Path, ...]) -> None:
+    for path in paths:
+        from verifier.worksheet.registry import load_plugin
+
+        load_plugin(path)
+
+
+plugin_option = click.option(
+    "--plugin", type=PATH, multiple=True, metavar="FILE.py", expose_value=False, callback=_load_plugins,
+    help="Run this Python file, and use the problems that it defines.",
+)  # fmt: skip
+
+
 class Group(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)

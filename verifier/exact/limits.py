@@ -36,6 +36,11 @@ EXPONENT = Limit(10_000, "for the size of an exponent")
 INPUT_EXPONENT = Limit(1_000, "for the power of ten of an input, beyond the digits that are written out")
 TYPED_BITS = Limit(500_000, "bits in the value of typed arithmetic")
 TYPED_WORK = Limit(5_000_000, "bits in all the long values of one typed expression")
+LONG_VALUE = 10_000
+"""The bits from which a value counts as long."""
+VECTOR_ENTRIES = Limit(20_000_000, "entries in the value of a formula")
+VECTOR_BITS = Limit(1_000_000_000, "bits in the value of a formula, counting each entry as long as the longest")
+DEFINITIONS = Limit(1_000, "definitions in a case")
 COUNT_TOTAL = Limit(10**15, "for the total of a table's counts")
 EXPANDED_ROWS = Limit(10_000_000, "rows, where counts have to be expanded")
 CLASSES = Limit(2_000, "classes or outcomes")

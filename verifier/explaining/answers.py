@@ -7,7 +7,7 @@ from verifier.checking.comparison import Pair
 from verifier.checking.decisions import Finding, findings
 from verifier.checking.domain import Domain, Scope, point_text
 from verifier.checking.verdicts import Verdict
-from verifier.exact import Infinity, Undecided, Undefined, is_vector
+from verifier.exact import Infinity, Interval, Undecided, Undefined, is_vector
 from verifier.exact.symbolic.subregions import Point
 from verifier.explaining import diagnosis
 from verifier.explaining.carrying import StatedWork
@@ -18,7 +18,14 @@ from verifier.messages import Message, joined
 from verifier.reading.answers import Entry, value_of
 from verifier.reading.cases import Claim
 from verifier.values.errors import MissingInput
-from verifier.worksheet.names import Quantity, look_up
+from verifier.worksheet.formulas import look_up
+from verifier.worksheet.names import Quantity
+
+_SPREADS = {
+    "sample": Message("mean and sample standard deviation (see `spread`)"),
+    "population": Message("mean and population standard deviation"),
+    "error": Message("mean and its standard error"),
+}
 
 
 def explain_answer(result: Result, domain: Domain, work: StatedWork) -> None:
@@ -51,7 +58,7 @@ def _unexplained(claim: Claim, work: StatedWork) -> tuple[Finding | None, list[s
     for finding in findings(claim, work.scope):
         if finding.verdict is Verdict.WRONG:
             statement, pair = finding.statement, finding.part
-            if not (statement and isinstance(pair, Pair) and (steps := work.explains(statement.quantity, pair))):
+            if not (statement and isinstance(pair, Pair) and (steps := work.explains(statement, finding.link, pair))):
                 return finding, []
             follows_from = follows_from or steps
     return None, follows_from
@@ -63,10 +70,20 @@ def _notes(result: Result, finding: Finding, scope: Scope) -> Iterator[Message]:
         yield at_point(scope.point, Message("the answer has no value: {0}.", pair))
         return
     link = statement.links[finding.link].node if len(statement.links) > 1 else None
-    if mismatch := _mismatch(statement.quantity, pair, is_located=bool(link or scope.point)):
+    if statement.target(finding.link) is not statement.expected and is_vector(both := statement.target(finding.link)):
+        kind = (
+            Message("centre and half-width")
+            if isinstance(statement.expected, Interval)
+            else _SPREADS[statement.precision.spread]
+        )
+        yield at_point(scope.point, Message("the {0} are {1} ± {2}.", kind, *map(value_text, both)))
+    elif mismatch := _mismatch(statement.quantity, pair, is_located=bool(link or scope.point)):
         located = Message("in `{0}`, {1}", text[link.start : link.end], mismatch) if link else mismatch
         yield at_point(scope.point, located)
-    if finding.verdict is Verdict.INEXACT:
+    yield from diagnosis.float_noise(pair, statement.precision)
+    if finding.verdict is Verdict.INEXACT and isinstance(pair.stated, Entry) and pair.stated.is_too_coarse:
+        yield Message("A rounding has to show {0} decimal places here, as `places` says.", statement.precision.places)
+    elif finding.verdict is Verdict.INEXACT:
         number = pair.stated.node if isinstance(pair.stated, Entry) else None
         typed = text[number.start : number.end] if number else text
         yield Message(

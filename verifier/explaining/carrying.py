@@ -1,21 +1,22 @@
 """Errors carried forward: the same worksheet, with the user's own values in place of the steps they stated."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from verifier.checking.comparison import Pair, fitted, grade, pairs
 from verifier.checking.domain import Scope
-from verifier.checking.statements import read_statement
+from verifier.checking.statements import Statement, read_statement
 from verifier.checking.verdicts import Verdict
 from verifier.exact import ZERO, Matrix, Undecided, Undefined, Value, is_vector, scalars_of
 from verifier.expressions import Unreadable
 from verifier.reading.answers import Entry, Reading, entries_of
 from verifier.values.errors import Address
-from verifier.worksheet.names import Quantity, look_up
+from verifier.worksheet.formulas import look_up
+from verifier.worksheet.names import Quantity
 from verifier.worksheet.problem import AnyProblem
 
 
@@ -42,20 +43,19 @@ class StatedWork:
         used = []
         for claim in self.scope.case.claims:
             with suppress(Unreadable, Undefined, Undecided, _Unusable):
-                if not claim.is_bound and not (statement := read_statement(claim, self.scope)).quantity.is_mistaken:
-                    used.append(
-                        self._used(
-                            claim.name, replace(statement.quantity, value=statement.expected), statement.readings[-1]
-                        )
-                    )
+                statement = None if claim.is_bound else read_statement(claim, self.scope)
+                if statement and not statement.quantity.is_mistaken and statement.target() is statement.expected:
+                    quantity = replace(statement.quantity, value=statement.expected)
+                    used += self._used(claim.name, quantity, statement.readings[-1])
         return used
 
-    def _used(self, name: str, quantity: Quantity, reading: Reading) -> Used:
+    def _used(self, name: str, quantity: Quantity, reading: Reading) -> list[Used]:
+        if quantity.parts and isinstance(reading, tuple) and len(reading) == len(quantity.parts):
+            return [u for part, own in zip(quantity.parts, reading, strict=True) for u in self._used(name, part, own)]
         grades = {grade(pair.stated, pair.actual) for pair in pairs(reading, quantity.value)}
         is_rounding = Verdict.INEXACT in grades or any(entry.marked for entry in entries_of(reading))
-        return Used(
-            name, quantity, self._as_step_value(reading, quantity.value), grades <= {Verdict.EXACT}, is_rounding
-        )
+        value = self._as_step_value(reading, quantity.value)
+        return [Used(name, quantity, value, grades <= {Verdict.EXACT}, is_rounding)]
 
     def _as_step_value(self, reading: Reading, true: Any) -> Any:
         """The stated value in the types that the step gives. One that later steps could not take is not used."""
@@ -73,21 +73,21 @@ class StatedWork:
             raise _Unusable
         if any(isinstance(true, kind) != isinstance(value, kind) for kind in (str, bool)):
             raise _Unusable
-        if isinstance(value, str) and value not in self.scope.labels:
+        if isinstance(value, str) and value not in self.scope.sheet.given.labels:
             raise _Unusable
         if type(true) is int and not (isinstance(value, Fraction) and value.denominator == 1):
             raise _Unusable
         return int(value) if type(true) is int and isinstance(value, Fraction) else value
 
-    def explains(self, quantity: Quantity, pair: Pair) -> list[str]:
+    def explains(self, statement: Statement, link: int, pair: Pair) -> list[str]:
         """The stated steps from which this stated entry follows, if it does."""
-        for sheet, used in self._what_ifs(quantity):
-            if (value := value_under(sheet, quantity.name)) is None:
+        for sheet, used in self._what_ifs(statement.quantity):
+            if (value := value_under(sheet, statement.quantity.name, partial(statement.target, link))) is None:
                 continue
             if (part := part_at(value, pair.positions)) is not None and agrees(pair.stated, part, digits=2):
                 read = {*sheet.run.finished, *(("given", name) for name in sheet.given.was_read)}
                 if names := [u.name for u in used if not u.is_true and u.quantity.step_path in read]:
-                    return names
+                    return list(dict.fromkeys(names))
         return []
 
     def _what_ifs(self, quantity: Quantity) -> Iterator[tuple[AnyProblem, list[Used]]]:
@@ -96,7 +96,7 @@ class StatedWork:
         # Someone who writes a rounding may go on from it, or from all the digits on their calculator.
         for with_roundings in (True, False):
             if (key := (quantity.step_path, with_roundings)) not in self._sheets:
-                others = [u for u in self.stated if u.quantity.step_path != quantity.step_path]
+                others = [u for u in self.stated if u.quantity.step_path not in quantity.step_paths]
                 used = [u for u in others if with_roundings or not u.is_rounding]
                 if all(u.is_true for u in used) or (not with_roundings and len(used) == len(others)):
                     continue
@@ -108,16 +108,15 @@ class _Unusable(Exception):
     pass
 
 
-def value_under(sheet: AnyProblem, name: str) -> Value | None:
+def value_under(sheet: AnyProblem, name: str, view: Callable[[Value], Value] = lambda value: value) -> Value | None:
     """A quantity of a worksheet that was fed false values, or None if those make it impossible to compute.
 
     The result only ever explains a claim that has already failed.
     """
     try:
-        value: Value = look_up(sheet, name).value
+        return view(look_up(sheet, name).value)
     except (ArithmeticError, LookupError, TypeError, ValueError, AttributeError, Undecided, Undefined):
         return None
-    return value
 
 
 def agrees(stated: Reading, value: Value, digits: int = 3) -> bool:

@@ -15,12 +15,14 @@ from verifier.explaining.carrying import StatedWork
 from verifier.explaining.results import CaseResult, Report, Result
 from verifier.expressions import Unreadable
 from verifier.messages import Message
-from verifier.reading.cases import Case, Claim
+from verifier.reading.cases import Case, Claim, located
 from verifier.reading.discovery import Discovery
 from verifier.reading.source import SourceError
 from verifier.tables.accounting import account_of
+from verifier.values.errors import at
 from verifier.worksheet import InputError
-from verifier.worksheet.names import declared_order, look_up
+from verifier.worksheet.formulas import look_up
+from verifier.worksheet.names import declared_order
 
 
 def check_found(found: Discovery, on_start: Callable[[Case], None] = lambda _: None) -> Report:
@@ -63,6 +65,8 @@ def check_case(case: Case) -> CaseResult:
             with suppress(Undecided):  # the verdict stands, whether or not its details can be put into digits
                 explain_bound(result, domain) if claim.is_bound else explain_answer(result, domain, work)
     checked = _with_claims(case, results)
+    with located(case.tree), at("given"):
+        domain.reference.sheet.given.require_weights_used()
     tables = domain.reference.sheet.given.tables
     checked.read = {name: account_of(table) for name, table in tables.items()}
     return checked
@@ -83,7 +87,9 @@ def _computation_order(domain: Domain) -> dict[Claim, int]:
     for claim in sorted(stated, key=lambda claim: declared_order(type(sheet), claim.name)):
         with about(claim), suppress(Undecided):
             quantity = look_up(sheet, claim.name)
-            order[claim] = 10**9 if quantity.is_mistaken else sheet.run.finished.get(quantity.step_path, -1)
+            order[claim] = (
+                10**9 if quantity.is_mistaken else max(sheet.run.finished.get(path, -1) for path in quantity.step_paths)
+            )
     return order
 
 

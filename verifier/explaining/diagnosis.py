@@ -14,11 +14,13 @@ from verifier.exact import ZERO, Real, Scalar, Undecided, Undefined, Value, is_v
 from verifier.exact.numbers.digits import decimal_text, magnitude
 from verifier.explaining.carrying import agrees, value_under
 from verifier.expressions import value_text
+from verifier.expressions.evaluation import digits_of
 from verifier.messages import Message
 from verifier.reading.answers import Entry, Reading
 from verifier.reading.cases import Claim
+from verifier.reading.precision import Precision
 from verifier.worksheet import MissingInput
-from verifier.worksheet.names import look_up
+from verifier.worksheet.formulas import look_up
 from verifier.worksheet.problem import AnyProblem
 
 _BLANK = re.compile(r"( = | of )\{(\w+)\}")
@@ -30,13 +32,13 @@ def fitting_mistakes(claim: Claim, domain: Domain, *, is_explained: bool) -> lis
     def fits(name: str, digits: int, scope: Scope) -> bool:
         with suppress(MissingInput, Undefined):
             statement = read_statement(claim, scope)
-            value = value_under(scope.sheet.mistake[name], claim.name)
+            value = value_under(scope.sheet.mistake[name], claim.name, partial(statement.target, -1))
             return value is not None and agrees(statement.readings[-1], value, digits)
         return False
 
     def ends_right(scope: Scope) -> bool:
         statement = read_statement(claim, scope)
-        return agrees(statement.readings[-1], statement.expected, digits=0)
+        return agrees(statement.readings[-1], statement.target(), digits=0)
 
     with suppress(Undecided, Undefined):
         if not domain.counterexample(ends_right):
@@ -50,6 +52,8 @@ def fitting_mistakes(claim: Claim, domain: Domain, *, is_explained: bool) -> lis
 
 def lesson(kind: type[AnyProblem], name: str, sheet: AnyProblem | None = None) -> Message:
     """The mistake's sentence, with the values of the worksheet put in where it names some."""
+    if isinstance(own := kind.mistakes[name].lesson, Message):  # a case's own words stay as they are
+        return own
     if sheet is None:
         return Message(_BLANK.sub("", kind.mistakes[name].lesson))
     key, names = lesson_key(kind, name)
@@ -64,7 +68,7 @@ def lesson_key(kind: type[AnyProblem], name: str) -> tuple[str, list[str]]:
 
 def slips(statement: Statement, wrong: Pair) -> Iterator[Message]:
     """Slips of the pen that would explain the answer."""
-    actual = statement.quantity.value
+    actual = statement.target(-1, statement.quantity.value)
     stated = fitted(statement.readings[-1], actual)
     with suppress(Undecided):
         if isinstance(wrong.stated, Entry) and _is_number(wrong.stated.value) and _is_number(wrong.actual):
@@ -74,6 +78,21 @@ def slips(statement: Statement, wrong: Pair) -> Iterator[Message]:
                 yield Message("This is the transpose. Results have predictions in rows and classes in columns.")
             elif _is_rearranged(stated, actual):
                 yield Message("These are the right entries, in another order.")
+
+
+def float_noise(pair: Pair, precision: Precision) -> Iterator[Message]:
+    """Where a long decimal and the true value look alike, how far they agree."""
+    stated, actual = pair.stated, pair.actual
+    if not (isinstance(stated, Entry) and stated.node and (typed := digits_of(stated.node)) and _is_number(actual)):
+        return
+    if typed.value == 0 or typed.unit >= 1 or (shown := magnitude(typed.value / typed.unit) + 1) < 7:
+        return
+    half = Fraction(10) ** (magnitude(typed.value) + 1) / 2
+    fits = (n for n in range(min(shown - 1, 40), 4, -1) if abs(actual - typed.value) <= half / 10**n)
+    if agreed := next(fits, 0):
+        yield Message("The two agree to {0} significant digits.", agreed)
+        if precision.digits is None:
+            yield Message("For floats that are pasted in, put `digits: {0}` on the case.", min(agreed, 12))
 
 
 def _is_number(value: object) -> TypeGuard[int | Fraction | Real]:

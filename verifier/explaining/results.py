@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from verifier.checking.decisions import Decision
+from verifier.checking.decisions import Decision, Finding
 from verifier.checking.verdicts import Verdict
-from verifier.exact import Value
+from verifier.exact import Value, Varying, scalars_of
 from verifier.exact.symbolic.subregions import Point
+from verifier.expressions import plain, value_text
+from verifier.expressions.values import coordinate
 from verifier.messages import Message
 from verifier.reading.cases import Case, Claim
 from verifier.reading.source import SourceError
@@ -16,7 +18,7 @@ from verifier.tables.accounting import Account
 @dataclass
 class Result:
     claim: Claim
-    decision: Decision
+    decision: Decision = field(repr=False)
     actual: Value | None = None
     """The true value: with symbols its closed form as text, and for a bound the text of both sides."""
     notes: list[Message] = field(default_factory=list)
@@ -27,6 +29,17 @@ class Result:
     attained: bool | None = None
     order: int = 0
     """The place of the claim's step in the order of the computation."""
+
+    def __getstate__(self) -> dict[str, object]:
+        """The evidence is left behind, and a formula in the symbols becomes its text."""
+        is_formula = isinstance(self.actual, Varying | tuple) and any(
+            isinstance(entry, Varying) for entry in scalars_of(self.actual)
+        )
+        point: object = self.counterexample and {
+            name: plain(coordinate(x)) if isinstance(x, Varying) else x for name, x in self.counterexample.items()
+        }
+        kept = {"actual": value_text(self.actual) if is_formula else self.actual, "counterexample": point}
+        return vars(self) | kept | {"decision": Decision(Finding(self.decision.verdict))}
 
     @property
     def verdict(self) -> Verdict:

@@ -51,8 +51,10 @@ def _node(rule: str, tokens: list[str], parts: list[Match], children: tuple[Node
             return Node("name", text=tokens[0])
         case "sign":
             return Node("sign", children, tokens[0])
-        case "chain" | "sum" | "product":
-            kind: Kind = "chain" if rule == "chain" else "sum" if rule == "sum" else "product"
+        case "spread":
+            return Node("spread", children, signs=("±",))
+        case "chain" | "test" | "sum" | "product":
+            kind: Kind = "product" if rule == "product" else "sum" if rule == "sum" else "chain"
             return Node(kind, children, signs=tuple(_SIGNS.get(token[:3], token) for token in tokens))
         case "run" | "fraction":
             return Node("product", children, signs=("" if rule == "run" else "/",) * (len(children) - 1))
@@ -92,6 +94,10 @@ def _number(text: str) -> Node:
 
 
 def _refuse_ambiguity(rule: str, tokens: list[str], parts: list[Match], children: Sequence[Node]) -> None:
+    if rule == "test" and "=" in tokens:
+        raise Unreadable("inside brackets, a test for equality is written ==", children[tokens.index("=")].end)
+    if rule == "spread" and len({any("%" in part.text for part in side.walk()) for side in children}) > 1:
+        raise Unreadable("only one side of ± is a percentage; write both the same way", children[1].start)
     if rule in ("row", "bare"):
         _refuse_commas_in_numbers(children, is_spaced=rule == "bare")
     if rule == "call" and tokens == ["\\sqrt"] and parts[0].data == "number" and len(children[0].text) > 1:

@@ -2,27 +2,19 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import reduce
+from itertools import pairwise
+from typing import Any
 
-from verifier.exact import (
-    INF,
-    OverLimit,
-    Scalar,
-    Undefined,
-    Value,
-    exp,
-    is_vector,
-    limits,
-    log,
-    scalars_of,
-    sqrt,
-    total,
-)
-from verifier.exact.numbers.rationals import Digits, bit_size, read_digits
+from verifier.exact import INF, ONE, ZERO, OverLimit, Undefined, Value, is_vector, limits
+from verifier.exact.arrays import rows
+from verifier.exact.numbers.rationals import Digits, read_digits
+from verifier.expressions import functions
+from verifier.expressions.functions import ENTRYWISE, FUNCTIONS, Misfit, Row, entrywise, is_matrix, shape_of, shape_text
 from verifier.expressions.grammar import plain_name
 from verifier.expressions.tree import Node, Unreadable
-from verifier.expressions.values import value_text
 from verifier.messages import Message
 
 Resolver = Callable[[str, Node], "Value"]
@@ -36,15 +28,13 @@ KEYWORDS: dict[str, Value] = {
     **dict.fromkeys(("false", "no", "否", "假"), False),
 }
 
-_ENTRYWISE: dict[str, Callable[[Scalar], Scalar]] = {"abs": operator.abs, "sqrt": sqrt, "log": log, "exp": exp}
-_OVER_ALL: dict[str, Callable[[Sequence[Scalar]], Scalar]] = {"min": min, "max": max, "sum": total}
-FUNCTIONS = (*_ENTRYWISE, *_OVER_ALL, "ln")
+RESERVED = (*KEYWORDS, "abs", "sqrt", "log", "ln", "exp", "min", "max", "sum")
+"""The words that can name nothing else. Any other function is one only where a bracket follows."""
 
+_ARGUMENTS = {"choose": 2, "dot": 2, "where": 3} | dict.fromkeys(("floor", "ceil", "size", "inv", "det"), 1)
 _OPERATORS = {"+": operator.add, "-": operator.sub, "/": operator.truediv}
-
-
-class _Row(tuple["Value", ...]):
-    """A vector that was written with ^T, so that a vector after it makes a dot product."""
+RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_EQUALITIES = {"==": operator.eq, "!=": operator.ne}
 
 
 def digits_of(node: Node) -> Digits | None:
@@ -69,26 +59,47 @@ def has_names(node: Node) -> bool:
     return any(part.kind == "name" and plain_name(part.text).casefold() not in KEYWORDS for part in node.walk())
 
 
-def evaluate(node: Node, resolve: Resolver) -> Value:
-    """May raise `Undefined`."""
-    return _Evaluation(resolve).value(node)
+def evaluate(node: Node, resolve: Resolver, identity: Callable[[str], object] = str) -> Value:
+    """May raise `Undefined`. Two labels are equal if they have one `identity`."""
+    return _Evaluation(resolve, identity, [0]).value(node)
 
 
 @dataclass
 class _Evaluation:
     resolve: Resolver
-    work: int = 0
+    identity: Callable[[str], object]
+    work: list[int]
+    chosen: Sequence[int] | None = None
+    """In a branch of `where`, the rows that take it, out of `length`. Only they are computed."""
+    length: int = 0
 
     def value(self, node: Node) -> Value:
         try:
+            if self.chosen is not None and not _is_entrywise(node):
+                return self._on_chosen_rows(node)
             value: Value = getattr(self, f"_{node.kind}")(node, *node.children)
-            if isinstance(value, Fraction) and (size := bit_size(value)) > 10_000 and node.kind != "group":
-                self.work += size
-                limits.TYPED_WORK.check(self.work)
             return value
         except (ZeroDivisionError, OverLimit) as error:
             obstacle = error if isinstance(error, OverLimit) else Undefined("it divides by zero")
             raise (obstacle if has_names(node) else Unreadable(obstacle.message, node.start)) from None
+
+    def _on_chosen_rows(self, node: Node) -> Value:
+        if not is_vector(value := replace(self, chosen=None).value(node)):
+            return value
+        if shape_of(value) != (self.length,):
+            raise Unreadable(Message("found {0}, but the test has {1:,}", shape_text(value), self.length), node.start)
+        return rows.picked(value, self.chosen or ())
+
+    def _apply(self, node: Node, function: Callable[..., Value], *operands: Any) -> Value:
+        try:
+            result = function(*operands)
+        except Misfit as misfit:
+            raise Unreadable(misfit.message, node.start) from None
+        bits, count = rows.bulk(result.vector if isinstance(result, Row) else result)
+        functions.require_room(bits, count)
+        self.work[0] += bits * count if bits > limits.LONG_VALUE else 0
+        limits.TYPED_WORK.check(self.work[0])
+        return result
 
     def _number(self, node: Node) -> Value:
         digits = digits_of(node)
@@ -103,23 +114,24 @@ class _Evaluation:
         return self.value(inner)
 
     def _vector(self, node: Node, *entries: Node) -> Value:
-        return tuple(map(self.value, entries))
+        return self._apply(node, tuple, map(self.value, entries))
 
     def _rounded(self, node: Node, inner: Node) -> Value:
         raise Unreadable("only a whole answer, or a whole entry of one, can be marked as rounded", node.start)
 
+    def _spread(self, node: Node, centre: Node, half: Node) -> Value:
+        raise Unreadable("± has no single value; it can only be a stated answer", centre.end)
+
     def _transpose(self, node: Node, inner: Node) -> Value:
-        if not is_vector(value := self.value(inner)) or len({is_vector(row) and len(row) for row in value}) != 1:
-            raise Unreadable("only a vector or a matrix can be transposed", node.start)
-        return tuple(zip(*filter(is_vector, value), strict=True)) if _is_matrix(value) else _Row(value)
+        return self._apply(node, functions.transposed, self.value(inner))
 
     def _sign(self, node: Node, inner: Node) -> Value:
-        return _entrywise(operator.mul, node, -1 if node.text == "-" else 1, self.value(inner))
+        return self._apply(node, entrywise, operator.mul, -1 if node.text == "-" else 1, self.value(inner))
 
     def _sum(self, node: Node, first: Node, *rest: Node) -> Value:
         result = self.value(first)
         for sign, term in zip(node.signs, rest, strict=True):
-            result = _entrywise(_OPERATORS[sign], term, result, self.value(term))
+            result = self._apply(term, entrywise, _OPERATORS[sign], result, self.value(term))
         return result
 
     def _product(self, node: Node, first: Node, *rest: Node) -> Value:
@@ -128,69 +140,106 @@ class _Evaluation:
             value = self.value(factor)
             if has_dot and is_vector(value):
                 raise Unreadable("it is unclear which two vectors make the dot product; add brackets", factor.start)
-            are_vectors = sign != "/" and all(is_vector(side) and not _is_matrix(side) for side in (result, value))
-            is_dot = are_vectors and (sign == "·" or (not sign and isinstance(result, _Row)))
-            if are_vectors and not is_dot and isinstance(result, _Row) != isinstance(value, _Row):
-                raise Unreadable("write u^T v or u · v for the dot product, or u * v for each entry", factor.start)
-            result = _entrywise(_OPERATORS.get(sign, operator.mul), factor, result, value)
-            result, has_dot = total(scalars_of(result)) if is_dot else result, has_dot or is_dot
+            if sign == "@":
+                result = self._apply(factor, functions.matrix_product, result, value)
+            elif not _is_dot_product(result, sign, value, factor):
+                result = self._apply(factor, entrywise, _OPERATORS.get(sign, operator.mul), result, value)
+            elif self.chosen is None:
+                result, has_dot = self._apply(factor, functions.dot, result, value), True
+            else:
+                return self._on_chosen_rows(node)
         return result
 
     def _power(self, node: Node, base: Node, exponent: Node) -> Value:
-        power = self.value(exponent)
-        if not isinstance(power, int | Fraction) or isinstance(power, bool) or power.denominator != 1:
-            raise Unreadable("an exponent must be a whole number; for roots, write sqrt(...)", exponent.start)
-        limits.EXPONENT.check(abs(whole := int(power)))
-        if _is_matrix(value := self.value(base)):
-            raise Unreadable("a matrix cannot be raised to a power", node.start)
+        power, value = self.value(exponent), self.value(base)
 
-        def raised(entry: Scalar) -> Scalar:
-            if isinstance(entry, Fraction):
-                limits.TYPED_BITS.check(bit_size(entry) * abs(whole))
-            return entry**whole
+        def raised(value: Value, power: Value) -> Value:
+            if isinstance(power, Undefined):
+                power.spread()
+            if not isinstance(power, int | Fraction) or isinstance(power, bool) or power.denominator != 1:
+                raise Unreadable("an exponent must be a whole number; for roots, write sqrt(...)", exponent.start)
+            limits.EXPONENT.check(abs(int(power)))
+            return functions.power(value, int(power))
 
-        return _entrywise(raised, node, value)
+        if not is_vector(power):
+            return self._apply(node, raised, value, power)
+        longest = max(map(abs, self._apply(exponent, functions.numbers, power)), default=ZERO)  # type: ignore[arg-type]
+        functions.require_room(rows.bulk(value)[0] * int(longest), len(power))
+        return self._apply(node, entrywise, raised, value, power)
+
+    def _chain(self, node: Node, *sides: Node) -> Value:
+        """1 where every relation holds, and else 0."""
+        pairs = zip(node.signs, pairwise(map(self.value, sides)), sides[1:], strict=True)
+        tests = [self._apply(side, self._test, sign, left, right) for sign, (left, right), side in pairs]
+        return reduce(lambda left, right: self._apply(node, entrywise, operator.mul, left, right), tests)
+
+    def _test(self, sign: str, left: Value, right: Value) -> Value:
+        firsts = [side[0] if is_vector(side) and len(side) else side for side in (left, right)]
+        if sign in _EQUALITIES and any(all(isinstance(first, kind) for first in firsts) for kind in (str, bool)):
+            codes: dict[object, Fraction] = {}
+
+            def coded(side: Value) -> Value:
+                if is_vector(side):
+                    return tuple(map({word: coded(word) for word in set(side)}.__getitem__, side))
+                return codes.setdefault(self.identity(str(side)), Fraction(len(codes)))
+
+            left, right = coded(left), coded(right)
+        return entrywise((RELATIONS | _EQUALITIES)[sign], left, right)
 
     def _call(self, node: Node, *arguments: Node) -> Value:
+        name = node.text
+        if len(arguments) != _ARGUMENTS.get(name, len(arguments)):
+            raise Unreadable(Message("{0} needs {1} in its brackets", name, _USAGE.get(name, "x")), node.start)
+        if name == "where":
+            return self._where(*arguments)
         values = tuple(map(self.value, arguments))
-        value = values[0] if len(values) == 1 else values
-        if node.signs == arguments[0].signs == ("|",) and is_vector(value):
+        if node.signs == arguments[0].signs == ("|",) and is_vector(values[0]):
             raise Unreadable("||v|| does not say which norm; write sum(abs(v)), sqrt(v · v) or max(abs(v))", node.start)
-        if node.text in _ENTRYWISE:
-            return _entrywise(_ENTRYWISE[node.text], node, value)
-        if node.text != "sum" and len(values) > 1:
-            return _entrywise(lambda *entries: _OVER_ALL[node.text](entries), node, *values)
-        entries = [_as_number(entry, node) for entry in scalars_of(value)]
-        if not entries and node.text != "sum":
-            raise Undefined("there are no entries")
-        return _OVER_ALL[node.text](entries)
+        if len(values) > 1 and name not in (*_ARGUMENTS, "min", "max"):
+            if name not in RESERVED and any(map(is_vector, values)):
+                raise Unreadable(Message("{0} needs {1} in its brackets", name, Message("one vector")), node.start)
+            values = (values,)
+        return self._apply(node, FUNCTIONS[name], *values)
+
+    def _where(self, test: Node, *branches: Node) -> Value:
+        outcome = self.value(test)
+        if not is_vector(outcome):
+            holds = outcome if isinstance(outcome, bool) else self._apply(test, functions.number, outcome)
+            return self.value(branches[not holds])
+        if len(outcome) and isinstance(outcome[0], bool):
+            outcome = tuple(ONE if entry else ZERO for entry in outcome)
+        parts = []
+        for own, branch in zip(rows.rows_where(self._apply(test, functions.numbers, outcome)), branches, strict=True):  # type: ignore[arg-type]
+            if own and self.chosen is None:
+                parts.append((own, replace(self, chosen=own, length=len(outcome)).value(branch)))
+            elif own and self.chosen is not None:
+                parts.append((own, replace(self, chosen=[self.chosen[row] for row in own]).value(branch)))
+        return rows.merged(len(outcome), parts)
 
 
-def _is_matrix(value: Value) -> bool:
-    return is_vector(value) and len(value) > 0 and is_vector(value[0])
+_USAGE = {"choose": "n, k", "dot": "u, v", "where": "test, a, b", "inv": "A", "det": "A"}
 
 
-def _entrywise(operation: Callable[..., Scalar], node: Node, *operands: Value) -> Value:
-    """Apply an operation to each entry, with a single value standing for all."""
-    vectors = list(filter(is_vector, operands))
-    if not vectors:
-        result = operation(*(_as_number(operand, node) for operand in operands))
-        if isinstance(result, Fraction):
-            limits.TYPED_BITS.check(bit_size(result))
-        return result
-    if len(vectors) > 1 and any(map(_is_matrix, vectors)) and operation not in (operator.add, operator.sub):
-        raise Unreadable("products of matrices are not read; write out the entries", node.start)
-    if len({(len(vector), _is_matrix(vector)) for vector in vectors}) > 1:
-        raise Unreadable("the two sides have different numbers of entries", node.start)
-    return (_Row if any(isinstance(vector, _Row) for vector in vectors) else tuple)(
-        _entrywise(operation, node, *(operand[i] if is_vector(operand) else operand for operand in operands))
-        for i in range(len(vectors[0]))
-    )
+def _is_entrywise(node: Node) -> bool:
+    if node.kind == "call":
+        is_reduction = node.text in ("min", "max") and len(node.children) == 1
+        is_listed = node.text in RESERVED and node.text not in ("min", "max") and len(node.children) > 1
+        return node.text == "where" or (node.text in ENTRYWISE and not is_reduction and not is_listed)
+    is_algebra = "@" in node.signs or any(child.bare.kind == "transpose" for child in node.children)
+    return node.kind not in ("name", "vector", "transpose") and not is_algebra
 
 
-def _as_number(value: Value, node: Node) -> Scalar:
-    if isinstance(value, bool | Sequence):
-        raise Unreadable(Message("{0} is not a number", value_text(value)), node.start)
-    if isinstance(value, Undefined):
-        value.spread()
-    return Fraction(value) if isinstance(value, int) else value
+def _is_dot_product(left: Value, sign: str, right: Value, factor: Node) -> bool:
+    """Or else the product is entry by entry. One that could be read in another way is refused."""
+    if not (is_vector(left) and is_vector(right)) or sign == "/":
+        return False
+    if is_matrix(left) or is_matrix(right):
+        if sign != "*" or factor.entries is not None or not (is_matrix(left) and is_matrix(right)):
+            raise Unreadable(
+                "write A @ B for a product of matrices, or name both and write A * B for each entry", factor.start
+            )
+        return False
+    is_dot = sign == "·" or (not sign and isinstance(left, Row))
+    if not is_dot and isinstance(left, Row) != isinstance(right, Row):
+        raise Unreadable("write u^T v or u · v for the dot product, or u * v for each entry", factor.start)
+    return is_dot

@@ -30,7 +30,7 @@ _FONTS = "text|mathrm|mathbf|mathit|boldsymbol|bm|operatorname"
 _NAME = (
     rf"(?:∞|{_COMMAND}|\\(?:{_FONTS}|hat|widehat|bar|tilde)\s*(?:{_BRACED}|{_COMMAND}|[A-Za-z])"
     rf"|\{{\s*(?:{_COMMAND}|[A-Za-z])\s*\}}(?=_)"
-    rf"|{_LETTER}(?:{_LETTER}|[0-9\u0302]|_(?![{{\\]))*(?:\[[^\[\]]*\]|\.[A-Za-z_][A-Za-z0-9_]*)*)"
+    rf"|{_LETTER}(?:{_LETTER}|[0-9\u0302]|_(?![{{\\]))*(?:\[[^\[\]]*\]|\.(?:{_LETTER}|_)(?:{_LETTER}|[0-9_])*)*)"
     rf"(?:_(?:{_BRACED}|\\[a-z]+|[A-Za-z0-9]+)|[₀-₉]+)?"
 )
 

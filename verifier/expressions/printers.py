@@ -8,7 +8,7 @@ from verifier.expressions.tree import Node
 from verifier.messages import Message
 
 _LATEX_WORDS = {"inf": r"\infty", "undefined": r"\text{undefined}", "true": r"\text{true}", "false": r"\text{false}"}
-_LATEX_SIGNS = {"==": "=", "<=": r"\le", ">=": r"\ge", "!=": r"\ne", "≈": r"\approx"}
+_LATEX_SIGNS = {"==": "=", "<=": r"\le", ">=": r"\ge", "!=": r"\ne", "≈": r"\approx", "±": r"\pm"}
 _SYMBOLS = {f"\\{name}": letter for letter, name in GREEK.items()} | dict(
     zip(
         [
@@ -82,7 +82,7 @@ def plain(node: Node) -> str:
             return f"~{plain(node.children[0])}"
         case "root":
             return Message("{0} (a root of {1})", *map(plain, node.children))
-        case "chain":
+        case "chain" | "spread":
             return _interleaved(list(map(plain, node.children)), [f" {sign} " for sign in node.signs])
         case "notation":
             return " ".join("".join(_plain_items(node.children)).split())
@@ -174,12 +174,16 @@ def _latex_product(node: Node) -> str:
             text = rf"\frac{{{text if i else latex(node.children[0].bare)}}}{{{latex(child.bare)}}}"
         else:
             is_letter = (child.children[0] if child.kind == "power" else child).kind == "name"
-            text += f" {factor}" if is_letter and sign != "·" and not text.endswith("}") else rf" \cdot {factor}"
+            is_beside = is_letter and sign != "·" and not text.endswith("}")
+            text += rf"\, {factor}" if sign == "@" else f" {factor}" if is_beside else rf" \cdot {factor}"
     return text
 
 
 def _latex_name(name: str) -> str:
+    name = re.sub(r"[^\w.,:*\[\] …-]", "?", name)  # a label in brackets may hold anything
     stem, _, subscript = name.partition("_")
+    if not name.isascii() and "…" not in name:
+        return rf"\text{{{name.replace('_', ' ')}}}"
     if name in _LATEX_WORDS:
         return _LATEX_WORDS[name]
     if len(stem) > 1 and stem not in GREEK.values():

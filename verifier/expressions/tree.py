@@ -7,7 +7,7 @@ from typing import Literal
 from verifier.messages import Explained, Message
 
 Arithmetic = Literal["number", "name", "group", "vector", "sign", "sum", "product", "power", "transpose", "call"]
-Kind = Arithmetic | Literal["rounded", "chain", "root", "notation", "command"]
+Kind = Arithmetic | Literal["rounded", "spread", "chain", "root", "notation", "command"]
 
 
 class Unreadable(Explained, ValueError):

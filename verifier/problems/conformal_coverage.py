@@ -11,6 +11,7 @@ from verifier.problems.common import ratios
 from verifier.problems.conformal.threshold import Conformal
 from verifier.values.errors import refusal
 from verifier.worksheet import Draw, Given, Input, Inputs, Mistake, Problem, helper, kinds, step
+from verifier.worksheet.inputs import soft_rows
 
 Counts = tuple[int, ...]
 
@@ -18,6 +19,7 @@ Counts = tuple[int, ...]
 class ConformalCoverageInputs(Inputs):
     source = Input(kinds.distribution, "The share of each stratum in the source.", required=True)
     target = Input(kinds.distribution, "The share of each stratum in the target.", required=True)
+    soft_rows = soft_rows()
     scores = Input(kinds.list_of(kinds.number), "The values that a score can take.", required=True)
     score_rates = Input(kinds.list_of(kinds.distribution), "For each stratum, the chance of each score.", required=True)
     size = Input(kinds.integer(1), "The number of calibration points.", required=True)

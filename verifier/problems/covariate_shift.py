@@ -22,6 +22,7 @@ from verifier.worksheet import (
     mistake,
     step,
 )
+from verifier.worksheet.inputs import soft_rows
 
 _BY = "given.names"
 
@@ -29,6 +30,7 @@ _BY = "given.names"
 class CovariateShiftInputs(BoundedLosses):
     source = Input(kinds.distribution, "The share of each stratum in the source.", by=_BY)
     target = Input(kinds.distribution, "The share of each stratum in the target.", by=_BY)
+    soft_rows = soft_rows()
     loss = Input(kinds.list_of(kinds.or_unknown(kinds.number)), "The mean loss in each stratum, or `unknown`.", by=_BY)
     strata = Input(kinds.distinct_labels, "Names for the strata, in place of 1, 2, ...")
     target_share = Input(kinds.proper, "The share ρ of target rows in the domain classifier's training set.")
@@ -89,7 +91,7 @@ class CovariateShiftInputs(BoundedLosses):
             raise InputError("a posterior of 1 does not say how much of the target is there; give target instead")
         weights = ratios.posterior_weights(self.posterior, ratios.prior_factor(self.target_share))
         self.known["target"] = tuple(each(lambda share, weight: share * weight, self.source, weights))
-        kinds.require_distribution(self.target, "the target shares that it implies")
+        kinds.require_distribution(self.target, "the target shares that it implies", may_complete=False)
 
 
 class Estimated(Part["CovariateShift"]):

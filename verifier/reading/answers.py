@@ -5,11 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from verifier.exact import Value, is_vector
+from verifier.exact import Interval, Undefined, Value, is_vector, sqrt
 from verifier.exact.numbers.rationals import Digits
 from verifier.expressions import Node, Unreadable, evaluate, parse
 from verifier.expressions.evaluation import KEYWORDS, Resolver, digits_of, has_names
+from verifier.expressions.functions import Misfit, mean, numbers, variance
 from verifier.expressions.grammar import plain_name
+from verifier.reading.precision import Precision
+from verifier.values.labels import identity
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,8 @@ class Entry:
     unit: Fraction | None = None
     marked: bool = False
     node: Node | None = None
+    is_too_coarse: bool = False
+    """Whether it shows fewer places than the case asks of a rounding."""
 
 
 Reading = Entry | tuple["Reading", ...]
@@ -32,24 +37,55 @@ class Link:
     node: Node
     marked: bool
 
-    def read(self, resolve: Resolver, decimals_are_rounded: bool = False) -> Reading:
+    @property
+    def is_arithmetic_on_decimals(self) -> bool:
+        parts = list(self.node.walk())
+        return any(part.signs for part in parts) and any(
+            p.kind == "number" and re.search("[.%]", p.text) for p in parts
+        )
+
+    def target(self, value: Value, precision: Precision) -> Value:
+        """What this link says of a value: the value itself, or for `c ± h` its two figures."""
+        return _centre_and_spread(value, precision.spread, self.node) if self.node.kind == "spread" else value
+
+    def read(self, resolve: Resolver, precision: Precision) -> Reading:
         def entries(part: Node, marked: bool) -> Reading:
+            if part is self.node and part.kind == "spread":
+                return tuple(entries(side, marked or part.children[0].kind == "rounded") for side in part.children)
             if part.entries is not None:
                 return tuple(entries(entry, marked) for entry in part.entries)
             if (part := part.bare).kind == "rounded":
                 return entries(part.children[0], True)
             if digits := digits_of(part):
                 is_decimal = digits.unit < 1 or "." in "".join(node.text for node in part.walk())
-                if marked or (is_decimal and decimals_are_rounded):
+                if is_decimal and (unit := precision.float_unit(digits)):
+                    return Entry(digits.value, unit, True, part, precision.is_too_coarse(unit))
+                if marked := marked or (is_decimal and precision.decimals_are_rounded):
                     _require_a_place(digits, part, is_decimal)
                 unit = digits.unit if marked or is_decimal else None
-                return Entry(digits.value, unit, marked or (is_decimal and decimals_are_rounded), part)
+                return Entry(digits.value, unit, marked, part, precision.is_too_coarse(digits.unit))
             if marked and not _is_keyword(part):
                 raise Unreadable("only a decimal can be marked as rounded; a fraction claims equality", part.start)
-            value = evaluate(part, resolve)
+            value = evaluate(part, resolve, identity)
             return as_reading(value) if is_vector(value) else Entry(value, node=part)
 
         return entries(self.node, self.marked)
+
+
+def _centre_and_spread(value: Value, spread: str, node: Node) -> Value:
+    try:
+        if isinstance(value, Undefined):
+            return value
+        if isinstance(value, Interval):
+            return (value[0] + value[1]) / 2, (value[1] - value[0]) / 2
+        entries = numbers(value)
+        return mean(entries), sqrt(
+            variance(entries, of_sample=spread != "population") / (len(entries) if spread == "error" else 1)
+        )
+    except Misfit:
+        raise Unreadable("± needs an interval, or a vector of numbers", node.children[0].end) from None
+    except Undefined as undefined:
+        return undefined.with_traceback(None)
 
 
 def _require_a_place(digits: Digits, node: Node, is_decimal: bool) -> None:

@@ -11,15 +11,17 @@ from typing import Any
 from verifier.exact.symbolic.search import Range
 from verifier.exact.symbolic.subregions import Point
 from verifier.messages import Message
+from verifier.reading import precision
+from verifier.reading.precision import Precision
 from verifier.reading.source import Source, SourceError
 from verifier.reading.tree import Fields, Items, Place, Text, Tree, bound, place_of
 from verifier.reading.yaml_tree import read_documents
 from verifier.values.errors import at, nearest, refusal
-from verifier.worksheet import InputError, kinds
+from verifier.worksheet import InputError, Inputs, kinds
 from verifier.worksheet.problem import AnyProblem
-from verifier.worksheet.registry import problem_class, problem_name, problem_names
+from verifier.worksheet.registry import name_of, problem_class, problem_name, problem_names
 
-KEYS = ("title", "about", "problem", "decimals", "for_all", "given", "stated", "bounds")
+KEYS = ("title", "about", "problem", *precision.KEYS, "for_all", "given", "define", "mistakes", "stated", "bounds")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,11 +48,13 @@ def text_of(tree: Tree) -> str:
 @dataclass(eq=False)
 class Case:
     tree: Fields
-    problem: str
-    given: Fields
+    base: type[AnyProblem] | None
+    """The problem, before the case adds to it."""
+    given: Mapping[Any, Any] | Inputs
+    """As it was typed, or as a worksheet has read it already."""
     title: str = ""
     about: Mapping[str, str] = field(default_factory=dict)
-    decimals_are_rounded: bool = False
+    precision: Precision = field(default_factory=Precision)
     ranges: Mapping[str, Range] = field(default_factory=dict)
     claims: list[Claim] = field(default_factory=list)
     shown_at: Place | None = None
@@ -61,20 +65,45 @@ class Case:
         return self.shown_at or self.tree.place
 
     @property
+    def problem(self) -> str:
+        return name_of(self.base.__name__) if self.base else ""
+
+    @property
+    def keys(self) -> dict[str, Any]:
+        return kinds.settings(self.tree, KEYS)
+
+    @property
+    def typed_inputs(self) -> Mapping[str, Any]:
+        return self.given.raw if isinstance(self.given, Inputs) else self.given
+
+    @cached_property
     def kind(self) -> type[AnyProblem]:
-        return problem_class(self.problem)
+        keys = self.keys
+        if self.base and not keys.keys() & {"define", "mistakes"}:
+            return self.base
+        from verifier.worksheet.definitions import OwnFormulas, extended
+        from verifier.worksheet.own_inputs import own_inputs
+
+        mentions = str([keys.get(key) for key in ("define", "mistakes", "stated", "bounds")])
+        inputs = self.base.inputs if self.base else own_inputs(self.typed_inputs, mentions)
+        return extended(self.base or OwnFormulas, inputs, keys.get("define", ""), keys.get("mistakes", ""))
 
     def sheet(self, point: Point) -> AnyProblem:
         """The worksheet with the symbols at these values. Raises `SourceError` if the inputs are not valid there."""
-        return self._worksheet(bound(self.given, point)) if self.ranges else self._only_sheet
+        return self._worksheet(bound(self.typed_inputs, point), point) if self.ranges else self._only_sheet
 
     @cached_property
     def _only_sheet(self) -> AnyProblem:
-        return self._worksheet(self.given)
+        return self.kind(self.given) if isinstance(self.given, Inputs) else self._worksheet(self.given, {})
 
-    def _worksheet(self, given: Mapping[Any, object]) -> AnyProblem:
+    def _worksheet(self, given: Mapping[Any, object], point: Point) -> AnyProblem:
         with located(self.tree), at("given"):
-            return self.kind(self.kind.inputs(given))
+            return self.kind(self.kind.inputs(given, point))
+
+    def __getstate__(self) -> dict[str, object]:
+        """The worksheet is built again when it is needed."""
+        kept = {name: value for name, value in vars(self).items() if name not in ("kind", "_only_sheet")}
+        return kept | {"given": self.typed_inputs}
 
 
 @contextmanager
@@ -94,8 +123,7 @@ def read_cases(source: Source, text: str | None = None, line: int = 0, offset: i
             cases.append(tree)
             continue
         try:
-            with located(tree):
-                cases.append(_case(tree))
+            cases.append(case_of(tree))
         except SourceError as error:
             cases.append(error)
     if not cases:
@@ -103,29 +131,59 @@ def read_cases(source: Source, text: str | None = None, line: int = 0, offset: i
     return cases
 
 
-def _case(tree: Tree) -> Case:
-    keys = kinds.settings(tree, KEYS)
-    assert isinstance(tree, Fields)
-    if not isinstance(keys.get("problem"), Text):
-        raise InputError(Message("problem is missing; {0}", nearest("", problem_names())))
-    with at("problem"):
-        problem = problem_name(keys["problem"])
-    if not isinstance(keys.get("given"), Fields):
-        raise refusal(keys.get("given", ""), Message("the inputs; `verifier new {0}` shows them", problem), "given")
-    case = Case(tree, problem, keys["given"])
+def case_of(tree: Tree, sheet: AnyProblem | None = None) -> Case:
+    """The problem and its inputs are those of the `sheet`, if there is one. Raises `SourceError`."""
+    with located(tree):
+        keys = kinds.settings(tree, KEYS)
+        assert isinstance(tree, Fields)
+        case = Case(tree, type(sheet), sheet.given) if sheet else Case(tree, *_problem_and_inputs(keys))
+        return _completed(case, keys)
+
+
+def _problem_and_inputs(keys: Mapping[str, Any]) -> tuple[type[AnyProblem] | None, Mapping[Any, Any]]:
+    given = keys.get("given", "")
+    if isinstance(keys.get("problem"), type):
+        return keys["problem"], given
+    if isinstance(keys.get("problem"), Text):
+        with at("problem"):
+            problem = problem_name(keys["problem"])
+        if not isinstance(given, Fields):
+            raise refusal(given, Message("the inputs; `verifier new {0}` shows them", problem), "given")
+        return problem_class(problem), given
+    from verifier.worksheet.definitions import new_name
+
+    stated = keys["stated"] if isinstance(keys.get("stated"), Fields) else {}
+    is_own = "define" in keys or (
+        (stated or keys.get("bounds")) and all(not k.isidentifier() or k in given for k in stated)
+    )
+    if "problem" in keys or not is_own:
+        advice = Message("or `define` steps of your own")
+        raise InputError(Message("problem is missing; {0}", Message("{0}; {1}", nearest("", problem_names()), advice)))
+    if given != "" and not isinstance(given, Fields):
+        raise refusal(given, "lines such as `name: ...`, with a space after the colon", "given")
+    inputs: dict[str, Any] = {}
+    for text in given:
+        with at("given", text):
+            if (name := new_name(text, [])) in inputs:
+                raise InputError(Message("{0} is given twice", name))
+            inputs[name] = given[text]
+    return None, inputs
+
+
+def _completed(case: Case, keys: Mapping[str, Any]) -> Case:
+    tree, kind = case.tree, case.kind
     with at("title"):
         case.title = _text(keys.get("title", ""))
     with at("about"):
         about = keys.get("about", {})
         case.about = {"about": str(about)} if isinstance(about, str) else about and kinds.mapping_of(_text)(about)
-    with at("decimals"):
-        case.decimals_are_rounded = kinds.Choice("exact", "rounded")(keys.get("decimals", "exact")) == "rounded"
+    case.precision = Precision.read(keys)
     if keys.get("for_all"):
         from verifier.reading.ranges import read_ranges
 
         with at("for_all"):
-            steps = [name for name, step in case.kind.steps.items() if not step.hidden]
-            case.ranges = read_ranges(keys["for_all"], [*steps, *case.kind.inputs.fields, "given", "mistake"])
+            steps = [name for name, step in kind.steps.items() if not step.hidden]
+            case.ranges = read_ranges(keys["for_all"], [*steps, *kind.inputs.fields, "given", "mistake"])
     with at("stated"):
         case.claims += _stated(keys.get("stated", ""))
     with at("bounds"):

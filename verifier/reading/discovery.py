@@ -14,7 +14,7 @@ from verifier.reading.source import Source, SourceError, file_bytes
 PAGES = (".md", ".markdown", ".mdx", ".myst", ".qmd", ".rmd")
 CASE_FILES = (".yaml", ".yml", ".json")
 
-_CASE_KEY = re.compile(r"""(?im)(?:^[^\w\n]*|[{,]\s*["']?)(problem|given|stated|bounds)["']?\s*[:：]""")
+_CASE_KEY = re.compile(r"""(?im)(?:^[^\w\n]*|[{,]\s*["']?)(problem|given|define|stated|bounds)["']?\s*[:：]""")
 _PROBLEM = re.compile(r'"problem"\s*:\s*"[A-Za-z_-]+"\s*,\s*"\w+"\s*:\s*\{')
 _RECORD = re.compile(r'"format"\s*:\s*"verifier-record"')
 
@@ -123,4 +123,4 @@ def _kind_of(file: Path, is_named: bool) -> str:
         is_case = has_claims if "given" not in keys else has_claims or is_named or bool(_PROBLEM.search(text))
         is_case &= len(keys) > 1
         return "cases" if is_case else "record" if is_named else "other"
-    return "cases" if keys else "other"
+    return "cases" if keys - {"define"} else "other"

@@ -6,7 +6,7 @@ from fractions import Fraction
 from verifier.exact import INF, Infinity, Scalar, Undefined, limits
 from verifier.exact.symbolic.search import Range
 from verifier.expressions import Node, Unreadable, evaluate, parse
-from verifier.expressions.evaluation import FUNCTIONS, KEYWORDS, has_names
+from verifier.expressions.evaluation import RESERVED, has_names
 from verifier.expressions.grammar import plain_name
 from verifier.messages import Message
 from verifier.values.errors import InputError, at, refusal
@@ -22,7 +22,7 @@ def read_ranges(raw: object, taken: Collection[str]) -> dict[str, Range]:
         with at(i):
             limits.SYMBOLS.check(i + 1)
             name, extent = _declaration(text)
-            if name.casefold() in {*taken, *KEYWORDS, *FUNCTIONS}:
+            if name in taken or name.casefold() in {*taken, *RESERVED}:
                 raise InputError(
                     Message("the symbol {0} would hide the name {1}; choose another", name, name.casefold())
                 )

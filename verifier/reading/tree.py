@@ -24,6 +24,9 @@ class Place:
     end: int
     style: str = ""
 
+    def __str__(self) -> str:
+        return f"{self.source.path}:{self.line}" if self.line else str(self.source.path)
+
     def error(self, message: str) -> SourceError:
         return SourceError(self.source.path, self.line, message)
 
@@ -35,6 +38,9 @@ class Text(Written):
         scalar = super().__new__(cls, text)
         scalar.place, scalar.symbols = place, symbols or {}
         return scalar
+
+    def __getnewargs__(self) -> tuple[str, Place]:  # type: ignore[override]
+        return str(self), self.place
 
     def number(self) -> Scalar:
         if (literal := read_literal(self)) is not None:
@@ -77,7 +83,7 @@ def bound(tree: Any, symbols: Mapping[str, Scalar]) -> Any:
         return Text(tree, tree.place, symbols)
     if isinstance(tree, dict):
         return {key: bound(value, symbols) for key, value in tree.items()}
-    return [bound(item, symbols) for item in tree]
+    return [bound(item, symbols) for item in tree] if isinstance(tree, list) else tree
 
 
 def place_of(tree: Tree, path: tuple[str | int, ...]) -> Place:
@@ -86,9 +92,10 @@ def place_of(tree: Tree, path: tuple[str | int, ...]) -> Place:
     for part in path:
         if isinstance(tree, Items) and isinstance(part, int) and part < len(tree):
             tree = tree[part]
-            place = tree.place
+            place = getattr(tree, "place", place)
         elif isinstance(tree, Fields) and (keys := [key for key in tree if key.casefold() == str(part).casefold()]):
-            tree, place = tree[keys[0]], keys[0].place
+            key = next((key for key in keys if key == part), keys[0])
+            tree, place = tree[key], key.place
         else:
             break
     return place

@@ -9,6 +9,7 @@ from verifier.explaining.closed_forms import range_condition
 from verifier.reporting.document import Block, Bullets, Code, Grid, Heading, Line, Paragraph
 from verifier.reporting.typesetting import Typesetter
 from verifier.tables import Table
+from verifier.tables.frames import is_table
 from verifier.values.labels import folded
 from verifier.worksheet import kinds
 
@@ -25,9 +26,9 @@ def given_blocks(domain: Domain, setter: Typesetter) -> Iterator[Block]:
         yield Paragraph([words("For all values with "), *setter.condition(ranges), words(".")])
     items: list[Line] = []
     grids: list[Block] = []
-    for name, raw in case.given.items():
-        value = given.known[name.casefold()]
-        term = words.term(f"input {name.casefold()}")
+    for name, raw in given.raw.items():
+        value = given.known[name]
+        term = words.term(f"input {name}") if case.base else ""
         heading: Line = [term and f"{term} ", Code(name), words(": ")]
         if isinstance(value, Matrix) and not case.ranges and setter.is_mathematical(value):
             items.append([*heading, *setter.line(value)])
@@ -39,7 +40,7 @@ def given_blocks(domain: Domain, setter: Typesetter) -> Iterator[Block]:
             continue
         items.append([*heading, words("a table of {0} rows", f"{len(value):,}")])
         if value.is_file:
-            items[-1] = [*items[-1], words(", from "), flow_text(raw)]
+            items[-1] = [*items[-1], words(", from "), value.origin.file if isinstance(raw, Table) else flow_text(raw)]
         if len(value) <= _MOST_ROWS:
             grids += _table_grids(name, value, raw if isinstance(raw, dict) and not value.is_file else value.columns)
     yield Bullets(items)
@@ -70,4 +71,6 @@ def _table_grids(name: str, table: Table, columns: dict[Any, Any]) -> Iterator[G
 def flow_text(raw: Any) -> str:
     if isinstance(raw, dict):
         return "{" + ", ".join(f"{key}: {flow_text(value)}" for key, value in raw.items()) + "}"
-    return f"[{', '.join(map(flow_text, raw))}]" if kinds.is_list(raw) else str(raw)
+    if is_table(raw) and not isinstance(raw, list):
+        return flow_text(raw.to_list()) if hasattr(raw, "to_list") else "..."
+    return f"[{', '.join(map(flow_text, kinds.entries(raw)))}]" if kinds.is_list(raw) else str(raw)

@@ -36,7 +36,7 @@ def case_heading(case: Case) -> dict[str, object]:
         "file": str(case.place.source.path),
         "line": case.place.line,
         "title": case.title,
-        "problem": case.problem,
+        "problem": case.problem or None,
     }
     return heading | ({"about": dict(case.about)} if case.about else {})
 

@@ -14,10 +14,12 @@ from verifier import __version__
 from verifier.exact import is_vector, limits
 from verifier.explaining.cases import check_found
 from verifier.explaining.results import Audit, CaseResult, Report
+from verifier.expressions import plain
 from verifier.messages import Message
 from verifier.reading.discovery import discover, location
 from verifier.reading.source import SourceError, file_bytes, fingerprint
 from verifier.reporting import machine
+from verifier.reporting.output import write_files
 from verifier.reporting.values import Solved, solved_quantities, valid_domain
 from verifier.tables import Table
 from verifier.tables.formats import unique_keys
@@ -61,6 +63,26 @@ def make_record(report: Report, paths: Sequence[Path], home: Path) -> dict[str, 
     }
 
 
+def write_record(report: Report, paths: Sequence[Path], path: Path) -> None:
+    require_replaceable(path)
+    write_files({path: machine.dumps(make_record(report, paths, path.parent)).encode()})
+
+
+def require_replaceable(path: Path) -> dict[str, Any]:
+    """Only a record is ever replaced. Gives the one that is there."""
+    if path.suffix.lower() != ".json":
+        raise SourceError(path, None, "a record needs a name that ends in .json")
+    return read_record(path) if path.exists() and path.stat().st_size else {}
+
+
+def require_own(path: Path, beside: Iterable[Path]) -> None:
+    """A file beside a record may be replaced only if it is still as that record describes it."""
+    known = require_replaceable(path).get("sha256", {})
+    for file in filter(Path.exists, beside):
+        if known.get(file.name) != fingerprint(file_bytes(file, limits.TABLE_BYTES)):
+            raise SourceError(file, None, "is there already, and would be lost; choose another name for the record")
+
+
 def _case_record(checked: CaseResult) -> dict[str, Any]:
     case, domain = checked.case, valid_domain(checked.case)
     record, sheet = machine.case_heading(case), domain.reference.sheet
@@ -68,7 +90,7 @@ def _case_record(checked: CaseResult) -> dict[str, Any]:
     for heading, keys in _ABOUT.items():
         record[heading] = next((about[key] for key in keys if key in about), None)
     typed = {name: field.default for name, field in sheet.given.fields.items() if field.default is not None}
-    typed |= {name.casefold(): raw for name, raw in case.given.items()}
+    typed |= sheet.given.raw
 
     def under(heading: str, names: Iterable[str]) -> list[str]:
         return [name for name in names if re.fullmatch(sheet.recorded.get(heading, ""), name)]
@@ -83,6 +105,8 @@ def _case_record(checked: CaseResult) -> dict[str, Any]:
     for heading in _OF_QUANTITIES.split():
         found = solved_quantities(domain, under(heading, names))
         record[heading] = {solved.name: _labelled(solved) for solved in found} or None
+    if own := {name: plain(step.trees[2]) for name, step in sheet.steps.items() if step.trees}:
+        record["definitions"] = own
     keys = ("name", "stated", "actual", "verdict")
     return record | {"claims": [{key: machine.claim_data(result)[key] for key in keys} for result in checked.results]}
 

@@ -10,11 +10,6 @@ from verifier.reading.discovery import discover, location
 from verifier.reading.source import SourceError
 
 
-def check(*paths: str | Path) -> Report:
-    """Check every claim in some case files, Markdown pages, result records and folders."""
-    return check_paths(map(Path, paths))
-
-
 def check_paths(
     paths: Iterable[Path], on_start: Callable[[Case], None] = lambda _: None, *, with_records: bool = True
 ) -> Report:

@@ -25,7 +25,7 @@ Named = tuple[str, Worksheet]
 class Solution:
     def __init__(self, domain: Domain, words: Words, *, full: bool = False) -> None:
         self.domain, self.case, self.sheet, self.words = domain, domain.case, domain.reference.sheet, words
-        typed = [flow_text(self.case.given).encode(), *self.case.tree.place.source.tables.values()]
+        typed = [flow_text(dict(self.case.typed_inputs)).encode(), *self.case.tree.place.source.tables.values()]
         self.setter = Typesetter(words, any(re.search(rb"\d\.\d|\d%", text[:100_000]) for text in typed), full)
         self._claimed = " ".join(claim.name for claim in self.case.claims)
 

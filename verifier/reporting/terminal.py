@@ -75,10 +75,13 @@ class Terminal:
             for checked in cases:
                 if show_all or not checked.passed:
                     yield from self._case_lines(checked, show_all or len(checked.results) <= 12)
+        yield from self.closing_lines(report)
+
+    def closing_lines(self, report: Report) -> Iterator[str]:
         if report.skipped:
             yield self.skipped_line(report.skipped)
         if report.cases:
-            yield self._summary(report, results)
+            yield self._summary(report, [result for case in report.cases for result in case.results])
         for audit in report.records:
             yield from self._audit_lines(audit)
 
@@ -102,31 +105,52 @@ class Terminal:
                 parts += [Message("ignored {0}", self._some(table.ignored))] if table.ignored else []
                 yield self._dim(joined("{0}; {1}", parts))
 
-    def _case_lines(self, checked: CaseResult, show_all: bool) -> Iterator[str]:
+    def opening_lines(self, checked: CaseResult) -> Iterator[str]:
         case, words = checked.case, self.words
-        yield style(printable(case.title or case.problem), bold=True) + (case.title and f" ({case.problem})")
+        yield style(printable(case.title or case.problem or words("Your own formulas")), bold=True) + (
+            case.title and case.problem and f" ({case.problem})"
+        )
         yield from (self._dim(f"{key}: {text}") for key, text in case.about.items())
         yield from self._read_lines(checked)
-        shown = [result for result in checked.results if show_all or not result.verdict.passes]
         if (first := checked.first_wrong) and len(checked.results) > 1:
             name, rounded = style(printable(first.claim.name), bold=True), list(map(printable, first.follows_from))
             after = f" {words('It goes on from the rounded {0}.', joined('{0} and {1}', rounded))}" if rounded else ""
-            yield f"  {words('First wrong step: {0}, on line {1}.', name, first.claim.place.line)}{after}"
-            shown.sort(key=lambda result: result.order)
-        stated = [result for result in shown if not result.claim.is_bound]
-        yield from self._table(stated, (words("quantity"), words("stated"), words("true")))
-        yield from self._table(
-            [r for r in shown if r.claim.is_bound], (words("bound"), words("values"), words("slack"))
+            line = first.claim.place.line
+            lead = (
+                words("First wrong step: {0}, on line {1}.", name, line)
+                if line
+                else words("First wrong step: {0}.", name)
+            )
+            yield f"  {lead}{after}"
+
+    def listed(self, checked: CaseResult, show_all: bool) -> list[Result]:
+        shown = [result for result in checked.results if show_all or not result.verdict.passes]
+        return sorted(shown, key=lambda result: result.order) if checked.first_wrong else shown
+
+    def tables(self, results: Sequence[Result]) -> Iterator[tuple[Sequence[str], Sequence[Result]]]:
+        """The answers and then the bounds, each with the titles of its columns."""
+        words = self.words
+        of_answers, of_bounds = (
+            (words("quantity"), words("stated"), words("true")),
+            (words("bound"), words("values"), words("slack")),
         )
+        for is_bound, titles in ((False, of_answers), (True, of_bounds)):
+            if own := [result for result in results if result.claim.is_bound == is_bound]:
+                yield (words("where"), words("verdict"), *titles), own
+
+    def _case_lines(self, checked: CaseResult, show_all: bool) -> Iterator[str]:
+        yield from self.opening_lines(checked)
+        for titles, results in self.tables(shown := self.listed(checked, show_all)):
+            yield from self._table(results, titles)
         if len(shown) < len(checked.results):
             yield self._dim(Message("Not listed: {0}.", counted(len(checked.results) - len(shown), "passing claim")))
         yield ""
 
-    def _cells(self, result: Result) -> tuple[str, ...]:
+    def cells(self, result: Result) -> tuple[str, ...]:
         claim, words = result.claim, self.words
         text = claim.text.strip() if self.full or len(claim.text) <= 120 else claim.text.strip()[:117] + "..."
         verdict = f"{'✓' if result.verdict.passes else '✗'} {words(result.verdict.value)}"
-        start = f"{claim.place.source.path}:{claim.place.line}", verdict
+        start = str(claim.place), verdict
         if not claim.is_bound:
             return *start, claim.name, text, self._with_decimal(result.actual)
         slack = words("0, attained") if result.attained and result.slack == "0" else words.phrase(result.slack or "")
@@ -146,8 +170,8 @@ class Terminal:
         return f"{text} = {label_text(value)}" if is_short else f"{text} ≈ {significant_text(value, 4)}"
 
     def _table(self, results: Sequence[Result], titles: Sequence[str]) -> Iterator[str]:
-        head, *rows = aligned([(self.words("where"), self.words("verdict"), *titles), *map(self._cells, results)])
-        yield from [style(f"  {'  '.join(head)}".rstrip(), dim=True)] if results else []
+        head, *rows = aligned([titles, *map(self.cells, results)])
+        yield style(f"  {'  '.join(head)}".rstrip(), dim=True)
         for result, (place, verdict, *rest) in zip(results, rows, strict=True):
             colour = "green" if result.verdict.passes else _COLOURS.get(result.verdict, "yellow")
             yield f"  {style(place, dim=True)}  {style(verdict, fg=colour)}  {'  '.join(rest)}".rstrip()

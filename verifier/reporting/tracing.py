@@ -11,11 +11,13 @@ from dataclasses import dataclass, field, fields, is_dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from verifier.exact import Undefined
+from verifier.exact import Real, Undefined
 from verifier.exact.numbers.digits import is_long
 from verifier.expressions import Node, expression_of, plain
+from verifier.expressions.grammar import plain_name
 from verifier.expressions.tree import operation
 from verifier.worksheet import Inputs, Worksheet
+from verifier.worksheet.formulas import value_of
 from verifier.worksheet.sheet import Step
 
 _MOST_ENTRIES, _MOST_CHARACTERS = 40, 230
@@ -85,6 +87,12 @@ class Trace:
     follows_arithmetic: bool = True
     value: Any = None
     read: dict[str, object] = field(default_factory=dict)
+    substituted: Node | None = None
+    """A typed formula of single numbers, with each in place of its name."""
+
+    def watch(self, name: str, value: Any) -> Any:
+        self.read[name] = value
+        return self.wrap(value)
 
     def wrap(self, value: Any) -> object:
         if type(value) in (int, Fraction):
@@ -128,11 +136,22 @@ class _Spy:
 
 def trace(sheet: Worksheet, name: str, places: int) -> Trace:
     """Where the substitution would be too long to read, only the values that went in are noted."""
+    trees = sheet.steps[name].trees
     for run in (Trace(places), Trace(places, follows_arithmetic=False)):
         with suppress(_TooLong, Undefined):
-            run.value = sheet.steps[name].function(_Spy(sheet, run))
+            run.value = value_of(trees[2], sheet, run.watch) if trees else sheet.steps[name].function(_Spy(sheet, run))  # type: ignore[arg-type]
             break
+    if trees and all(isinstance(x, int | Fraction | Real) and not isinstance(x, bool) for x in run.read.values()):
+        run.substituted = _substituted(trees[2], run)
     return run
+
+
+def _substituted(node: Node, run: Trace) -> Node:
+    if node.kind == "name" and (name := plain_name(node.text)) in run.read:
+        number = expression_of(run.read[name], digits=6, places=run.places)
+        return Node("group", (number,)) if number.kind == "rounded" else number
+    signs = tuple(sign or "*" for sign in node.signs)
+    return replace(node, children=tuple(_substituted(child, run) for child in node.children), signs=signs)
 
 
 def working_of(value: object) -> Node | None:

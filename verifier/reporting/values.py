@@ -9,7 +9,8 @@ from verifier.explaining.closed_forms import Branch, ClosedForm, closed_form
 from verifier.messages import Message
 from verifier.reading.cases import Case
 from verifier.worksheet import MissingInput
-from verifier.worksheet.names import Quantity, look_up, quantity_names
+from verifier.worksheet.formulas import look_up
+from verifier.worksheet.names import Quantity, quantity_names
 
 
 @dataclass(frozen=True)

@@ -27,10 +27,15 @@ class StepWriter:
                 latex = latex.split(" = ")[0]  # it was given, or taken over as it is
             self.run = self.run if has_symbols else run
         self.formula = [notation(latex)] if latex else []
-        self.formula_line = list(map(Math, self.formula))
+        if trees := sheet.steps[name].trees:
+            self.formula = list(trees[: 1 if plain(trees[2]) == value_text(sheet.evaluate(name)) else 2])
+            if solved.branches and sheet.is_defined(name) and not has_symbols:
+                self.run = trace(sheet, name, setter.places)
+        self.formula_line = [equation(*self.formula)] if self.formula else []
 
     def working(self) -> Working:
         title: Line = [Strong(self.words(self.doc)), " ", Code(self.solved.name)]
+        title = title if self.doc else title[2:]
         return Working(title, [line for line in (*self._lines(), *self._reasons()) if line])
 
     def _lines(self) -> Iterator[Line]:
@@ -51,6 +56,10 @@ class StepWriter:
             yield from (self.formula_line, setter.line(value), self._sources(value))
             return
         is_substituted = any(map(working_of, scalars_of(traced)))
+        if self.run.substituted and not is_vector(value):
+            sides = [*self.formula, self.run.substituted, *setter.result(value)]
+            yield [equation(*{plain(side): side for side in sides}.values())]
+            return
         if not is_vector(value):
             yield [equation(*self.formula, *self._worked(traced, value))]
         elif isinstance(value, Matrix) and is_substituted and value.width <= 4:

@@ -109,6 +109,15 @@ def require_accounted(table: Table, roles: Collection[str]) -> None:
         require_named_count(table)
 
 
+def require_weights_used(table: Table) -> None:
+    """For a table whose columns have no roles, once every formula has been read."""
+    doubtful = [name for name in table.places if name not in table.used and (name == "count" or _WEIGHT.search(name))]
+    if doubtful and not table.origin.is_typed and table.places[doubtful[0]] not in table.filters:
+        raise undecided_column(
+            table, doubtful[0], "no formula uses this column, but it may weigh the rows", None, doubtful[1:]
+        )
+
+
 def require_named_count(table: Table) -> None:
     """Beside columns that the problem does not know, `count` may as well be a count of anything."""
     if table.has("count") and "count" not in table.named and not table.origin.is_typed:

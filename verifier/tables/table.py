@@ -56,6 +56,8 @@ class Table:
         self.unnamed: set[int] = set()
         """The places of an index, and of other columns with no header."""
         self.field: tuple[str, ...] = ()
+        self.counts_rows = True
+        """Whether a column called `count` repeats its row."""
         self.used: dict[str, Sequence[Any]] = {}
         self.kinds: dict[str, Number] = {"count": kinds.count}
         self.label_columns: set[str] = set()
@@ -148,6 +150,13 @@ class Table:
             return column
         return self.read(name, lambda cell: kind(_as_digit(cell)), cells)
 
+    def column(self, name: str) -> Sequence[Any]:
+        """For a formula: numbers if any of its first cells is one, so that a stray word among them is refused."""
+        if name not in self.used:
+            is_numeric = any(map(_looks_numeric, self.cells(name)[:20]))
+            return self.numbers(name) if is_numeric else self.labels(name)
+        return self.used[name]
+
     def is_numeric(self, name: str) -> bool:
         cells = self.cells(name)
         if not self.is_file and any(isinstance(cell, Written) and cell in cell.symbols for cell in cells):
@@ -209,7 +218,7 @@ class Table:
 
     @cached_property
     def counts(self) -> Sequence[int]:
-        if not self.has("count"):
+        if not (self.has("count") and self.counts_rows):
             return (1,) * len(self) if len(self) < LONG else Picked((1,), array("q", [0]) * len(self))
         counts = self.read("count", kinds.integer(0), self.numeric_cells("count"))
         with at(*self.field, "count"):

@@ -15,7 +15,7 @@ from verifier.explaining.results import CaseResult, Report
 from verifier.reading.cases import Case, Claim
 from verifier.reading.discovery import CASE_FILES, PAGES, Discovery, discover
 from verifier.reading.source import SourceError
-from verifier.reporting.runs import check
+from verifier.reporting.api import check
 from verifier.reporting.terminal import Terminal, printable
 
 _FOUND = pytest.StashKey[Discovery]()

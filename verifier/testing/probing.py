@@ -24,7 +24,7 @@ from verifier.testing import faults
 from verifier.testing.targets import TARGETS, Judgement, Target
 from verifier.values.errors import nearest
 from verifier.worksheet import Given, InputError
-from verifier.worksheet.names import look_up
+from verifier.worksheet.formulas import look_up
 from verifier.worksheet.registry import problem_class
 
 EXAMPLES = 500

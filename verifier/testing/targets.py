@@ -13,7 +13,7 @@ from verifier.problems.conformal import boundaries
 from verifier.problems.nested_cv.protocol import entity_of_each_row
 from verifier.testing import faults, strategies
 from verifier.worksheet import Draw, Given
-from verifier.worksheet.names import look_up
+from verifier.worksheet.formulas import look_up
 from verifier.worksheet.random_inputs import whole_ranks
 from verifier.worksheet.registry import problem_class
 

@@ -189,11 +189,30 @@ def column_names(raw: object) -> Labels:
     return tuple(map(folded, distinct_labels([raw] if isinstance(raw, str) else raw)))
 
 
-def require_distribution(values: Iterable[Scalar], what: str = "its entries") -> None:
+_MOST_ROUNDING = Fraction(1, 20)
+
+
+def require_distribution(values: Iterable[Scalar], what: str = "its entries", *, may_complete: bool = True) -> None:
     if (whole := total(values)) != 1:
+        fault = Message("{0} sum to {1}, but a distribution must sum to exactly 1", Message(what), shown(whole))
+        is_close = may_complete and isinstance(whole, Fraction) and abs(whole - 1) <= _MOST_ROUNDING
+        advice = Message("with the input `soft_rows: complete`, the largest becomes 1 less the others")
+        raise InputError(Message("{0}; {1}", fault, advice) if is_close else fault)
+
+
+def completed(raw: object) -> Sequence[Any]:
+    """Shares, or rows of them, with the largest moved so that they sum to 1."""
+    if any(map(is_list, entries(raw)[:1])):
+        return list_of(completed)(raw)
+    shares = list_of(probability)(raw)
+    largest, whole = shares.index(max(shares)), total(shares)
+    if (rest := whole - shares[largest]) > 1 or abs(whole - 1) > _MOST_ROUNDING:
         raise InputError(
-            Message("{0} sum to {1}, but a distribution must sum to exactly 1", Message(what), shown(whole))
+            Message(
+                "the probabilities {0} sum to {1}, further from 1 than rounding explains", shown(shares), shown(whole)
+            )
         )
+    return (*shares[:largest], 1 - rest, *shares[largest + 1 :])
 
 
 def distribution(raw: object) -> Vector:
@@ -233,7 +252,7 @@ def settings(raw: object, known: Collection[str], what: str = "key") -> dict[str
         raise refusal(raw, Message("a mapping with keys from {0}", ", ".join(known)))
     found: dict[str, Any] = {}
     for key, value in raw.items():
-        name = str(key).casefold()
+        name = str(key) if key in known else str(key).casefold()
         if name not in known:
             raise InputError(Message("unknown {0} {1}; {2}", Message(what), shown(key), nearest(name, known)), str(key))
         if name in found:

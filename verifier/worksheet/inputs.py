@@ -1,12 +1,14 @@
 """What a problem is given: named fields, each read by its kind and then checked against the others."""
 
+import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from copy import copy
 from fractions import Fraction
+from functools import cached_property
 from inspect import unwrap
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
 
-from verifier.exact import Vector
+from verifier.exact import Scalar, Vector
 from verifier.exact.arrays.sequences import distinct
 from verifier.messages import Message, joined
 from verifier.tables import Table, open_table
@@ -16,7 +18,7 @@ from verifier.tables.series import read_series
 from verifier.values import kinds
 from verifier.values.errors import InputError, MissingInput, at
 from verifier.values.indexes import require_aligned, require_one_index
-from verifier.values.labels import Labels, folded
+from verifier.values.labels import Labels, folded, identity
 from verifier.worksheet.random_inputs import Draw, Given
 
 T = TypeVar("T")
@@ -50,7 +52,7 @@ class Input(Generic[T]):
         return bool(self.by) or self.kind in (kinds.counts, kinds.distribution)
 
     def read(self, raw: object, earlier: Any) -> T:
-        return self.kind(raw)
+        return self.kind(kinds.completed(raw) if unwrap(self.kind) is kinds.distribution and earlier.completes else raw)
 
     @overload
     def __get__(self, given: None, owner: type) -> Self: ...
@@ -100,6 +102,12 @@ class SeriesInput(Input[Vector]):
         return read_series(table)
 
 
+def soft_rows(default: str | None = None) -> Input[str]:
+    """The input of that name, for a problem that takes distributions."""
+    doc = "Whether probabilities must sum to exactly 1, or the largest is adjusted so that they do."
+    return Input(kinds.Choice("exact", "complete"), doc, default=default)
+
+
 class Inputs:
     """The inputs of one problem. Subclasses declare `Input` fields and may define `check`."""
 
@@ -110,7 +118,8 @@ class Inputs:
     def __init_subclass__(cls) -> None:
         cls.fields = cls.fields | {name: field for name, field in vars(cls).items() if isinstance(field, Input)}
 
-    def __init__(self, raw: Mapping[str, object]) -> None:
+    def __init__(self, raw: Mapping[str, object], symbols: Mapping[str, Scalar] | None = None) -> None:
+        self.symbols = symbols or {}
         self.raw = {
             name: value for name, value in kinds.settings(raw, self.fields, "input").items() if value is not None
         }
@@ -125,13 +134,30 @@ class Inputs:
                 raise InputError(Message("{0} is missing. {1}", name, field.doc))
         self.require_order(*(self.known[n] for n in self.known if self.fields[n].kind is kinds.distinct_labels))
         self.check()
+        self.account_for_tables()
+
+    def account_for_tables(self) -> None:
         for name, field in self.fields.items():
             if name in self.tables:
                 self.tables[name].field = (name,)
                 require_accounted(self.tables[name], field.roles)
 
+    def require_weights_used(self) -> None:
+        """After the claims are judged, for tables whose columns only they decide on."""
+
     def check(self) -> None:
         """Refuse inputs that contradict each other, and read the table columns that will be needed."""
+
+    @property
+    def completes(self) -> bool:
+        """Whether shares that miss 1 by a rounding are to be completed, which a problem offers with `soft_rows`."""
+        return folded(str(self.raw.get("soft_rows"))) == "complete"
+
+    def summary(self, name: str) -> str:
+        """An input, short enough for a `repr`."""
+        if name in self.tables:
+            return f"<{len(self.tables[name]):,} rows of {', '.join(self.tables[name].places)}>"
+        return " ".join(reprlib.repr(self.raw[name]).split())
 
     def has(self, *names: str) -> bool:
         return all(name in self.known for name in names)
@@ -188,10 +214,18 @@ class Inputs:
                 given[name] = raw if is_kept else draw.like(self.known[name], kind)
         return given
 
-    def labels(self) -> Iterator[str]:
+    @cached_property
+    def labels(self) -> set[str]:
         """Every label that the inputs mention."""
         words = [field.kind.words for field in self.fields.values() if isinstance(field.kind, kinds.Choice)]
-        return _labels_in([*self.known.values(), *words])
+        return set(_labels_in([*self.known.values(), *words]))
+
+    @cached_property
+    def _identities(self) -> set[Fraction | str]:
+        return set(map(identity, self.labels))
+
+    def is_label(self, name: str) -> bool:
+        return identity(name) in self._identities
 
 
 def _redrawn(table: Table, name: str, draw: Draw) -> list[object]:

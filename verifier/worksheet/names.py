@@ -2,16 +2,17 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 from operator import attrgetter
 from typing import Any
 
 from verifier.exact import Undefined, is_vector
 from verifier.exact.arrays.sequences import LONG, View
 from verifier.expressions import label_text
+from verifier.expressions.grammar import plain_name
 from verifier.messages import Message
 from verifier.tables import Table
 from verifier.values.errors import Address, MissingInput, UnknownName, nearest
@@ -39,11 +40,17 @@ class Quantity:
     sheet: Worksheet
     is_step: bool = False
     axes: tuple[str, ...] = ()
+    parts: tuple["Quantity", ...] = ()
+    """For a name with `[*]`, what each entry is."""
 
     @property
     def step_path(self) -> Address:
         """The path without the positions of an entry."""
         return tuple(part for part in self.path if isinstance(part, str))
+
+    @property
+    def step_paths(self) -> set[Address]:
+        return {self.step_path}.union(*(part.step_paths for part in self.parts))
 
     @property
     def is_mistaken(self) -> bool:
@@ -71,31 +78,58 @@ class Quantity:
         return position if position < len(keys) and keys[position] == wanted else None
 
     def entry(self, position: int) -> "Quantity":
+        if self.parts:
+            return self.parts[position]
         label, in_brackets = self.labels[position], isinstance(self.path[-1], int)
         name = f"{self.name[:-1]}, {label}]" if in_brackets else f"{self.name}[{label}]"
         value = self.value if isinstance(self.value, Undefined) else self.value[position]
         return replace(self, name=name, value=value, path=(*self.path, position), axes=self.axes[1:])
 
 
-def look_up(sheet: Worksheet, name: str) -> Quantity:
+def is_path(text: str) -> bool:
+    """Whether this is a name, rather than a formula."""
+    end = 0
+    while match := _PART.match(text, end):
+        end = match.end()
+    return isinstance(text, Name) or (end == len(text) and not text.lstrip().startswith(("[", ".")))
+
+
+def follow(sheet: Worksheet, name: str) -> Quantity:
     """The value that a name stands for, computing only what it needs."""
     sheet = sheet.face(is_public=False)
     found = Quantity("", sheet, (), sheet)
     if isinstance(name, Name):
         return reduce(_member, name.keys, found)
-    end = 0
-    while match := _PART.match(name, end):
-        end = match.end()
-        found = _member(found, match[1]) if match[1] else _indexed(found, match[2].strip())
-    if end < len(name) or not end:
+    if not (name.strip() and is_path(name)):
         raise UnknownName(Message("{0!r} is not a name like risk, weights[1] or fold[1].risk", name))
+    for match in _PART.finditer(name):
+        word = match[1] and (match[1] if match.start() else plain_name(match[1]))
+        found = _stepped(found, partial(_member, key=word) if word else partial(_indexed, index=match[2].strip()))
+    _stepped(found, _require_a_value)
+    return replace(found, name=name, path=(name,)) if found.parts else found
+
+
+def _require_a_value(found: Quantity) -> Quantity:
     if isinstance(found.value, Worksheet | Mapping | Inputs | Table):
         raise UnknownName(Message("{0} is a group of quantities; {1}", found.name, nearest("", _members(found.value))))
     return found
 
 
+def _stepped(owner: Quantity, step: Callable[[Quantity], Quantity]) -> Quantity:
+    return _gathered(owner, [_stepped(part, step) for part in owner.parts]) if owner.parts else step(owner)
+
+
+def _gathered(owner: Quantity, parts: Sequence[Quantity]) -> Quantity:
+    return Quantity(owner.name, tuple(part.value for part in parts), owner.path, owner.sheet, parts=tuple(parts))
+
+
 def first_word(name: str) -> str:
-    return re.split(r"[.\[]", name)[0].casefold()
+    return re.split(r"[.\[]", name)[0]
+
+
+def is_named(sheet: Worksheet, name: str) -> bool:
+    """Whether the name starts with a step or an input. Letter case matters only between two that differ in it."""
+    return position_of(first_word(name), names_of(sheet)) is not None
 
 
 def declared_order(kind: type[Worksheet] | None, name: str) -> list[tuple[int, str]]:
@@ -122,7 +156,7 @@ def _members(group: object) -> list[str]:
     if isinstance(group, Inputs):
         return list(group.fields)
     if isinstance(group, Table):
-        return list(group.used)
+        return list(dict.fromkeys([*group.used, *group.places]))
     return [str(key) for key in group] if isinstance(group, Mapping) else []
 
 
@@ -134,16 +168,17 @@ def _member(owner: Quantity, key: str) -> Quantity:
     key = members[position]
     name, path = _joined(owner.name, group, key), (*owner.path, key)
     if isinstance(group, Worksheet) and key in group.steps and not group.steps[key].hidden:
-        step = group.steps[key]
-        return Quantity(name, group.evaluate(key), path, group, True, () if step.child_type else step.by)
+        return Quantity(name, group.evaluate(key), path, group, True, group.axes_of(key))
     if isinstance(group, Problem):
         if key in group.inputs.fields:
             return _member(Quantity(owner.name, group.given, (*owner.path, "given"), group), key)
         return Quantity(name, getattr(group, key), path, group)
     if isinstance(group, Inputs):
-        return Quantity(name, _known(getattr(group, key)), path, owner.sheet, False, group.fields[key].by)
+        return Quantity(
+            name, _known(group.fields[key].__get__(group, Inputs)), path, owner.sheet, False, group.fields[key].by
+        )
     if isinstance(group, Table):
-        return Quantity(name, group.used[key], path, owner.sheet)
+        return Quantity(name, group.column(key), path, owner.sheet)
     return replace(owner, name=name, value=group[list(group)[position]], path=path)
 
 
@@ -170,7 +205,7 @@ def _is_interval(quantity: Quantity) -> bool:
 
 
 def _indexed(owner: Quantity, index: str) -> Quantity:
-    is_group = isinstance(owner.value, Worksheet | Mapping)
+    is_group = isinstance(owner.value, Worksheet | Mapping | Table)
     if isinstance(owner.value, Undefined) and index in ("1", "2") and _is_interval(owner):
         return replace(owner, name=f"{owner.name}[{index}]", path=(*owner.path, int(index) - 1))
     if not (is_group or is_vector(owner.value) or (isinstance(owner.value, Undefined) and owner.axes)):
@@ -183,7 +218,11 @@ def _indexed(owner: Quantity, index: str) -> Quantity:
         if (position := position_of(label, labels) if is_group else owner.position(label)) is not None:
             return _member(owner, label) if is_group else owner.entry(position)
     if comma:
-        return _indexed(_indexed(owner, first.strip()), rest.strip())
+        return _stepped(_indexed(owner, first.strip()), partial(_indexed, index=rest.strip()))
+    if index == "*" and is_group:
+        return _gathered(owner, [_member(owner, label) for label in labels])
+    if index == "*":
+        return owner if len(labels) >= LONG else _gathered(owner, list(map(owner.entry, range(len(labels)))))
     raise UnknownName(Message("{0} has no entry [{1}]; {2}", owner.name, index, nearest(index, labels)))
 
 

@@ -1,11 +1,10 @@
 """A problem: a worksheet with inputs of its own, and the named mistakes that people make on it."""
 
 from collections.abc import Callable, Iterator, Mapping
-from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from inspect import Parameter, Signature
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from verifier.messages import Message
 from verifier.values.errors import Address, UnknownName, nearest
@@ -14,6 +13,9 @@ from verifier.worksheet.inputs import Inputs
 from verifier.worksheet.overrides import Overrides, as_address, overridden
 from verifier.worksheet.random_inputs import Draw, Given
 from verifier.worksheet.sheet import Run, Worksheet
+
+if TYPE_CHECKING:
+    from verifier.reporting.api import Checked
 
 GivenT = TypeVar("GivenT", bound=Inputs)
 ProblemT = TypeVar("ProblemT", bound="AnyProblem")
@@ -42,9 +44,9 @@ class Problem(Worksheet, Generic[GivenT]):
     """What the results rest on that arithmetic cannot check."""
     notation: ClassVar[str] = ""
     """What the letters of the formulas stand for, with mathematics between dollar signs."""
-    example: ClassVar[dict[str, object]]
+    example: ClassVar[dict[str, object]] = {}
     """Inputs for the template, and `headline`, the quantities that it states."""
-    headline: ClassVar[tuple[str, ...]]
+    headline: ClassVar[tuple[str, ...]] = ()
     evidence: ClassVar[dict[str, tuple[str, ...]]] = {}
     """For a quantity, the lists of findings to show when a claim about it fails."""
     recorded: ClassVar[dict[str, str]] = {}
@@ -63,12 +65,33 @@ class Problem(Worksheet, Generic[GivenT]):
     def __init__(self, given: GivenT | None = None, /, **inputs: object) -> None:
         super().__init__()
         self.given: GivenT = self.inputs(inputs) if given is None else given  # type: ignore[assignment]
-        self.is_public = given is None
+        self.is_public, self.run.root = given is None, self
+
+    def __repr__(self) -> str:
+        inputs = ", ".join(f"{name}={self.given.summary(name)}" for name in self.given.raw)
+        changed = (
+            f".mistake[{self.run.mistake!r}]" if self.run.mistake else ".with_overrides(...)" * bool(self.run.overrides)
+        )
+        return super().__repr__() if self.path else f"{type(self).__name__}({inputs}){changed}"
+
+    def _repr_html_(self) -> str | None:
+        from verifier.reporting.notebooks import solution_html
+
+        return None if self.path or self.run.mistake or self.run.overrides else solution_html(self)
+
+    def check(self, **keys: Any) -> "Checked":
+        """Judge claims about this problem. The keywords are those of a case, as `stated`, `bounds` and `define`."""
+        from verifier.reporting.api import check_sheet
+
+        return check_sheet(self, keys)
 
     @classmethod
     def arbitrary(cls, draw: Draw) -> Given:
         """Inputs for a property test. A problem that knows its boundaries aims at them."""
         return cls.inputs(cls.example).redrawn(draw)
+
+    def require_sound_formulas(self) -> None:
+        """Refuse a formula of the case's own that has no value, whether or not a claim reads it."""
 
     def figures(self) -> Iterator[Figure]:
         return iter(())
@@ -96,14 +119,16 @@ class Problem(Worksheet, Generic[GivenT]):
         return self._rerun(Run({as_address(key): value for key, value in overrides.items()}))
 
     def _rerun(self, run: Run) -> Self:
-        sheet = self._fresh()
+        run.root = sheet = self._fresh()
         sheet.attach(run, (), self.face(is_public=False))
         return sheet.face(is_public=self.is_public)
 
     def _fresh(self) -> Self:
-        sheet = copy(self)
+        sheet = object.__new__(type(self))
+        vars(sheet).update(vars(self))
         Worksheet.__init__(sheet)
         vars(sheet).pop("_mistaken", None)
+        sheet.run.root = sheet
         return sheet
 
     @property

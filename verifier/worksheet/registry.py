@@ -2,11 +2,18 @@
 
 import pkgutil
 import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
+from hashlib import sha256
 from importlib import import_module
+from importlib.machinery import SourceFileLoader
+from importlib.util import module_from_spec, spec_from_loader
+from pathlib import Path
 from types import ModuleType
 
-from verifier.messages import Message
+from verifier.messages import Message, joined
 from verifier.values.errors import InputError, nearest
 from verifier.worksheet.problem import AnyProblem, Problem
 
@@ -14,12 +21,59 @@ _PACKAGE = "verifier.problems"
 _REGISTERED: dict[str, type[AnyProblem]] = {}
 
 
-def register(module: ModuleType) -> None:
-    """A class with no example of its own is only a part of a problem."""
-    for kind in vars(module).values():
-        is_own = isinstance(kind, type) and f"{kind.__module__}.".startswith(f"{module.__name__}.")
-        if is_own and issubclass(kind, Problem) and "example" in vars(kind):
-            _REGISTERED[name_of(kind.__name__)] = kind
+def register(module: ModuleType) -> list[type[AnyProblem]]:
+    """Beside a class that has an example of its own, one that has none is only a part of a problem."""
+    classes = [kind for kind in vars(module).values() if isinstance(kind, type) and issubclass(kind, Problem)]
+    own = [kind for kind in classes if f"{kind.__module__}.".startswith(f"{module.__name__}.")]
+    problems = [kind for kind in own if "example" in vars(kind)] or own
+    for kind in problems:
+        _add(kind)
+    return problems
+
+
+def _add(kind: type[AnyProblem]) -> None:
+    """No plug-in can take the place of another problem, so that what is installed cannot change a verdict."""
+    name = name_of(kind.__name__)
+    home = _shipped().get(name) or _REGISTERED.get(name, kind).__module__
+    if not f"{kind.__module__}.".startswith(f"{home}."):
+        raise InputError(Message("there is a problem called {0} already; give the class another name", name))
+    _REGISTERED[name] = kind
+
+
+def load_plugin(path: Path) -> None:
+    """Run a Python file that the user has named, and register its problems."""
+    name = f"verifier_plugin_{sha256(bytes(path.resolve())).hexdigest()[:12]}"
+    with _loading(str(path)):
+        spec = spec_from_loader(name, loader := SourceFileLoader(name, str(path)))
+        assert spec is not None
+        sys.modules[name] = module = module_from_spec(spec)
+        loader.exec_module(module)
+        if not register(module):
+            raise InputError("it defines no subclass of Problem")
+
+
+@contextmanager
+def _loading(plugin: str) -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:  # noqa: BLE001 (loading runs the user's code)
+        reason = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        raise InputError(Message("the plug-in {0} cannot be loaded: {1}", plugin, reason)) from None
+
+
+@cache
+def _load_installed() -> list[InputError]:
+    """An entry point names a module or a class. Gives the errors of those that cannot be loaded."""
+    from importlib.metadata import entry_points
+
+    errors = []
+    for entry in entry_points(group=_PACKAGE):
+        try:
+            with _loading(entry.value):
+                _add(found) if isinstance(found := entry.load(), type) else register(found)
+        except InputError as error:
+            errors.append(error)
+    return errors
 
 
 def name_of(class_name: str) -> str:
@@ -35,16 +89,19 @@ def _shipped() -> dict[str, str]:
 
 
 def problem_names() -> list[str]:
+    _load_installed()
     return sorted({*_shipped(), *_REGISTERED})
 
 
 def problem_name(typed: str) -> str:
-    if (name := typed.casefold().replace("_", "-").replace(" ", "-")) not in problem_names():
-        raise InputError(Message("unknown problem {0}; {1}", typed, nearest(name, problem_names())))
+    name = typed.casefold().replace("_", "-").replace(" ", "-")
+    if name not in _shipped() and name not in problem_names():
+        hints = joined("{0}; {1}", [nearest(name, problem_names()), *(error.message for error in _load_installed())])
+        raise InputError(Message("unknown problem {0}; {1}", typed, hints))
     return name
 
 
 def problem_class(name: str) -> type[AnyProblem]:
-    if name not in _REGISTERED:
+    if name in _shipped() and name not in _REGISTERED:
         register(import_module(_shipped()[name]))
     return _REGISTERED[name]

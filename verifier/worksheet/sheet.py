@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_arg
 
 from verifier.exact import Interval, Matrix, OverLimit, Undefined
 from verifier.exact.arrays.sequences import LONG, View
+from verifier.expressions import Node
 from verifier.values.errors import Address
 from verifier.worksheet.inputs import Axes, as_axes
 from verifier.worksheet.overrides import overridden
@@ -30,6 +31,8 @@ class Step(Generic[T]):
     def __init__(self, function: Callable[[Any], T], formula: str, by: Axes, *, hidden: bool = False) -> None:
         self.function, self.formula, self.by, self.hidden = function, formula, as_axes(by), hidden
         self.name = function.__name__
+        self.trees: tuple[Node, Node, Node] | None = None
+        """For a step that a case defines: its symbol, its formula in symbols, and its formula as it was typed."""
         self.__doc__ = self.doc = " ".join((function.__doc__ or "").split())
 
     @cached_property
@@ -95,6 +98,7 @@ class Run:
 
     overrides: dict[Address, Any] = field(default_factory=dict)
     mistake: str | None = None
+    root: "Worksheet | None" = None
     finished: dict[Address, int] = field(default_factory=dict)
     """The steps computed so far, each with its place in the order of the computation."""
 
@@ -119,6 +123,16 @@ class Worksheet:
         self._values: dict[str, object] = {}
         self.public_values: dict[str, object] = {}
         self.is_public = False
+
+    def __repr__(self) -> str:
+        steps = ", ".join(name for name, step in self.steps.items() if not step.hidden)
+        return f"<{type(self).__name__} {'.'.join(map(str, self.path))}: {steps}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """What is kept is the problem's inputs. Its steps are computed again when they are read."""
+        root: Any = self.run.root
+        overrides = {} if self.run.mistake else self.run.overrides
+        return _revived, (type(root), root.given.raw, self.run.mistake, overrides, self.path)
 
     def face(self, *, is_public: bool) -> Self:
         """The same worksheet, with all its state, as users see it or as steps do."""
@@ -182,6 +196,9 @@ class Worksheet:
         """A step's formula, which a worksheet may spell out further for the inputs at hand."""
         return self.steps[name].formula
 
+    def axes_of(self, name: str) -> tuple[str, ...]:
+        return () if self.steps[name].child_type else self.steps[name].by
+
     def is_defined(self, name: str) -> bool:
         return not isinstance(self.evaluate(name), Undefined)
 
@@ -189,6 +206,20 @@ class Worksheet:
         """Whether a step that has a quicker way should go through this one instead, because it was overridden."""
         path = (*self.path, name)
         return any(key[: len(path)] == path for key in self.run.overrides)
+
+
+def _revived(
+    kind: Any, inputs: dict[str, Any], mistake: str | None, overrides: dict[Address, Any], path: Address
+) -> Any:
+    found = kind(**inputs)
+    found = found.mistake[mistake] if mistake else found.with_overrides(overrides) if overrides else found
+    for key in path:
+        found = (
+            {str(k): sheet for k, sheet in found.items()}[str(key)]
+            if isinstance(found, dict)
+            else getattr(found, str(key))
+        )
+    return found
 
 
 class Part(Worksheet, Generic[ParentT]):

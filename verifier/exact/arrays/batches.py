@@ -17,17 +17,17 @@ def _decline(*_: object) -> NoReturn:
     raise TypeError("this needs one entry at a time")
 
 
-class Truths:
-    """A comparison of each entry. It joins in arithmetic with a batch alone, since `True / 3` would be no fraction."""
+class Wholes:
+    """A comparison or floor of each entry. It computes with a batch alone, since `True / 3` would be no fraction."""
 
-    def __init__(self, holds: Array) -> None:
-        self.tops, self.bottoms = holds.astype(int).astype(object), 1
+    def __init__(self, tops: Array) -> None:
+        self.tops, self.bottoms = tops, 1
 
     __bool__ = __eq__ = __ne__ = _decline
 
 
-def _comparison(relation: Callable[[Integers, int], Array]) -> Callable[["Batch", object], Truths]:
-    return lambda batch, other: Truths(relation((batch - other).tops, 0))
+def _comparison(relation: Callable[[Integers, int], Array]) -> Callable[["Batch", object], Wholes]:
+    return lambda batch, other: Wholes(relation((batch - other).tops, 0).astype(int).astype(object))
 
 
 class Batch:
@@ -73,6 +73,12 @@ class Batch:
     def __abs__(self) -> "Batch":
         return Batch(abs(self.tops), self.bottoms)
 
+    def __floor__(self) -> Wholes:
+        return Wholes(self.tops // self.bottoms)
+
+    def __ceil__(self) -> Wholes:
+        return Wholes(-(-self.tops // self.bottoms))
+
     def __sub__(self, other: object) -> "Batch":
         return self + -_batch(other)
 
@@ -91,7 +97,7 @@ class Batch:
 def _batch(value: object) -> Batch:
     if isinstance(value, int | Fraction):
         return Batch(value.numerator, value.denominator)
-    return Batch(value.tops, value.bottoms) if isinstance(value, Batch | Truths) else _decline()
+    return Batch(value.tops, value.bottoms) if isinstance(value, Batch | Wholes) else _decline()
 
 
 def _times(left: Integers, right: Integers) -> Integers:

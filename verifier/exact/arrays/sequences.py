@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Self, TypeAlias, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar, overload
 
 from verifier.exact.numbers.scalars import Scalar
 
@@ -65,6 +65,9 @@ class View(Sequence[T]):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and tuple(self) == tuple(other)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, (tuple(self),)
+
     def __repr__(self) -> str:
         if len(self) < LONG:
             return repr(tuple(self))
@@ -77,6 +80,9 @@ class Picked(View[T]):
     def __init__(self, source: Sequence[T], positions: Positions) -> None:
         self.source, self.positions = source, positions
         super().__init__(len(positions), lambda i: source[positions[i]])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Picked, (self.source, self.positions)
 
     def __iter__(self) -> Iterator[T]:
         return map(self.source.__getitem__, self.positions)

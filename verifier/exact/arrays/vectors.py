@@ -70,22 +70,22 @@ def each(
     if lazily and len(vectors[0]) > _FEW:
         return View(len(vectors[0]), lambda i: entry(*(vector[i] for vector in vectors)))
     if len(columns := list(takewhile(bool, map(as_column, vectors)))) == len(vectors):
-        from verifier.exact.arrays.batches import Batch, Truths
+        from verifier.exact.arrays.batches import Batch, Wholes
         from verifier.exact.arrays.columns import Column
 
         with suppress(TypeError, AttributeError):
             batch = formula(*(Batch(column.tops, column.bottoms) for column in columns if column), **constants)
             # A formula that asks for the type of its operand goes another way for a batch, which one entry shows.
             first = entry(*(vector[0] for vector in vectors))
-            if isinstance(batch, Batch | Truths) and (whole := Column(batch.tops, batch.bottoms))[0] == first:
+            if isinstance(batch, Batch | Wholes) and (whole := Column(batch.tops, batch.bottoms))[0] == first:
                 return whole
     return tuple(map(entry, *vectors))
 
 
 def total(values: Iterable[Operand]) -> Scalar:
     terms = values if isinstance(values, Sequence) else tuple(values)
-    if column := as_column(terms):
-        return column.total()
+    if whole := as_column(terms) or (terms if hasattr(terms, "balls") else None):
+        return whole.total()  # type: ignore[union-attr]
     if (
         len(terms) > 2
         and any(isinstance(t, Real) for t in terms)

@@ -58,10 +58,7 @@ class Matrix(tuple[tuple[Scalar, ...], ...]):
 
     def gram(self) -> "Matrix":
         """AᵀA."""
-        if not self.is_rational:
-            return Matrix(map(self.columns.times, self.columns))
-        matrix = over_rationals(self)
-        return _from_sympy(matrix.transpose() * matrix)
+        return product(self.columns, self)
 
     def beside(self, vector: Vector) -> "Matrix":
         return Matrix((*row, entry) for row, entry in zip(self, vector, strict=True))
@@ -92,6 +89,12 @@ def over_rationals(rows: Sequence[Sequence[Operand]]) -> "DomainMatrix":
 
 def _from_sympy(matrix: "DomainMatrix") -> Matrix:
     return Matrix((from_flint(entry) if entry else ZERO for entry in row) for row in matrix.to_list())
+
+
+def product(left: Matrix, right: Matrix) -> Matrix:
+    if left.is_rational and right.is_rational:
+        return _from_sympy(over_rationals(left) * over_rationals(right))
+    return Matrix(map(right.columns.times, left))
 
 
 def _whole_columns(matrix: Matrix) -> tuple[list[list[int]], list[int]]:

@@ -4,7 +4,7 @@ import math
 import operator
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
@@ -13,10 +13,13 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from verifier.exact import limits
+from verifier.exact.limits import Undecided
 from verifier.exact.numbers.rationals import ONE, ZERO, bit_size, from_flint, to_flint
 from verifier.exact.numbers.scalars import Infinity, Operand, Scalar, Signed, Undefined, Varying, as_fraction
 
 FIRST_BITS = 128
+_KEPT_BITS = 8_192
+"""Enough to decide whether an algebraic number of a hand calculation equals another."""
 
 _PRECISION_LOCK = threading.RLock()
 
@@ -168,8 +171,25 @@ class Real(Signed):
     def __format__(self, style: str) -> str:
         return format(float(self), style) if style else repr(self)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A fraction is kept whole. An irrational is kept as an enclosure, which can no longer be tightened."""
+        if self.is_rational:
+            return real, (self.fraction(),)
+        with suppress(Undecided):
+            return _between, (*self.enclosure(_KEPT_BITS if self.height else 2 * FIRST_BITS), self.height)
+        return _between, (*self.enclosure(), None)
+
+    def __deepcopy__(self, memo: object = None) -> "Real":
+        return self
+
+    __copy__ = __deepcopy__
+
     def __repr__(self) -> str:
         return f"Real({self.ball(FIRST_BITS).str(20)})"
+
+
+def _between(low: Fraction, high: Fraction, height: Height | None) -> Real:
+    return Real(lambda _: arb(to_flint(low)).union(arb(to_flint(high))), height=lambda: height)
 
 
 def real(value: Operand) -> Real:

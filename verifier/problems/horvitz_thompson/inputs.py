@@ -80,7 +80,7 @@ class HorvitzThompsonInputs(BoundedLosses):
 
     def _listed(self) -> Listed:
         with at("design"):
-            kinds.require_distribution([chance for _, chance in self.design], "the probabilities")
+            kinds.require_distribution([chance for _, chance in self.design], "the probabilities", may_complete=False)
             return Listed(len(self.values), [(self._from_zero(units), chance) for units, chance in self.design])
 
     def _only_stratum(self) -> str:

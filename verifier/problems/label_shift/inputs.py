@@ -11,6 +11,7 @@ from verifier.problems.label_shift import records
 from verifier.values.errors import at, refusal
 from verifier.values.labels import Labels, in_order, numbered
 from verifier.worksheet import Draw, Given, Input, InputError, Inputs, TableInput, kinds
+from verifier.worksheet.inputs import soft_rows
 
 CLASSES, OUTCOMES = "given.class_names", "given.outcome_names"
 _AS_GIVEN = ("given.row_names", "given.column_names")
@@ -56,11 +57,7 @@ class LabelShiftInputs(Inputs):
         default="none",
     )
     predictions = Input(kinds.Choice("hard", "soft"), "Which to use, where records have `predicted` and `p_CLASS` too.")
-    soft_rows = Input(
-        kinds.Choice("exact", "complete"),
-        "Whether each row of probabilities must sum to 1, or its largest is adjusted so that it does.",
-        default="exact",
-    )
+    soft_rows = soft_rows("exact")
     confidence = Input(kinds.proper, "The confidence of `confidence_range`.")
     perturbed = Input(_replacements, "Any of these inputs, replaced, to see how far the answer moves.")
     fixed = ("cost", "confidence", "confusion_counts", "confusion_rates")
@@ -162,7 +159,9 @@ class LabelShiftInputs(Inputs):
         self.known["target_counts"] = counts.columns[0]
 
     def _check_classes(self) -> None:
-        is_rates = self.has("confusion_rates")
+        if (is_rates := self.has("confusion_rates")) and self.completes:
+            by_class = Matrix(kinds.completed(self.oriented(self.confusion_rates).columns))
+            self.known["confusion_rates"] = self.oriented(by_class.columns)
         columns = self.oriented(self.confusion_rates if is_rates else self.confusion_counts).columns
         for name, column in zip(self.class_names, columns, strict=True):
             if is_rates:

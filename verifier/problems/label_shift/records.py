@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from verifier.exact import ONE, ZERO, Matrix, Scalar, Vector, dot, each, extremes
+from verifier.exact import ONE, ZERO, Matrix, Vector, dot, each, extremes
 from verifier.messages import Message
 from verifier.tables import Table
 from verifier.values.errors import shown
 from verifier.values.labels import Labels, identity, in_order, position_of, positions
-from verifier.worksheet import InputError, kinds
+from verifier.worksheet import kinds
 
 
 def is_soft(table: Table, classes: Labels, chosen: str | None) -> bool:
@@ -64,13 +64,4 @@ def _probabilities(table: Table, classes: Labels, soft_rows: str) -> Sequence[Ve
         raise table.fault(
             Message("the row's probabilities sum to {0}, not exactly 1; {1}", shown(sums[row]), advice), names[0], row
         )
-    return Matrix(map(_completed, zip(*columns, strict=True), sums)).columns
-
-
-def _completed(row: Vector, whole: Scalar) -> Vector:
-    largest = row.index(max(row))
-    if (rest := whole - row[largest]) > 1 or abs(whole - 1) > Fraction(1, 20):
-        raise InputError(
-            Message("the probabilities {0} sum to {1}, further from 1 than rounding explains", shown(row), shown(whole))
-        )
-    return (*row[:largest], 1 - rest, *row[largest + 1 :])
+    return Matrix(map(kinds.completed, zip(*columns, strict=True))).columns

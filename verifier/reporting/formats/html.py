@@ -15,13 +15,16 @@ from verifier.reporting.figures import render
 from verifier.reporting.terminal import printable
 
 
-def write(blocks: Iterable[Block], language: str) -> str:
+def write(blocks: Iterable[Block], language: str, *, is_page: bool = True) -> str:
+    """Unless it is a page of its own, it takes its fonts and colours from the page that it is put into."""
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters |= {"mathml": _mathml, "embedded": _embedded, "printable": printable}
     environment.filters["kind"] = lambda part: type(part).__name__
-    return environment.get_template("solution.html").render(blocks=list(blocks), language=language) + "\n"
+    return (
+        environment.get_template("solution.html").render(blocks=list(blocks), language=language, is_page=is_page) + "\n"
+    )
 
 
 def _mathml(tree: Node) -> Markup:

@@ -1,0 +1,107 @@
+"""Whole-vector operations for typed formulas: entry by entry, on some of the rows, and in order."""
+
+import math
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from itertools import accumulate, compress, repeat
+from typing import Any
+
+from verifier.exact.arrays.sequences import LONG, Vector, is_vector, scalars_of
+from verifier.exact.arrays.vectors import as_column, each
+from verifier.exact.numbers.rationals import bit_size
+from verifier.exact.numbers.scalars import Operand, Scalar
+
+MANY = 10 * LONG
+"""From this length on, irrational entries are not held one by one."""
+
+Part = tuple[Sequence[int], Any]
+"""Some rows, and a vector of their values or the one value of them all."""
+
+
+def broadcast(operation: Callable[..., Operand], *operands: Any) -> Vector:
+    """The operation on each entry of some vectors of one length, with a single number standing for every entry."""
+    vectors: list[Any] = list(filter(is_vector, operands))
+    are_vectors = list(map(is_vector, operands))
+
+    def formula(*entries: Scalar) -> Any:
+        given = iter(entries)
+        return operation(*[next(given) if varies else x for x, varies in zip(operands, are_vectors, strict=True)])
+
+    if (length := len(vectors[0])) >= MANY:
+        from verifier.exact.arrays.enclosures import enclosed
+
+        if result := enclosed(operation, operands, length, lambda i: formula(*(vector[i] for vector in vectors))):
+            return result
+    return each(formula, *vectors)
+
+
+def rows_where(test: Vector) -> tuple[list[int], list[int]]:
+    """The positions of the entries that are not zero, and of those that are."""
+    holds = (column.tops != 0).tolist() if (column := as_column(test)) else list(map(bool, test))
+    return list(compress(range(len(test)), holds)), [row for row, is_met in enumerate(holds) if not is_met]
+
+
+def picked(values: Any, rows: Sequence[int]) -> Sequence[Any]:
+    source = as_column(values) or values
+    return source.take(rows) if hasattr(source, "take") else tuple(map(values.__getitem__, rows))
+
+
+def merged(length: int, parts: Sequence[Part]) -> Vector:
+    """One vector from parts that cover its rows."""
+    if length >= LONG and (whole := _merged_at_once(length, parts)):
+        return whole
+    entries: list[Any] = [None] * length
+    for rows, values in parts:
+        for row, entry in zip(rows, values if is_vector(values) else repeat(values), strict=False):
+            entries[row] = entry
+    return tuple(entries)
+
+
+def _merged_at_once(length: int, parts: Sequence[Part]) -> Vector | None:
+    import numpy as np
+
+    from verifier.exact.arrays.columns import Column
+    from verifier.exact.arrays.enclosures import Enclosures, are_finite_constants
+    from verifier.exact.arrays.vectors import is_rational
+
+    def scattered(*arrays: Any) -> Any:
+        whole = np.empty(length, dtype=object)
+        for (rows, _), array in zip(parts, arrays, strict=True):
+            whole[rows] = array
+        return whole
+
+    sources = [values if is_vector(values) else (values,) for _, values in parts]
+    if all(isinstance(source, Column) or (isinstance(source, tuple) and is_rational(source)) for source in sources):
+        columns = [source if isinstance(source, Column) else Column.of(source) for source in sources]  # type: ignore[arg-type]
+        tops, bottoms = scattered(*(c.tops for c in columns)), scattered(*(c.bottoms for c in columns))
+        return Column(tops, bottoms).with_shared_denominator()
+    if length < MANY or not are_finite_constants(sources):
+        return None
+    owner, place = scattered(*range(len(parts))), scattered(*(np.arange(len(source)) for source in sources))
+    return Enclosures(length, lambda i: sources[owner[i]][place[i]], scattered, sources)
+
+
+def ascending(values: Vector) -> Vector:
+    return column.take(column.ranking()[0]) if (column := as_column(values)) else tuple(sorted(values))
+
+
+def running_totals(values: Vector) -> Vector:
+    return column.running_totals(range(len(values))) if (column := as_column(values)) else tuple(accumulate(values))
+
+
+def bulk(value: Any) -> tuple[int, int]:
+    """The bits of the longest fraction in a value, and how many entries the value has."""
+    if not is_vector(value):
+        return bit_size(value) if isinstance(value, Fraction) else 0, 1
+    if hasattr(value, "tops"):
+        column: Any = value
+        bottom = column.bottoms if column.shared else column.bottoms.max()
+        return max(column.tops.max(), -column.tops.min()).bit_length() + bottom.bit_length(), len(value)
+    parts = list(map(bulk, value)) if isinstance(value, tuple) else [(0, len(value))]
+    return max((bits for bits, _ in parts), default=0), sum(count for _, count in parts)
+
+
+def bits_of_common_denominator(values: Vector) -> int:
+    """A bound, found without the work. It is 0 for a long vector, whose sum is left unevaluated."""
+    bottoms = {x.denominator for x in scalars_of(values) if isinstance(x, Fraction)} if len(values) < LONG else ()
+    return math.ceil(sum(map(math.log2, bottoms)))

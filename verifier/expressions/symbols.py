@@ -1,0 +1,48 @@
+"""The symbol that a user gives to a definition. It goes into LaTeX and HTML, so it may hold only plain notation."""
+
+import re
+from itertools import accumulate
+
+from verifier.expressions.grammar import GREEK
+from verifier.expressions.printers import notation
+from verifier.expressions.tree import Node, Unreadable
+
+_SIGNS = "|".join(
+    [
+        *GREEK.values(),
+        *[
+            "Delta",
+            "Gamma",
+            "Lambda",
+            "Omega",
+            "Phi",
+            "Pi",
+            "Sigma",
+            "Theta",
+            "ell",
+            "varepsilon",
+            "mid",
+            "cap",
+            "cup",
+            "le",
+            "ge",
+            "ne",
+        ],
+    ]
+)
+_LETTER = rf"(?:[A-Za-z0-9()\[\]+*/|,.'=-]|\\(?:{_SIGNS})(?![A-Za-z]))"
+_STYLED = r"\\(?:hat|bar|tilde|mathrm)\s*\{|\\text\{[A-Za-z0-9 ,.+-]+\}"
+_ACCENTED = rf"\\(?:hat|bar|tilde) ?(?=[A-Za-z\\]){_LETTER}"
+_TOKEN = re.compile(rf"{_LETTER}|{_STYLED}|{_ACCENTED}|[{{}} ]|(?<=[^ {{_^])[_^](?=[^ }}_^])")
+_GROUP = r"(?:\\[A-Za-z]+|[^{}])?(?:\{(?:[^{}]|\{[^{}]*\})*\})?"
+_DOUBLE_SCRIPT = re.compile(rf"([_^]){_GROUP}(?:[_^]{_GROUP})? *\1")
+
+
+def symbol_in(text: str) -> Node:
+    text, end = "".join(f"\\{GREEK[c]} " if c in GREEK else c for c in text.strip("$ ")).replace(" _", "_").strip(), 0
+    while match := _TOKEN.match(text, end):
+        end = match.end()
+    depths = list(accumulate(((c == "{") - (c == "}") for c in text), initial=0))
+    if not 0 < end == len(text) <= 200 or min(depths) or depths[-1] or max(depths) > 4 or _DOUBLE_SCRIPT.search(text):
+        raise Unreadable(r"a symbol is made of letters, digits, brackets, _, ^, \hat, \bar, \mid and \text{...}", end)
+    return notation(text)

@@ -1,0 +1,46 @@
+"""What a case says about how its answers are rounded. Nothing here applies unless the case states it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from verifier.exact import limits
+from verifier.exact.numbers.digits import magnitude
+from verifier.exact.numbers.rationals import Digits
+from verifier.values import kinds
+from verifier.values.errors import at
+
+KEYS = ("decimals", "places", "digits", "spread")
+
+
+@dataclass(frozen=True)
+class Precision:
+    decimals_are_rounded: bool = False
+    places: int | None = None
+    """How many decimal places a rounding has to show."""
+    digits: int | None = None
+    """How many significant digits of a longer decimal are compared."""
+    spread: str = "sample"
+
+    @classmethod
+    def read(cls, keys: Mapping[str, object]) -> "Precision":
+        def count(key: str, least: int) -> int | None:
+            with at(key):
+                limits.INPUT_EXPONENT.check(number := kinds.integer(least)(keys.get(key, least)))
+            return number if key in keys else None
+
+        def word(key: str, *words: str) -> str:
+            with at(key):
+                return kinds.Choice(*words)(keys.get(key, words[0]))
+
+        is_rounded = word("decimals", "exact", "rounded") == "rounded"
+        return cls(is_rounded, count("places", 0), count("digits", 1), word("spread", "sample", "population", "error"))
+
+    def float_unit(self, typed: Digits) -> Fraction | None:
+        """The worth of the last digit that is compared, if the decimal has more than `digits`."""
+        if self.digits is None or abs(typed.value) < typed.unit * 10**self.digits:
+            return None
+        return Fraction(10) ** (magnitude(typed.value) - self.digits + 1)
+
+    def is_too_coarse(self, unit: Fraction) -> bool:
+        return self.places is not None and unit * 10**self.places > 1

@@ -1,0 +1,246 @@
+"""A case's own steps and mistakes: formulas that become part of its worksheet, like those written in Python."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from verifier.exact import Matrix, Undecided, Undefined, Value, is_vector, limits
+from verifier.expressions import Node, Unreadable, parse
+from verifier.expressions.evaluation import RESERVED
+from verifier.expressions.functions import is_matrix, shape_of, shape_text
+from verifier.expressions.grammar import plain_name
+from verifier.expressions.symbols import symbol_in
+from verifier.messages import Message
+from verifier.values import kinds
+from verifier.values.errors import InputError, at, refusal
+from verifier.values.labels import position_of
+from verifier.worksheet.formulas import formula_in, names_in, value_of
+from verifier.worksheet.inputs import Inputs
+from verifier.worksheet.names import first_word, follow, is_named
+from verifier.worksheet.overrides import Overrides
+from verifier.worksheet.problem import AnyProblem, Mistake, Problem
+from verifier.worksheet.sheet import Step
+
+_MOST_NESTED = 5
+"""Steps call each other, so a long chain is computed from its far end, to keep Python's stack short."""
+
+
+class OwnFormulas(Problem[Inputs]):
+    """Your own formulas."""
+
+    inputs = Inputs
+
+
+@dataclass(frozen=True)
+class Definition:
+    formula: Node
+    means: str = ""
+    symbol: Node | None = None
+
+
+class _Defined(Problem[Any]):
+    """What a problem gains with definitions. They are in `steps` alone, so that no name can hide an attribute."""
+
+    inputs = Inputs
+    definitions: Mapping[str, Definition] = {}
+    """In an order in which each follows those that it reads."""
+
+    def require_sound_formulas(self) -> None:
+        for name in self.definitions:
+            with _located("define", name), suppress(Undecided):
+                self.evaluate(name)
+        for name in self.mistakes:
+            if isinstance(self.mistakes[name].overrides, partial):
+                with at("mistakes", name, "define"), suppress(Undecided):
+                    self.mistakes[name].overrides(self)
+
+    def axes_of(self, name: str) -> tuple[str, ...]:
+        """A result takes the labels of what it is made from, if all those of its length are the same."""
+        if name not in self.definitions:
+            return super().axes_of(name)
+        formula, known = self.definitions[name].formula, vars(self).setdefault("_axes", {})
+        if (key := (name, shape := shape_of(self.evaluate(name)))) not in known:
+            is_sorted = any(part.text == "sort" for part in formula.walk())
+            read = [] if is_sorted or not shape else [plain_name(part.text) for part in names_in(formula)]
+            sources = [follow(self, text) for text in read if is_named(self, text) and text not in self.given.symbols]
+            axes = [replace(q, axes=(axis,)) for q in sources if vars(q.sheet) is vars(self) for axis in q.axes]
+            fitting = [{tuple(q.labels): q.axes[0] for q in axes if len(q.labels) == length} for length in shape]
+            is_clear = all(len(found) == 1 for found in fitting)
+            known[key] = tuple(axis for found in fitting for axis in found.values()) if is_clear else ()
+        return tuple(known[key])
+
+
+@contextmanager
+def _located(*path: str) -> Iterator[None]:
+    with at(*path):
+        try:
+            yield
+        except Unreadable as obstacle:
+            raise InputError(obstacle.message) from None
+
+
+def new_name(text: str, taken: Sequence[str]) -> str:
+    """The one spelling of a name that the case brings in. `taken` are those that it would hide."""
+    name = plain_name(str(text))
+    if name.casefold() in (*taken, *RESERVED, "given", "mistake") or name in taken:
+        raise InputError(
+            Message("{0} would hide the name {1}; choose another", text, name if name in taken else name.casefold())
+        )
+    with suppress(Unreadable):
+        if name.isidentifier() and [(part.kind, part.text) for part in parse(name).children] == [("name", name)]:
+            return name
+    raise refusal(text, "a name of letters, digits and _ that is not read as a function, as log2 is")
+
+
+def extended(base: type[AnyProblem], inputs: type[Inputs], define: object, mistakes: object) -> type[AnyProblem]:
+    """The problem with these inputs, and with what the keys `define` and `mistakes` of a case hold."""
+    taken = [*base.steps, *inputs.fields]
+    definitions: dict[str, Definition] = {}
+    for text, raw in _entries(define, "define"):
+        with _located("define", text):
+            limits.DEFINITIONS.check(len(definitions) + 1)
+            if (name := new_name(text, taken)) in definitions:
+                raise InputError(Message("{0} is given twice", name))
+            definitions[name] = _definition(raw)
+    members = {"inputs": inputs, "mistakes": base.mistakes, "__doc__": base.__doc__}
+    kind: type[_Defined] = type(base.__name__, (_Defined, base), members)
+    kind.assumptions = (*base.assumptions, Message("The case's own formulas are the right ones for the question."))
+    needs = {name: _needs(name, definitions, taken) for name in definitions}
+    kind.definitions = {name: definitions[name] for name in _in_order(needs, definitions)}
+    for name, distant in _distant_steps(list(kind.definitions), needs):
+        kind.steps[name] = _step(name, definitions, distant)
+    for text, raw in _entries(mistakes, "mistakes"):
+        with at("mistakes", text):
+            kind.mistakes[name] = _mistake(name := new_name(text, list(kind.mistakes)), raw)
+    return kind
+
+
+def _entries(raw: object, key: str) -> Sequence[tuple[str, Any]]:
+    if raw != "" and not isinstance(raw, Mapping):
+        raise refusal(raw, "lines such as `name: ...`, with a space after the colon", key)
+    return list(raw.items()) if isinstance(raw, Mapping) else []
+
+
+def _text(raw: object) -> str:
+    """A vector is the same formula whether or not YAML took it for a list."""
+    if not isinstance(raw, str | list):
+        raise refusal(raw, "a formula; put it in single quotes")
+    return raw if isinstance(raw, str) else f"[{', '.join(map(_text, raw))}]"
+
+
+def _words(raw: object) -> str:
+    if not isinstance(raw, str):
+        raise refusal(raw, "text; put it in single quotes")
+    return " ".join(raw.split())
+
+
+def _definition(raw: object) -> Definition:
+    keys = kinds.settings(raw, ("formula", "means", "symbol")) if isinstance(raw, Mapping) else {"formula": raw}
+    formula, means = formula_in(_text(keys.get("formula", ""))), _words(keys.get("means", ""))
+    with _located("symbol"):
+        return Definition(formula, means, symbol_in(_words(keys["symbol"])) if "symbol" in keys else None)
+
+
+def _needs(name: str, definitions: Mapping[str, Definition], taken: Sequence[str]) -> dict[str, Node]:
+    """The definitions that one reads, each with a place where it does."""
+    needs, known = {}, [*definitions, *taken]
+    for node in names_in(definitions[name].formula):
+        if (word := first_word(plain_name(node.text))).casefold() == "mistake":
+            with _located("define", name):
+                raise Unreadable("a definition cannot read a mistake; compare the two under `bounds`", node.start)
+        if (position := position_of(word, known)) is not None and position < len(definitions):
+            needs[known[position]] = node
+    return needs
+
+
+def _in_order(needs: Mapping[str, Mapping[str, Node]], definitions: Mapping[str, Definition]) -> list[str]:
+    try:
+        return list(TopologicalSorter(needs).static_order())
+    except CycleError as error:
+        cycle = error.args[1][::-1]
+        with _located("define", cycle[0]):
+            reason = Message("{0} depends on itself, in the cycle {1}", cycle[0], " → ".join(cycle))
+            raise Unreadable(reason, needs[cycle[0]][cycle[1]].start) from None
+
+
+def _distant_steps(order: Sequence[str], needs: Mapping[str, Mapping[str, Node]]) -> Iterator[tuple[str, list[str]]]:
+    depth: dict[str, int] = {}
+    sources: dict[str, set[str]] = {}
+    for name in order:
+        depth[name] = 1 + max(map(depth.__getitem__, needs[name]), default=0)
+        sources[name] = set(needs[name]).union(*map(sources.__getitem__, needs[name]))
+        yield name, [far for far in order if far in sources[name] and depth[far] < depth[name] - _MOST_NESTED]
+
+
+def _step(name: str, definitions: Mapping[str, Definition], distant: Sequence[str]) -> Step[Value]:
+    def compute(sheet: AnyProblem) -> Value:
+        for far in distant:
+            sheet.evaluate(far)
+        return _tidied(value_of(definitions[name].formula, sheet))
+
+    def with_symbols(node: Node) -> Node:
+        symbol = definitions[node.text].symbol if node.kind == "name" and node.text in definitions else None
+        return symbol or replace(node, children=tuple(map(with_symbols, node.children)))
+
+    compute.__name__, compute.__doc__ = name, definitions[name].means
+    compute.__annotations__ = {"return": object}
+    step = Step(compute, "", ())
+    step.trees = (
+        with_symbols(Node("name", text=name)),
+        with_symbols(definitions[name].formula),
+        definitions[name].formula,
+    )
+    return step
+
+
+def _tidied(value: Value) -> Value:
+    if not (isinstance(value, tuple) and any(map(is_vector, value))):
+        return value
+    if len(set(map(shape_of, value))) > 1 or len(shape_of(value)) > 2:
+        raise InputError("a definition needs to be a number, a vector, or a matrix whose rows have one length")
+    return Matrix(value) if len(value[0]) < 1000 else value
+
+
+def _mistake(name: str, raw: object) -> Mistake:
+    keys = kinds.settings(raw, ("lesson", "define"))
+    formulas = {}
+    for key, text in _entries(keys.get("define", ""), "define"):
+        with _located("define", key):
+            formulas[str(key)] = formula_in(_text(text))
+    if not formulas:
+        raise InputError("needs `define`, with the steps that go wrong and a formula for each")
+    lesson = Message(_words(keys.get("lesson", ""))) or Message("The answer is the one that this mistake gives.")
+    return Mistake(name, lesson, partial(_overrides, formulas))
+
+
+def _overrides(formulas: Mapping[str, Node], truth: AnyProblem) -> Overrides:
+    """Each formula reads the true values, so that two steps can be swapped."""
+    overrides = {}
+    for key, formula in formulas.items():
+        with _located(key):
+            quantity, value = follow(truth, key), _tidied(value_of(formula, truth))
+            is_input = quantity.step_path[:1] == ("given",) and len(quantity.step_path) == 2
+            if quantity.parts or quantity.is_mistaken or not (quantity.is_step or is_input):
+                raise InputError("a mistake can replace only a step, an input, or one entry of them")
+            overrides[quantity.path] = _like(quantity.value, value)
+    return overrides
+
+
+def _like(true: Value, value: Value) -> Value:
+    """The value in the type that later steps expect."""
+    if isinstance(true, Undefined) or isinstance(value, Undefined):
+        return value
+    is_count = type(true) is int and isinstance(value, Fraction) and value.denominator == 1
+    if shape_of(true) != shape_of(value) and (
+        is_matrix(true) or isinstance(true, tuple) or not is_vector(true) or not is_vector(value)
+    ):
+        raise InputError(Message("found {0}, but needs {1}", shape_text(value), shape_text(true)))
+    if any(isinstance(true, kind) != isinstance(value, kind) for kind in (str, bool)) or (
+        type(true) is int and not (is_count or type(value) is int)
+    ):
+        raise refusal(value, Message("a value of the same kind as the true one, {0}", true))
+    return int(value) if is_count else value  # type: ignore[arg-type]

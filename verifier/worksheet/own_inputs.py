@@ -1,0 +1,85 @@
+"""The inputs of a case with no problem: any names, each a number, a vector, a matrix or a table by its looks."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from verifier.exact import Matrix, is_vector, total
+from verifier.exact.arrays.sequences import distinct
+from verifier.tables import Table, open_table
+from verifier.tables.accounting import require_weights_used
+from verifier.tables.frames import is_table
+from verifier.values import kinds
+from verifier.values.labels import identity
+from verifier.worksheet.inputs import Input, Inputs
+from verifier.worksheet.random_inputs import Draw, Given
+
+_FILE = re.compile(r".*\.[A-Za-z][A-Za-z0-9]*", re.DOTALL)
+_MATRIX, _VECTOR = kinds.matrix_of(kinds.number), kinds.list_of(kinds.number)
+
+
+class _OwnTable(Input[Table]):
+    """Only the columns that formulas name are read. None has a meaning of its own, not even `count`."""
+
+    def __init__(self, columns: Sequence[str]) -> None:
+        super().__init__(lambda raw: open_table(raw, columns), "")
+        self.roles = tuple(columns)
+
+    def read(self, raw: object, earlier: Any) -> Table:
+        earlier.tables[self.name] = table = self.kind(raw)
+        table.field, table.counts_rows = (self.name,), False
+        for column in filter(table.has, self.roles):
+            table.column(column)
+        return table
+
+
+class OwnInputs(Inputs):
+    def account_for_tables(self) -> None:
+        """Which columns are used is known only once every claim has been read."""
+
+    @property
+    def labels(self) -> set[str]:
+        """Those of the columns that have been read so far."""
+        columns = (table.used[name] for table in self.tables.values() for name in table.label_columns)
+        return {label for column in columns for label in distinct(column)}
+
+    def is_label(self, name: str) -> bool:
+        return identity(name) in map(identity, self.labels)
+
+    def require_weights_used(self) -> None:
+        for table in self.tables.values():
+            require_weights_used(table)
+
+    def redrawn(self, draw: Draw) -> Given:
+        """Shares that sum to 1 stay so."""
+        given = super().redrawn(draw)
+        for name, old in self.known.items():
+            if isinstance(old, Matrix) and all(map(_is_distribution, old.columns)):
+                given[name] = Matrix(map(draw.shares_like, old.columns)).columns
+            elif is_vector(old) and all(map(_is_distribution, old if isinstance(old, Matrix) else [old])):
+                given[name] = draw.like(old, kinds.distribution)
+        return given
+
+
+def _is_distribution(values: Any) -> bool:
+    return len(values) > 1 and total(values) == 1 and min(values) >= 0
+
+
+def own_inputs(given: Mapping[str, object], mentions: str) -> type[Inputs]:
+    """`mentions` is the text of the case's formulas, whose column names help to find a header below a title."""
+    kind: type[Inputs] = type("OwnInputs", (OwnInputs,), {})
+    for name, raw in given.items():
+        columns = [column.casefold() for column in re.findall(rf"\b{re.escape(name)}\.(\w+)", mentions)]
+        # In the table of fields alone, since a name such as `check` must not become an attribute.
+        kind.fields[name] = field = _field(raw, columns)
+        field.name = name
+    return kind
+
+
+def _field(raw: Any, columns: Sequence[str]) -> Input[Any]:
+    is_frame = is_table(raw) and len(getattr(raw, "axes", ())) != 1
+    if is_frame or isinstance(raw, Table) or (isinstance(raw, str) and _FILE.fullmatch(raw)):
+        return _OwnTable(columns)
+    if not kinds.is_list(raw):
+        return Input(kinds.number, "")
+    return Input(_MATRIX, "") if any(map(kinds.is_list, kinds.entries(raw)[:1])) else Input(_VECTOR, "")
