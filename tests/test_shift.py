@@ -182,3 +182,8 @@ def test_bbse_step_by_step(inputs):
     masses = [train[0, y] * weights[y] + smoothing for y in range(size)]
     refit = [mass / sum(masses) if any(masses) else Fraction(1, size) for mass in masses]
     assert sheet.after[0] == refit[1] if size == 2 else list(sheet.after.row(0)) == refit
+
+
+def test_a_null_vector_may_be_written_as_a_column():
+    sheet = LabelShift(rows="predicted", confusion_counts=[[1, 1], [1, 1]], target_counts=[1, 1])
+    assert [sheet.check(stated={"null_vector": [[2], [end]]}).passed for end in (-2, 2)] == [True, False]

@@ -182,3 +182,8 @@ NAMED = (
 )
 def test_labels(name, answer, verdict):
     assert stating(NAMED, name, answer).verdict == verdict
+
+
+def test_a_rounding_is_right_even_if_equality_cannot_be_decided():
+    assert stating(TASK3, "exp(log(2))", "~2.0").verdict == "rounded"
+    assert stating(TASK3, "exp(log(2))", "2").verdict == "undecided"

@@ -28,8 +28,8 @@ class Message(str):
         sentence.key, sentence.values = self.key, self.values
         return sentence
 
-    def __getnewargs__(self) -> tuple[object, ...]:  # type: ignore[override]
-        return self.key, *self.values
+    def __getnewargs__(self) -> tuple[str]:
+        return (str(self),)
 
 
 def joined(key: str, parts: Iterable[str]) -> str:
