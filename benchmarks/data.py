@@ -42,3 +42,11 @@ def predictions(folder: Path, classes: int, quantity: str) -> None:
     target = predict(random.integers(0, classes, 100 * classes))
     pd.DataFrame({"predicted": target}).to_csv(folder / "target.csv", index=False)
     write_case(folder, "label-shift", "{source_records: data.csv, target_records: target.csv}", quantity)
+
+
+def forecasts(folder: Path, size: int) -> None:
+    random = np.random.default_rng(0)
+    p = random.random(size)
+    pd.DataFrame({"p": p, "y": (random.random(size) < p).astype(int)}).to_csv(folder / "data.csv", index=False)
+    case = "given: {rows: data.csv}\ndefine: {brier: mean((rows.p - rows.y)^2)}\nbounds: [brier > -1000]\n"
+    (folder / "case.yaml").write_text(case)

@@ -112,5 +112,12 @@ def numpy_sigma_min():
     return np.linalg.svd(counts / counts.sum(), compute_uv=False)[-1]
 
 
+def pandas_brier():
+    import pandas as pd
+
+    table = pd.read_csv("data.csv")
+    return ((table.p - table.y) ** 2).mean()
+
+
 if __name__ == "__main__":
     print(globals()[sys.argv[1]]())

@@ -49,6 +49,7 @@ JOBS = [
         10**6,
     ),
     Job("Nested cross-validation", 1, "sklearn_nested_risk", "fraction_nested_risk", "panel(here, {})", 10**5),
+    Job("A defined Brier score", None, "pandas_brier", "", "forecasts(here, {})", 10**6),
     Job("raw_prior", 2, "flint_prior", "sympy_prior", "predictions(here, {}, 'raw_prior[0]')", 1000),
     Job("Certified sigma_min", None, "numpy_sigma_min", "", "predictions(here, {}, 'sigma_min')", 300),
 ]

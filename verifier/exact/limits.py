@@ -39,7 +39,7 @@ TYPED_WORK = Limit(5_000_000, "bits in all the long values of one typed expressi
 LONG_VALUE = 10_000
 """The bits from which a value counts as long."""
 VECTOR_ENTRIES = Limit(20_000_000, "entries in the value of a formula")
-VECTOR_BITS = Limit(1_000_000_000, "bits in the value of a formula, counting each entry as long as the longest")
+VECTOR_BITS = Limit(1_200_000_000, "bits in the value of a formula, counting each entry as long as the longest")
 DEFINITIONS = Limit(1_000, "definitions in a case")
 COUNT_TOTAL = Limit(10**15, "for the total of a table's counts")
 EXPANDED_ROWS = Limit(10_000_000, "rows, where counts have to be expanded")

@@ -174,7 +174,9 @@ def _latex_product(node: Node) -> str:
             text = rf"\frac{{{text if i else latex(node.children[0].bare)}}}{{{latex(child.bare)}}}"
         else:
             is_letter = (child.children[0] if child.kind == "power" else child).kind == "name"
-            is_beside = is_letter and sign != "·" and not text.endswith("}")
+            is_beside = (
+                is_letter and sign != "·" and not text.endswith("}") and not factor.startswith((r"\mathit", r"\text"))
+            )
             text += rf"\, {factor}" if sign == "@" else f" {factor}" if is_beside else rf" \cdot {factor}"
     return text
 

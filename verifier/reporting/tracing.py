@@ -142,14 +142,15 @@ def trace(sheet: Worksheet, name: str, places: int) -> Trace:
             run.value = value_of(trees[2], sheet, run.watch) if trees else sheet.steps[name].function(_Spy(sheet, run))  # type: ignore[arg-type]
             break
     if trees and all(isinstance(x, int | Fraction | Real) and not isinstance(x, bool) for x in run.read.values()):
-        run.substituted = _substituted(trees[2], run)
+        numbers = _substituted(trees[2], run)
+        run.substituted = Node("rounded", (numbers,)) if any(map(is_long, run.read.values())) else numbers
     return run
 
 
 def _substituted(node: Node, run: Trace) -> Node:
     if node.kind == "name" and (name := plain_name(node.text)) in run.read:
         number = expression_of(run.read[name], digits=6, places=run.places)
-        return Node("group", (number,)) if number.kind == "rounded" else number
+        return number.children[0] if number.kind == "rounded" else number
     signs = tuple(sign or "*" for sign in node.signs)
     return replace(node, children=tuple(_substituted(child, run) for child in node.children), signs=signs)
 

@@ -110,7 +110,7 @@ def extended(base: type[AnyProblem], inputs: type[Inputs], define: object, mista
     kind: type[_Defined] = type(base.__name__, (_Defined, base), members)
     kind.assumptions = (*base.assumptions, Message("The case's own formulas are the right ones for the question."))
     needs = {name: _needs(name, definitions, taken) for name in definitions}
-    kind.definitions = {name: definitions[name] for name in _in_order(needs, definitions)}
+    kind.definitions = {name: definitions[name] for name in _in_order(needs)}
     for name, distant in _distant_steps(list(kind.definitions), needs):
         kind.steps[name] = _step(name, definitions, distant)
     for text, raw in _entries(mistakes, "mistakes"):
@@ -157,14 +157,20 @@ def _needs(name: str, definitions: Mapping[str, Definition], taken: Sequence[str
     return needs
 
 
-def _in_order(needs: Mapping[str, Mapping[str, Node]], definitions: Mapping[str, Definition]) -> list[str]:
+def _in_order(needs: Mapping[str, Mapping[str, Node]]) -> Iterator[str]:
+    """As they were written, but each after those that it reads."""
     try:
-        return list(TopologicalSorter(needs).static_order())
+        (sorter := TopologicalSorter(needs)).prepare()
     except CycleError as error:
         cycle = error.args[1][::-1]
         with _located("define", cycle[0]):
             reason = Message("{0} depends on itself, in the cycle {1}", cycle[0], " → ".join(cycle))
             raise Unreadable(reason, needs[cycle[0]][cycle[1]].start) from None
+    ready, place = set[str](), {name: i for i, name in enumerate(needs)}
+    while ready := ready | set(sorter.get_ready()):
+        yield (name := min(ready, key=place.__getitem__))
+        ready.remove(name)
+        sorter.done(name)
 
 
 def _distant_steps(order: Sequence[str], needs: Mapping[str, Mapping[str, Node]]) -> Iterator[tuple[str, list[str]]]:

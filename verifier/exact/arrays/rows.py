@@ -95,8 +95,9 @@ def bulk(value: Any) -> tuple[int, int]:
         return bit_size(value) if isinstance(value, Fraction) else 0, 1
     if hasattr(value, "tops"):
         column: Any = value
-        bottom = column.bottoms if column.shared else column.bottoms.max()
-        return max(column.tops.max(), -column.tops.min()).bit_length() + bottom.bit_length(), len(value)
+        top = max(column.tops.max(), -column.tops.min()).bit_length()
+        bits = max(top, column.bottoms.bit_length()) if column.shared else top + column.bottoms.max().bit_length()
+        return bits, len(value)
     parts = list(map(bulk, value)) if isinstance(value, tuple) else [(0, len(value))]
     return max((bits for bits, _ in parts), default=0), sum(count for _, count in parts)
 

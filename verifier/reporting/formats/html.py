@@ -1,5 +1,6 @@
 """A worked solution as one HTML file that needs no network: MathML, and figures inside it."""
 
+import re
 from base64 import b64encode
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,6 +14,8 @@ from verifier.expressions.printers import notation
 from verifier.reporting.document import Block, Picture
 from verifier.reporting.figures import render
 from verifier.reporting.terminal import printable
+
+_NAME = re.compile(r"\\mathit\{([^{}]*)\}")
 
 
 def write(blocks: Iterable[Block], language: str, *, is_page: bool = True) -> str:
@@ -31,7 +34,12 @@ def _mathml(tree: Node) -> Markup:
     # Browsers do not break a formula, so each side of an equation is a formula of its own.
     first, *rest = tree.children if tree.kind == "chain" else [tree]
     sides = (Node("chain", (notation(""), side), signs=(sign,)) for sign, side in zip(tree.signs, rest, strict=False))
-    return Markup("<wbr>".join(convert(latex(side).strip()) for side in (first, *sides)))
+    return Markup("<wbr>".join(convert(_NAME.sub(_as_word, latex(side).strip())) for side in (first, *sides)))
+
+
+def _as_word(name: re.Match[str]) -> str:
+    """The converter would space its letters like a product."""
+    return r"\textit{" + name[1].replace("\\", "") + "}"
 
 
 def _embedded(picture: Picture) -> str:
