@@ -51,6 +51,12 @@ def test_varied_shares_still_sum_to_one(cli, tmp_path):
     assert report(cli("vary", "case.yaml").stdout + "bounds: [sum(p) == 1]\n").passed
 
 
+def test_products_that_differ_are_printed_differently(cli, tmp_path):
+    (tmp_path / "case.yaml").write_text("given: {P: [[1, 2], [3, 4]], v: [1, 2]}\ndefine: {Q: 2 P * P @ P, s: v^T v}")
+    printed = cli("solve", "case.yaml", "--format", "latex").stdout
+    assert (r"Q = 2 P \odot P\, P" in printed, printed.count("odot")) == (True, 1)
+
+
 def test_a_lesson_stays_the_authors_text():
     assert stating(BAYES, "ppv", "0.9").notes == ["base_rate: Not {this} = {that}."]
 
@@ -88,6 +94,7 @@ def test_an_error_carries_through_a_starred_name():
         ("  b: 1\n  c: v + (1, 2, 3)", "case.yaml:4: define.c: column 5: the shapes differ"),
         ("  b: 1\n  a: 2", "case.yaml:4: define.a: a would hide the name a"),
         ("  b: 1\n  inf: 2", "would hide"),
+        ("  b: sqrt(A)", "unknown name A; did you mean a"),
         ("  log2: 1", "not read as a function"),
         ("  b: a < 2", "no relation outside brackets"),
         ("  b: (v, (v, v))", "rows have one length"),

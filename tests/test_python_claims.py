@@ -39,6 +39,11 @@ def test_a_sheet_checks_claims_and_raises_with_the_report():
             report.raise_if_failed()
 
 
+def test_series_with_different_indexes_are_not_paired_by_position():
+    given = {"u": pd.Series([1, 2], index=["a", "b"]), "v": pd.Series([10, 20], index=["b", "a"])}
+    assert "index" in str(check({"given": given, "stated": {"dot(u, v)": 50}}).errors[0])
+
+
 def test_a_record_from_python_can_be_audited_and_loses_no_file(tmp_path):
     own = {"given": {"t": FRAME, "v": np.array([1 / 3, 2])}, "stated": {"sum(t.y) * v[2]": 4}}
     for report in (Calibration(records=FRAME).check(stated={"brier": BRIER}, digits=12), check(own)):

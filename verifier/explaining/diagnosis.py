@@ -85,10 +85,18 @@ def float_noise(pair: Pair, precision: Precision) -> Iterator[Message]:
     stated, actual = pair.stated, pair.actual
     if not (isinstance(stated, Entry) and stated.node and (typed := digits_of(stated.node)) and _is_number(actual)):
         return
-    if typed.value == 0 or typed.unit >= 1 or (shown := magnitude(typed.value / typed.unit) + 1) < 7:
+    if (
+        typed.value == 0
+        or typed.unit >= 1
+        or (shown := magnitude(typed.value / typed.unit) + 1) < min(7, (precision.digits or 7) + 1)
+    ):
         return
     half = Fraction(10) ** (magnitude(typed.value) + 1) / 2
-    fits = (n for n in range(min(shown - 1, 40), 4, -1) if abs(actual - typed.value) <= half / 10**n)
+    fits = (
+        n
+        for n in range(min(shown - 1, 40), 0 if precision.digits else 4, -1)
+        if abs(actual - typed.value) <= half / 10**n
+    )
     if agreed := next(fits, 0):
         yield Message("The two agree to {0} significant digits.", agreed)
         if precision.digits is None:

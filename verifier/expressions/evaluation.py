@@ -31,7 +31,9 @@ KEYWORDS: dict[str, Value] = {
 RESERVED = (*KEYWORDS, "abs", "sqrt", "log", "ln", "exp", "min", "max", "sum")
 """The words that can name nothing else. Any other function is one only where a bracket follows."""
 
-_ARGUMENTS = {"choose": 2, "dot": 2, "where": 3} | dict.fromkeys(("floor", "ceil", "size", "inv", "det"), 1)
+_ARGUMENTS = {"choose": 2, "dot": 2, "where": 3} | dict.fromkeys(
+    ("sqrt", "exp", "floor", "ceil", "size", "inv", "det"), 1
+)
 _OPERATORS = {"+": operator.add, "-": operator.sub, "/": operator.truediv}
 RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _EQUALITIES = {"==": operator.eq, "!=": operator.ne}
@@ -184,10 +186,15 @@ class _Evaluation:
                 return codes.setdefault(self.identity(str(side)), Fraction(len(codes)))
 
             left, right = coded(left), coded(right)
+        elif labels := [first for first in firsts if isinstance(first, str)]:
+            advice = Message("a name means a quantity before a label, so rename a quantity that hides one")
+            raise Misfit("a label such as {0} can only be equal or unequal to another label; {1}", labels[0], advice)
         return entrywise((RELATIONS | _EQUALITIES)[sign], left, right)
 
     def _call(self, node: Node, *arguments: Node) -> Value:
         name = node.text
+        if name == "log" and len(arguments) > 1:
+            raise Unreadable("log is the natural logarithm; for another base b, write log(x)/log(b)", node.start)
         if len(arguments) != _ARGUMENTS.get(name, len(arguments)):
             raise Unreadable(Message("{0} needs {1} in its brackets", name, _USAGE.get(name, "x")), node.start)
         if name == "where":
@@ -223,7 +230,7 @@ _USAGE = {"choose": "n, k", "dot": "u, v", "where": "test, a, b", "inv": "A", "d
 def _is_entrywise(node: Node) -> bool:
     if node.kind == "call":
         is_reduction = node.text in ("min", "max") and len(node.children) == 1
-        is_listed = node.text in RESERVED and node.text not in ("min", "max") and len(node.children) > 1
+        is_listed = node.text == "abs" and len(node.children) > 1
         return node.text == "where" or (node.text in ENTRYWISE and not is_reduction and not is_listed)
     is_algebra = "@" in node.signs or any(child.bare.kind == "transpose" for child in node.children)
     return node.kind not in ("name", "vector", "transpose") and not is_algebra

@@ -177,7 +177,7 @@ def _latex_product(node: Node) -> str:
             is_beside = (
                 is_letter and sign != "·" and not text.endswith("}") and not factor.startswith((r"\mathit", r"\text"))
             )
-            text += rf"\, {factor}" if sign == "@" else f" {factor}" if is_beside else rf" \cdot {factor}"
+            text += {"@": r"\, ", "⊙": r" \odot "}.get(sign, " " if is_beside else r" \cdot ") + factor
     return text
 
 

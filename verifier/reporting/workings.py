@@ -1,18 +1,23 @@
 """One step of a worked solution: its formula, the numbers substituted, and the result."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
-from verifier.exact import Infinity, Matrix, Real, Undefined, Value, is_vector, scalars_of
+from verifier.exact import Infinity, Matrix, Real, Undecided, Undefined, Value, is_vector, scalars_of
 from verifier.exact.numbers.digits import is_long
-from verifier.expressions import Node, plain, value_text
+from verifier.expressions import Node, Unreadable, plain, value_text
+from verifier.expressions.evaluation import has_names
 from verifier.expressions.printers import notation
 from verifier.messages import Message
 from verifier.reporting.document import Code, Line, Math, Strong, Working
 from verifier.reporting.tracing import Trace, trace, working_of
 from verifier.reporting.typesetting import Typesetter, equation
 from verifier.reporting.values import Solved
-from verifier.worksheet import Worksheet
+from verifier.worksheet import InputError, Worksheet
+from verifier.worksheet.formulas import value_of
 
 
 class StepWriter:
@@ -28,7 +33,8 @@ class StepWriter:
             self.run = self.run if has_symbols else run
         self.formula = [notation(latex)] if latex else []
         if trees := sheet.steps[name].trees:
-            self.formula = list(trees[: 1 if plain(trees[2]) == value_text(sheet.evaluate(name)) else 2])
+            is_constant = not has_names(trees[2]) and plain(trees[2]) == value_text(sheet.evaluate(name))
+            self.formula = [trees[0]] if is_constant else [trees[0], _with_entrywise_signs(trees[1], trees[2], sheet)]
             if solved.branches and sheet.is_defined(name) and not has_symbols:
                 self.run = trace(sheet, name, setter.places)
         self.formula_line = [equation(*self.formula)] if self.formula else []
@@ -106,6 +112,27 @@ class StepWriter:
                 elif isinstance(entry, Infinity) and entry.reason:
                     reasons.append(self.words("Infinite, because {0}.", Message(entry.reason)))
         return [[reason] for reason in dict.fromkeys(reasons)]
+
+
+def _with_entrywise_signs(shown: Node, typed: Node, sheet: Any) -> Node:
+    """In print, a dot or nothing between two vectors or matrices would mean their algebraic product."""
+
+    def is_array(node: Node) -> bool:
+        with suppress(InputError, Unreadable, Undecided):
+            return is_vector(value_of(node, sheet))
+        return False
+
+    if typed.kind == "name":
+        return shown
+    signs = list(typed.signs)
+    for i, sign in enumerate(signs if typed.kind == "product" else ()):
+        left = replace(typed, children=typed.children[: i + 1], signs=typed.signs[:i])
+        is_row = left.children[-1].bare.kind == "transpose" and not sign
+        signs[i] = (
+            "⊙" if sign in ("*", "") and not is_row and is_array(typed.children[i + 1]) and is_array(left) else sign
+        )
+    children = (_with_entrywise_signs(*pair, sheet) for pair in zip(shown.children, typed.children, strict=True))
+    return replace(shown, children=tuple(children), signs=tuple(signs))
 
 
 def _is_unwieldy(vector: Sequence[Value]) -> bool:

@@ -1,6 +1,6 @@
 """A case's own steps and mistakes: formulas that become part of its worksheet, like those written in Python."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -17,7 +17,6 @@ from verifier.expressions.symbols import symbol_in
 from verifier.messages import Message
 from verifier.values import kinds
 from verifier.values.errors import InputError, at, refusal
-from verifier.values.labels import position_of
 from verifier.worksheet.formulas import formula_in, names_in, value_of
 from verifier.worksheet.inputs import Inputs
 from verifier.worksheet.names import first_word, follow, is_named
@@ -83,12 +82,12 @@ def _located(*path: str) -> Iterator[None]:
             raise InputError(obstacle.message) from None
 
 
-def new_name(text: str, taken: Sequence[str]) -> str:
-    """The one spelling of a name that the case brings in. `taken` are those that it would hide."""
+def new_name(text: str, taken: Sequence[str], own: Collection[str] = ()) -> str:
+    """The one spelling of a name that the case brings in. It would hide `taken` in any letter case."""
     name = plain_name(str(text))
-    if name.casefold() in (*taken, *RESERVED, "given", "mistake") or name in taken:
+    if name.casefold() in (*taken, *RESERVED, "given", "mistake") or name in own:
         raise InputError(
-            Message("{0} would hide the name {1}; choose another", text, name if name in taken else name.casefold())
+            Message("{0} would hide the name {1}; choose another", text, name if name in own else name.casefold())
         )
     with suppress(Unreadable):
         if name.isidentifier() and [(part.kind, part.text) for part in parse(name).children] == [("name", name)]:
@@ -98,18 +97,23 @@ def new_name(text: str, taken: Sequence[str]) -> str:
 
 def extended(base: type[AnyProblem], inputs: type[Inputs], define: object, mistakes: object) -> type[AnyProblem]:
     """The problem with these inputs, and with what the keys `define` and `mistakes` of a case hold."""
-    taken = [*base.steps, *inputs.fields]
+    taken, own = [*base.steps, *base.inputs.fields], inputs.fields.keys() - base.inputs.fields.keys()
     definitions: dict[str, Definition] = {}
     for text, raw in _entries(define, "define"):
         with _located("define", text):
             limits.DEFINITIONS.check(len(definitions) + 1)
-            if (name := new_name(text, taken)) in definitions:
+            if (name := new_name(text, taken, own)) in definitions:
                 raise InputError(Message("{0} is given twice", name))
             definitions[name] = _definition(raw)
-    members = {"inputs": inputs, "mistakes": base.mistakes, "__doc__": base.__doc__}
+    members = {
+        "inputs": inputs,
+        "mistakes": base.mistakes,
+        "own_names": frozenset({*own, *definitions}),
+        "__doc__": base.__doc__,
+    }
     kind: type[_Defined] = type(base.__name__, (_Defined, base), members)
     kind.assumptions = (*base.assumptions, Message("The case's own formulas are the right ones for the question."))
-    needs = {name: _needs(name, definitions, taken) for name in definitions}
+    needs = {name: _needs(name, definitions) for name in definitions}
     kind.definitions = {name: definitions[name] for name in _in_order(needs)}
     for name, distant in _distant_steps(list(kind.definitions), needs):
         kind.steps[name] = _step(name, definitions, distant)
@@ -145,15 +149,15 @@ def _definition(raw: object) -> Definition:
         return Definition(formula, means, symbol_in(_words(keys["symbol"])) if "symbol" in keys else None)
 
 
-def _needs(name: str, definitions: Mapping[str, Definition], taken: Sequence[str]) -> dict[str, Node]:
+def _needs(name: str, definitions: Mapping[str, Definition]) -> dict[str, Node]:
     """The definitions that one reads, each with a place where it does."""
-    needs, known = {}, [*definitions, *taken]
+    needs = {}
     for node in names_in(definitions[name].formula):
         if (word := first_word(plain_name(node.text))).casefold() == "mistake":
             with _located("define", name):
                 raise Unreadable("a definition cannot read a mistake; compare the two under `bounds`", node.start)
-        if (position := position_of(word, known)) is not None and position < len(definitions):
-            needs[known[position]] = node
+        if word in definitions:
+            needs[word] = node
     return needs
 
 

@@ -47,7 +47,7 @@ def value_of(formula: Node, sheet: AnyProblem, watch: Callable[[str, Value], Val
 
 def _located(sheet: AnyProblem, name: str, node: Node, formula: Node) -> Value:
     if not has_meaning(sheet, name):
-        raise _unknown(node, formula, [*sheet.given.symbols, *names_of(sheet)])
+        raise _unknown(node, formula, [*sheet.given.symbols, *names_of(sheet), *sorted(sheet.given.labels)])
     return meaning(sheet, name)
 
 

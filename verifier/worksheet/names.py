@@ -128,8 +128,17 @@ def first_word(name: str) -> str:
 
 
 def is_named(sheet: Worksheet, name: str) -> bool:
-    """Whether the name starts with a step or an input. Letter case matters only between two that differ in it."""
-    return position_of(first_word(name), names_of(sheet)) is not None
+    """Whether the name starts with a step or an input."""
+    return _spelling(first_word(name), names_of(sheet), sheet) is not None
+
+
+def _spelling(key: str, members: Sequence[str], group: object) -> str | None:
+    if key in members:
+        return key
+    others = (
+        [member for member in members if member not in group.own_names] if isinstance(group, Worksheet) else members
+    )
+    return None if (position := position_of(key, others)) is None else others[position]
 
 
 def declared_order(kind: type[Worksheet] | None, name: str) -> list[tuple[int, str]]:
@@ -162,10 +171,10 @@ def _members(group: object) -> list[str]:
 
 def _member(owner: Quantity, key: str) -> Quantity:
     group, members = owner.value, _members(owner.value)
-    if (position := position_of(key, members)) is None:
+    if (spelt := _spelling(key, members, group)) is None:
         name = Message("{0} in {1}", key, owner.name) if owner.name else key
         raise UnknownName(Message("unknown name {0}; {1}", name, nearest(key, members)))
-    key = members[position]
+    key = spelt
     name, path = _joined(owner.name, group, key), (*owner.path, key)
     if isinstance(group, Worksheet) and key in group.steps and not group.steps[key].hidden:
         return Quantity(name, group.evaluate(key), path, group, True, group.axes_of(key))
@@ -179,7 +188,7 @@ def _member(owner: Quantity, key: str) -> Quantity:
         )
     if isinstance(group, Table):
         return Quantity(name, group.column(key), path, owner.sheet)
-    return replace(owner, name=name, value=group[list(group)[position]], path=path)
+    return replace(owner, name=name, value=group[list(group)[members.index(key)]], path=path)
 
 
 def _known(value: Any) -> Any:

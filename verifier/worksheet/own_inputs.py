@@ -10,6 +10,7 @@ from verifier.tables import Table, open_table
 from verifier.tables.accounting import require_weights_used
 from verifier.tables.frames import is_table
 from verifier.values import kinds
+from verifier.values.indexes import require_one_index
 from verifier.values.labels import identity
 from verifier.worksheet.inputs import Input, Inputs
 from verifier.worksheet.random_inputs import Draw, Given
@@ -27,13 +28,19 @@ class _OwnTable(Input[Table]):
 
     def read(self, raw: object, earlier: Any) -> Table:
         earlier.tables[self.name] = table = self.kind(raw)
-        table.field, table.counts_rows = (self.name,), False
         for column in filter(table.has, self.roles):
             table.column(column)
+        table.field, table.counts_rows = (self.name,), False
         return table
 
 
 class OwnInputs(Inputs):
+    def check(self) -> None:
+        """Any two of one length may be paired in a formula."""
+        indexed = {name: raw for name, raw in self.raw.items() if hasattr(raw, "axes")}
+        for length in set(map(len, indexed.values())):
+            require_one_index({name: own for name, own in indexed.items() if len(own) == length})
+
     def account_for_tables(self) -> None:
         """Which columns are used is known only once every claim has been read."""
 

@@ -109,6 +109,8 @@ class Worksheet:
     __slots__ = ("__dict__", "is_public")
 
     steps: ClassVar[dict[str, Step[Any]]] = {}
+    own_names: ClassVar[frozenset[str]] = frozenset()
+    """The names that a case brought in. Their letter case matters, as it does in mathematics."""
     is_family: ClassVar[bool] = False
     """Whether the steps are variants of one quantity, named in brackets like `repaired[clip]`."""
 
