@@ -129,6 +129,8 @@ def test_matrix_algebra_agrees_with_sympy(entries):
         ("sqrt(8, 3)", "sqrt needs x"),
         ("mean(4, 6)[2]", "only a name takes an index"),
         ("sum(sort(4, 6)[1, 2]^2)", "only a name takes an index"),
+        ("sort(4, 6)[2 - 1]", "only a name takes an index"),
+        ("sum((1, 2; 3, 4), 1)", "one vector"),
         ("(1 = 1)", "=="),
         ("choose(10^9, 10^8)", "limit"),
     ],

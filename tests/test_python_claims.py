@@ -42,6 +42,9 @@ def test_a_sheet_checks_claims_and_raises_with_the_report():
 def test_series_with_different_indexes_are_not_paired_by_position():
     given = {"u": pd.Series([1, 2], index=["a", "b"]), "v": pd.Series([10, 20], index=["b", "a"])}
     assert "index" in str(check({"given": given, "stated": {"dot(u, v)": 50}}).errors[0])
+    assert "index" in str(check({"given": {"A": list(given.values())}, "bounds": ["det(A) == 0"]}).errors[0])
+    stated = {"weights": pd.Series([0.4, 1.6], index=[1, 0])}
+    assert "index" in str(LabelShift(**LabelShift.example).check(stated=stated).errors[0])
 
 
 def test_a_record_from_python_can_be_audited_and_loses_no_file(tmp_path):

@@ -109,7 +109,8 @@ def _refuse_ambiguity(rule: str, tokens: list[str], parts: list[Match], children
         if rule in ("run", "raised") and left.data == "call" and left.children[1].data != "round":
             raise Unreadable("it is unclear how far the function reaches; add brackets", node.start)
         last = right.children[0] if right.data in ("raised", "transposed") else right
-        is_index = last.data == "square" and not any(part.signs for part in [*node.walk()][last is not right :])
+        is_plain = not any(part.signs for part in [*node.walk()][last is not right :])
+        is_index = last.data == "square" and (is_plain or left.data in ("call", "name"))
         if rule == "run" and is_index and left.data not in ("number", "fraction", "vulgar"):
             raise Unreadable("only a name takes an index, with no space before it; for a product, write *", node.start)
         if rule == "run" and left.data == "number":

@@ -203,7 +203,7 @@ class _Evaluation:
         if node.signs == arguments[0].signs == ("|",) and is_vector(values[0]):
             raise Unreadable("||v|| does not say which norm; write sum(abs(v)), sqrt(v · v) or max(abs(v))", node.start)
         if len(values) > 1 and name not in (*_ARGUMENTS, "min", "max"):
-            if name not in RESERVED and any(map(is_vector, values)):
+            if any(map(is_matrix if name in RESERVED else is_vector, values)):  # numpy would see an axis
                 raise Unreadable(Message("{0} needs {1} in its brackets", name, Message("one vector")), node.start)
             values = (values,)
         return self._apply(node, FUNCTIONS[name], *values)

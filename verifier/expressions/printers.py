@@ -91,7 +91,10 @@ def plain(node: Node) -> str:
     operands = _operands(node, plain)
     if not node.signs:
         return node.text + operands[0] if node.kind == "sign" else f"{operands[0]}^T"
-    return _interleaved(operands, [(sign or "*") if sign in "/^" else f" {sign} " for sign in node.signs])
+    signs = [
+        sign or ("·" if left.kind == "transpose" else "") for sign, left in zip(node.signs, node.children, strict=False)
+    ]
+    return _interleaved(operands, [(sign or "*") if sign in "/^" else f" {sign} " for sign in signs])
 
 
 def _plain_items(items: Sequence[Node]) -> Iterator[str]:

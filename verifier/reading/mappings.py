@@ -45,6 +45,10 @@ def _tree(value: Any, place: Place, is_data: bool, depth: int) -> Any:
         entries = value.items() if isinstance(value, Mapping) else dict.fromkeys(value, "").items()
         tree = Fields({Text(_text(key), place): _tree(entry, place, is_data, depth + 1) for key, entry in entries})
     elif not is_data and kinds.is_list(value):
+        if any(list(axis) != list(range(len(axis))) for axis in getattr(value, "axes", ())):
+            raise place.error(
+                "an answer is taken by position, not by its pandas index; put it in order, and give a list"
+            )
         tree = Items(_tree(entry, place, is_data, depth + 1) for entry in kinds.entries(value))
     elif is_data and isinstance(value, list | tuple) and len(value) < 1000:
         tree = Items(_tree(entry, place, is_data, depth + 1) for entry in value)

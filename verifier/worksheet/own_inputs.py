@@ -37,7 +37,9 @@ class _OwnTable(Input[Table]):
 class OwnInputs(Inputs):
     def check(self) -> None:
         """Any two of one length may be paired in a formula."""
-        indexed = {name: raw for name, raw in self.raw.items() if hasattr(raw, "axes")}
+        matrices = (name for name, value in self.known.items() if isinstance(value, Matrix))
+        rows = {f"{name}[{i}]": row for name in matrices for i, row in enumerate(kinds.entries(self.raw[name]), 1)}
+        indexed: dict[str, Any] = {name: raw for name, raw in (self.raw | rows).items() if hasattr(raw, "axes")}
         for length in set(map(len, indexed.values())):
             require_one_index({name: own for name, own in indexed.items() if len(own) == length})
 

@@ -96,7 +96,9 @@ def problem_names() -> list[str]:
 def problem_name(typed: str) -> str:
     name = typed.casefold().replace("_", "-").replace(" ", "-")
     if name not in _shipped() and name not in problem_names():
-        hints = joined("{0}; {1}", [nearest(name, problem_names()), *(error.message for error in _load_installed())])
+        hint = nearest(name, problem_names())
+        advice = [] if hint.endswith("?") else [Message("a problem of your own needs --plugin")]
+        hints = joined("{0}; {1}", [hint, *advice, *(error.message for error in _load_installed())])
         raise InputError(Message("unknown problem {0}; {1}", typed, hints))
     return name
 
