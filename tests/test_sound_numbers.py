@@ -12,7 +12,7 @@ from flint import arb, fmpq_poly
 from support import bounding
 
 from verifier.exact import HALF, INF, ONE, ZERO, Real, Undecided, exp, limits, log, rational, sqrt
-from verifier.exact.numbers.binomial import _tail_bound, clopper_pearson
+from verifier.exact.numbers.binomial import _chance_of_so_few, clopper_pearson
 from verifier.exact.numbers.digits import decimal_places, magnitude
 from verifier.exact.numbers.functions import apply
 from verifier.exact.numbers.reals import ends_of, precision, rounded
@@ -247,8 +247,8 @@ def test_a_fraction_keeps_its_denominator_on_the_way_in():
         as_fraction(sqrt(2))
 
 
-def test_a_binomial_tail_that_is_cut_short_is_still_bounded_from_above():
+def test_a_binomial_tail_that_is_cut_short_is_still_enclosed():
     tail = Fraction(sum(math.comb(400, k) for k in range(151)), 2**400)
     with precision(256):
-        low, high = ends_of(_tail_bound(150, 400, arb(0.5)))
-    assert tail <= low <= high < tail * (1 + Fraction(1, 2**60))
+        low, high = ends_of(_chance_of_so_few(150, 400, arb(0.5)))
+    assert tail * (1 - Fraction(1, 2**60)) < low <= tail <= high < tail * (1 + Fraction(1, 2**60))

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from verifier.exact import rational as rational
     from verifier.problems.bbse import BBSE as BBSE
     from verifier.problems.calibration import Calibration as Calibration
+    from verifier.problems.classification import Classification as Classification
     from verifier.problems.common.learners import Example as Example
     from verifier.problems.common.learners import Learner as Learner
     from verifier.problems.conformal import Conformal as Conformal
@@ -31,6 +32,9 @@ if TYPE_CHECKING:
     from verifier.problems.memorizer import Memorizer as Memorizer
     from verifier.problems.mmd import MMD as MMD
     from verifier.problems.nested_cv import NestedCV as NestedCV
+    from verifier.problems.paired_test import PairedTest as PairedTest
+    from verifier.problems.proportion import Proportion as Proportion
+    from verifier.problems.regression import Regression as Regression
     from verifier.problems.rolling_origin import RollingOrigin as RollingOrigin
     from verifier.problems.shift_test import ShiftTest as ShiftTest
     from verifier.problems.split_audit import SplitAudit as SplitAudit

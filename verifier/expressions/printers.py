@@ -25,9 +25,10 @@ _SYMBOLS = {f"\\{name}": letter for letter, name in GREEK.items()} | dict(
             r"\ne",
             r"\cap",
             r"\cup",
+            r"\pm",
             r"\|",
         ],
-        "ΣΔℓε∞∈·|≤≥≠∩∪‖",
+        "ΣΔℓε∞∈·|≤≥≠∩∪±‖",
         strict=True,
     )
 )

@@ -104,7 +104,7 @@ class Choice:
         object.__setattr__(self, "words", words)
 
     def __call__(self, raw: object) -> str:
-        word = folded(raw) if isinstance(raw, str) else ""
+        word = folded(str(raw)) if isinstance(raw, str | int) else ""
         if word not in self.words:
             needed, hint = joined("{0} or {1}", self.words), nearest(word, self.words)
             raise refusal(raw, Message("{0}; {1}", needed, hint) if hint.endswith("?") else needed)

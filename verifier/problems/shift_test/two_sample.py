@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from verifier.exact import ONE, Ranking, Scalar, Vector, each, extremes, total
-from verifier.exact.numbers.functions import apply
+from verifier.problems.common.chi_squared import chi_squared_tail
 from verifier.problems.shift_test.permutations import fisher_p_value, ks_p_value
 from verifier.values.labels import in_order, positions
 from verifier.worksheet import Draw, Given, Input, InputError, Inputs, Problem, TableInput, helper, kinds, step
@@ -89,7 +89,7 @@ class ShiftTest(Problem[ShiftTestInputs]):
         if self.pearson == 0:
             return ONE
         degrees = self.degrees
-        return apply(lambda x: (x / 2).gamma_upper(type(x)(degrees) / 2, regularized=1), self.pearson)
+        return chi_squared_tail(self.pearson, degrees)
 
     @helper
     def running_counts(self) -> tuple[Vector, Vector]:

@@ -1,0 +1,133 @@
+"""Scores of given predictions, against scikit-learn and SciPy on random inputs with ties and weights."""
+
+import math
+import random
+from fractions import Fraction
+from operator import attrgetter
+
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn import metrics
+
+from verifier import Classification, InputError, MissingInput, PairedTest, Proportion, Regression, Undefined
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+SIZES = [*range(6, 30), 1500, 12_000]
+
+
+def assert_close(sheet, expected):
+    found = {name: np.array(attrgetter(name)(sheet), dtype=float) for name in expected}
+    for name, value in expected.items():
+        assert found[name] == pytest.approx(value, rel=1e-9, abs=1e-12), name
+
+
+def weights_for(rng, size):
+    return [1, 2, 1, *(rng.choice([0, 0.5, 1, 3]) for _ in range(size - 3))] if size % 3 != 1 else None
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_two_classes_agree_with_scikit_learn(size):
+    rng = random.Random(size)
+    y = [0, 1, *(rng.randint(0, 1) for _ in range(size - 2))]
+    p = [0.2, 0.7, *(rng.randint(1, size - 1) / size if i % 2 else rng.randint(1, 9) / 10 for i in range(size - 2))]
+    w, said = weights_for(rng, size), [int(chance > 0.5) for chance in p]
+    sheet = Classification(records={"actual": y, "probability": p} | ({"weight": w} if w else {}))
+    hard = {"accuracy": metrics.accuracy_score, "precision": metrics.precision_score, "recall": metrics.recall_score}
+    hard |= {"f1": metrics.f1_score, "mcc": metrics.matthews_corrcoef, "kappa": metrics.cohen_kappa_score}
+    soft = {"auc": metrics.roc_auc_score, "average_precision": metrics.average_precision_score}
+    soft |= {"log_loss": metrics.log_loss, "brier": metrics.brier_score_loss}
+    assert_close(sheet, {name: score(y, said, sample_weight=w) for name, score in hard.items()})
+    assert_close(sheet, {name: score(y, p, sample_weight=w) for name, score in soft.items()})
+    assert_close(sheet, {"specificity": metrics.recall_score(y, said, pos_label=0, sample_weight=w)})
+    assert_close(sheet, {"npv": metrics.precision_score(y, said, pos_label=0, sample_weight=w)})
+    precision, recall, _ = metrics.precision_recall_curve(y, p, sample_weight=w)
+    assert_close(sheet.mistake["trapezoid"], {"average_precision": metrics.auc(recall, precision)})
+
+
+@pytest.mark.parametrize("size", SIZES[:-1])
+def test_several_classes_agree_with_scikit_learn(size):
+    rng = random.Random(size)
+    y, said = (["a", "b", "c", *rng.choices("abc", k=size - 3)], rng.choices("abc"[: 2 + size % 2], k=size))
+    p, w = [rng.sample([0.125, 0.25, 0.625], 3) for _ in y], weights_for(rng, size)
+    records = {"actual": y, "predicted": said} | dict(zip(("p_a", "p_b", "p_c"), zip(*p, strict=True), strict=True))
+    sheet = Classification(records=records | ({"weight": w} if w else {}), zero_division=0)
+    for average in (None, "macro", "micro", "weighted"):
+        scores = metrics.precision_recall_fscore_support(y, said, average=average, sample_weight=w, zero_division=0)
+        names = (f"{average or 'by_class'}.{score}" for score in ("precision", "recall", "f1"))
+        assert_close(sheet, dict(zip(names, scores, strict=False)))
+    assert_close(sheet, {"quadratic_kappa": metrics.cohen_kappa_score(y, said, weights="quadratic", sample_weight=w)})
+    assert_close(sheet, {"balanced_accuracy": metrics.balanced_accuracy_score(y, said, sample_weight=w)})
+    assert_close(sheet, {"mcc": metrics.matthews_corrcoef(y, said, sample_weight=w)})
+    assert_close(sheet, {"log_loss": metrics.log_loss(y, p, sample_weight=w)})
+    assert_close(sheet, {"brier": metrics.brier_score_loss(y, p, sample_weight=w)})
+
+
+@pytest.mark.parametrize("size", SIZES[:-1])
+def test_regression_agrees_with_scikit_learn(size):
+    rng = random.Random(size)
+    y = [1, -2, *(rng.choice([-3, 1, 2.5, 40]) for _ in range(size - 2))]
+    said, w = [rng.randint(-30, 30) / 4 for _ in y], weights_for(rng, size)
+    sheet = Regression(records={"actual": y, "predicted": said} | ({"weight": w} if w else {}))
+    peers = {"mae": metrics.mean_absolute_error, "rmse": metrics.root_mean_squared_error, "r2": metrics.r2_score}
+    peers["mape"] = metrics.mean_absolute_percentage_error
+    assert_close(sheet, {name: score(y, said, sample_weight=w) for name, score in peers.items()})
+
+
+def test_folds_entities_and_intervals_by_hand():
+    records = {"actual": [1, 2, 3, 7], "predicted": [1, 1, 1, 3], "entity": list("aaab"), "fold": [2, 2, 10, 10]}
+    records |= {"lower": [1, 0, 4, 0], "upper": [2, 2, 5, 4]}
+    by_row, by_entity = Regression(records=records), Regression(records=records, weighting="entity")
+    assert (by_row.mae, by_entity.mae, by_entity.fold["10"].mae) == (Fraction(7, 4), Fraction(5, 2), 3)
+    assert (by_row.coverage, by_row.mean_width, by_row.bias) == (Fraction(1, 2), 2, Fraction(7, 4))
+    assert by_row.smape == (0 + Fraction(2, 3) + 1 + Fraction(4, 5)) / 4
+    (case,) = by_entity.check(stated={"fold[*].mae": [0.5, 3], "mae": 1.75}).cases
+    assert [(result.verdict, result.mistakes) for result in case.results] == [
+        ("exact", []),
+        ("wrong", ["mean_of_folds"]),
+    ]
+
+
+@pytest.mark.parametrize(("k", "n"), [(0, 1), (1, 1), (0, 12), (12, 12), (1, 2), (3, 10), (81, 263), (999, 1000)])
+@pytest.mark.parametrize("confidence", [0.5, 0.95, 0.999])
+def test_intervals_and_the_paired_test_agree_with_scipy(k, n, confidence):
+    sheet, test = Proportion(successes=k, trials=n, confidence=confidence), stats.binomtest(k, n)
+    assert_close(sheet, {"wilson": test.proportion_ci(confidence, "wilson"), "z": stats.norm.isf((1 - confidence) / 2)})
+    assert list(map(float, sheet.clopper_pearson)) == pytest.approx(test.proportion_ci(confidence), abs=1e-10)
+    paired = PairedTest(first_only=k, second_only=n - k)
+    assert_close(paired, {"p_value": test.pvalue, "pearson_p_value": stats.chisquare([k, n - k]).pvalue})
+
+
+def test_the_paired_test_counts_its_records():
+    records = {"actual": [1, 1, 0, 0], "first": [1, 0, 0, 1], "second": [0, 1, 0, 2], "count": [5, 2, 9, 4]}
+    assert PairedTest(records=records).statistic == Fraction(9, 7)
+    assert isinstance(PairedTest(first_only=0, second_only=0).statistic, Undefined)
+
+
+def test_a_tiny_probability_is_ordinary():
+    sheet = Classification(records={"actual": [1, 0], "probability": [1e-300, 1e-300]})
+    assert_close(sheet, {"log_loss": 150 * math.log(10), "auc": 0.5})
+
+
+@pytest.mark.parametrize(
+    ("given", "reason"),
+    [
+        ({"records": {"actual": [1, 0], "probability": [1.2, 0]}}, "probability from 0 to 1"),
+        ({"records": {"actual": ["ill", "well"], "score": [1, 0]}}, "positive is missing"),
+        ({"records": {"actual": ["ill", "well"], "score": [1, 0]}, "positive": "il"}, "did you mean ill"),
+        ({"records": {"actual": [0, 1, 2], "score": [1, 0, 0]}}, "exactly two classes"),
+        ({"records": {"actual": [0, 1], "predicted": [0, 1]}, "threshold": 0.3}, "would not be used"),
+        ({"records": {"actual": [0, 1], "predicted": [0, 1], "weight": [0, 0]}}, "every weight is 0"),
+        ({"confusion_counts": [[1, 2], [3, 4]]}, "rows is missing"),
+        ({"confusion_counts": [[1, 2, 3], [3, 4, 5]], "rows": "actual"}, "one per class"),
+    ],
+)
+def test_bad_input_is_refused_by_name(given, reason):
+    with pytest.raises(InputError, match=reason):
+        Classification(**given)
+
+
+@pytest.mark.parametrize("labels", [["ill", "well"], [0, 1, 2]])
+def test_the_positive_class_is_not_guessed(labels):
+    with pytest.raises(MissingInput, match="positive"):
+        _ = Classification(records={"actual": labels, "predicted": labels}).precision

@@ -1,0 +1,108 @@
+"""Precision, recall and F1 of each class against the rest, and their averages."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from verifier.exact import ONE, Matrix, Scalar, Undefined, Vector, expectation, rational, total
+from verifier.problems.classification.inputs import CLASSES
+from verifier.worksheet import Part, helper, step
+
+if TYPE_CHECKING:
+    from verifier.problems.classification.scores import Classification
+
+
+def share(part: Scalar, whole: Scalar, zero_division: str) -> Scalar:
+    if whole != 0:
+        return part / whole
+    return (
+        rational(zero_division)
+        if zero_division.isdigit()
+        else Undefined("it is 0/0; `zero_division` can give it a value")
+    )
+
+
+class Outcomes(NamedTuple):
+    """The counts of one class against the rest. Each score is given as its numerator and denominator."""
+
+    tp: Scalar
+    fp: Scalar
+    fn: Scalar
+
+    @classmethod
+    def of_each_class(cls, counts: Matrix) -> list["Outcomes"]:
+        lines = enumerate(zip(counts, counts.columns, strict=True))
+        return [
+            cls(row[i], total(row[:i] + row[i + 1 :]), total(column[:i] + column[i + 1 :]))
+            for i, (row, column) in lines
+        ]
+
+    def precision(self) -> tuple[Scalar, Scalar]:
+        return self.tp, self.tp + self.fp
+
+    def recall(self) -> tuple[Scalar, Scalar]:
+        return self.tp, self.tp + self.fn
+
+    def f1(self) -> tuple[Scalar, Scalar]:
+        return 2 * self.tp, 2 * self.tp + self.fp + self.fn
+
+
+class ByClass(Part["Classification"]):
+    @helper
+    def outcomes(self) -> list[Outcomes]:
+        return Outcomes.of_each_class(self.parent.counts)
+
+    def _each(self, score: str) -> Vector:
+        return tuple(share(*getattr(own, score)(), self.parent.given.zero_division) for own in self.outcomes)  # type: ignore[call-arg]
+
+    @step(by=f"parent.{CLASSES}")
+    def support(self) -> Vector:
+        """Cases of each class."""
+        return tuple(own.tp + own.fn for own in self.outcomes)
+
+    @step(by=f"parent.{CLASSES}")
+    def precision(self) -> Vector:
+        """Precision of each class."""
+        return self._each("precision")
+
+    @step(by=f"parent.{CLASSES}")
+    def recall(self) -> Vector:
+        """Recall of each class."""
+        return self._each("recall")
+
+    @step(by=f"parent.{CLASSES}")
+    def f1(self) -> Vector:
+        """F1 score of each class."""
+        return self._each("f1")
+
+
+class Average(Part["Classification"]):
+    def __init__(self, parent: "Classification", kind: str) -> None:
+        super().__init__(parent)
+        self.kind = kind
+
+    def _of(self, score: str) -> Scalar:
+        by_class, zero_division = self.parent.by_class, self.parent.given.zero_division
+        if self.kind == "micro":
+            pooled = Outcomes(*map(total, zip(*by_class.outcomes, strict=True)))
+            return share(*getattr(pooled, score)(), zero_division)  # type: ignore[call-arg]
+        values = getattr(by_class, score)
+        masses = by_class.support if self.kind == "weighted" else [ONE] * len(values)
+        if zero_division == "skip":
+            masses = [
+                0 * ONE if isinstance(value, Undefined) else mass for mass, value in zip(masses, values, strict=True)
+            ]
+        return share(expectation(masses, values), total(masses), zero_division)
+
+    @step()
+    def precision(self) -> Scalar:
+        """Precision."""
+        return self._of("precision")
+
+    @step()
+    def recall(self) -> Scalar:
+        """Recall."""
+        return self._of("recall")
+
+    @step()
+    def f1(self) -> Scalar:
+        """F1 score."""
+        return self._of("f1")

@@ -1,0 +1,121 @@
+"""The inputs of classification, brought to class positions and to predictions in rows."""
+
+from typing import Any
+
+from verifier.exact import ONE, Matrix, each, limits
+from verifier.exact.arrays.sequences import distinct
+from verifier.exact.arrays.vectors import prepared
+from verifier.messages import Message
+from verifier.problems.common.probabilities import class_probabilities
+from verifier.problems.common.weighted_rows import ROLES, WeightedRows
+from verifier.tables import Table
+from verifier.values.errors import at, nearest, refusal
+from verifier.values.labels import Labels, identity, in_order, label, numbered, position_of
+from verifier.worksheet import Input, InputError, MissingInput, TableInput, kinds
+from verifier.worksheet.inputs import soft_rows
+
+CLASSES = "given.class_names"
+
+
+class ClassificationInputs(WeightedRows):
+    records = TableInput(
+        "`actual`, with `predicted`, the positive class's `probability` or `score`, or a column `p_CLASS` per class. "
+        "Optionally `weight`, `fold` and `entity`.",
+        *("actual", "predicted", "probability", "score", *ROLES),
+        features=lambda given: (),
+    )
+    confusion_counts = Input(
+        kinds.matrix_of(kinds.count), "In place of the records: cases by prediction and class.", by=(CLASSES, CLASSES)
+    )
+    rows = Input(kinds.Choice("predicted", "actual"), "What the rows of every given matrix are: predicted or actual.")
+    classes = Input(kinds.distinct_labels, "The classes in order, if not those of the records, sorted.")
+    positive = Input(label, "The positive class. Of two classes, it is 1 or true unless it is named.")
+    threshold = Input(kinds.number, "With no `predicted`, a score above this is a positive.", default="1/2")
+    cost = Input(kinds.matrix_of(kinds.number), "The cost of each prediction for each class.", by=(CLASSES, CLASSES))
+    zero_division = Input(
+        kinds.Choice("undefined", "0", "1", "skip"),
+        "What 0/0 is. With skip, an average leaves that class out.",
+        default="undefined",
+    )
+    clip = Input(
+        kinds.Number("a number above 0 and at most 1/2", ONE - 1, ONE / 2, True),
+        "For `log_loss`, how far probabilities are kept from 0 and 1.",
+    )
+    confidence = Input(kinds.proper, "The confidence of `accuracy_interval`.", default="95%")
+    soft_rows = soft_rows()
+    fixed = ("fold", "entity", "cost", "clip")
+
+    def check(self) -> None:
+        self.columns = {}
+        if self.one_of("records", "confusion_counts") == "records":
+            self._read_records(self.records)
+        else:
+            self.class_names = self.classes if self.has("classes") else numbered(len(self.confusion_counts), 0)
+            self._find_positive()
+            if self.weighting == "entity":
+                self.require("records", "weighting: entity")
+            if not any(map(any, self.confusion_counts)):
+                raise refusal(self.confusion_counts, "at least one count above 0", "confusion_counts")
+        for name in filter(self.has, ("confusion_counts", "cost")):
+            self.require("rows", Message("{0}. Write rows: predicted or rows: actual", name))
+            if {len(self.known[name]), self.known[name].width} != {size := len(self.class_names)}:
+                raise refusal(self.known[name], Message("{0} rows of {0} entries, one per class", size), name)
+
+    def oriented(self, matrix: Matrix) -> Matrix:
+        return matrix.columns if self.rows == "actual" else matrix
+
+    def _find_positive(self) -> None:
+        names = self.class_names
+        with at("classes"):
+            limits.CLASSES.check(len(names))
+        self._positive = position_of("1", names) if len(names) <= 2 else None
+        if self.has("positive") and (place := position_of(self.positive, names)) is None:
+            raise InputError(
+                Message(
+                    "{0} is not among {1}; {2}", self.positive, Message("the classes"), nearest(self.positive, names)
+                ),
+                "positive",
+            )
+        self._positive = place if self.has("positive") else self._positive
+
+    @property
+    def positive_place(self) -> int:
+        if self._positive is None:
+            raise MissingInput("positive")
+        return self._positive
+
+    def _classes_in(self, table: Table, is_scored: bool) -> Labels:
+        if self.has("classes"):
+            return self.classes
+        seen = [text for name in filter(table.has, ("actual", "predicted")) for text in distinct(table.classes(name))]
+        seen += [name[2:] for name in table.columns if name.startswith("p_")]
+        return in_order([*seen, "0", "1"] if is_scored and set(map(identity, seen)) <= {0, 1} else seen)
+
+    def _read_records(self, table: Table) -> None:
+        singles = list(filter(table.has, ("probability", "score")))
+        has_soft = any(name.startswith("p_") for name in table.columns)
+        self.class_names = names = self._classes_in(table, is_scored=bool(singles))
+        self._find_positive()
+        columns: dict[str, Any] = {"actual": prepared(table.coded("actual", names, "the classes"))}  # type: ignore[arg-type]
+        if table.has("predicted") or not (singles or has_soft):
+            columns["predicted"] = prepared(table.coded("predicted", names, "the classes"))  # type: ignore[arg-type]
+            if self.has("threshold"):
+                raise InputError(
+                    "the records have `predicted`, so this would not be used; keep one of the two", "threshold"
+                )
+        if singles and (has_soft or len(names) != 2):
+            raise table.fault("this needs exactly two classes and no `p_CLASS`; name them under `classes`", singles[0])
+        if singles and self._positive is None:
+            raise InputError(Message("{0} is missing, and is required with {1}", "positive", singles[0]))
+        columns |= {
+            name: table.numbers(name, kinds.number if name == "score" else kinds.probability) for name in singles
+        }
+        if has_soft:
+            soft = class_probabilities(table, names, "complete" if self.completes else "exact")
+            columns |= {f"p_{place}": column for place, column in enumerate(soft)}
+            if self.has("threshold") and len(names) != 2:
+                raise InputError("this needs exactly two classes; with more, the likeliest is predicted", "threshold")
+        self.keep(table, columns)
+
+    def is_of_class(self, place: int) -> Any:
+        return each(lambda actual: actual == place, self.column("actual"))

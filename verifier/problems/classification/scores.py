@@ -1,0 +1,334 @@
+"""The worksheet of classification."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from operator import mul
+from typing import Any
+
+from verifier.exact import (
+    ONE,
+    ZERO,
+    Matrix,
+    Ranking,
+    Scalar,
+    Undefined,
+    Vector,
+    dot,
+    each,
+    extremes,
+    infinite,
+    log,
+    mean,
+    sqrt,
+    total,
+)
+from verifier.exact.arrays.rows import broadcast
+from verifier.expressions.functions import FUNCTIONS
+from verifier.messages import Message
+from verifier.problems.classification import figures
+from verifier.problems.classification.averages import Average, ByClass, Outcomes, share
+from verifier.problems.classification.curves import Curves
+from verifier.problems.classification.inputs import CLASSES, ClassificationInputs
+from verifier.problems.common.losses import squared
+from verifier.problems.common.weighted_rows import means_of_folds
+from verifier.problems.proportion import Proportion, ProportionInputs
+from verifier.worksheet import Draw, Figure, Given, MissingInput, Overrides, Problem, helper, mistake, step
+
+_OF_THE_POSITIVE = ("tp", "fp", "fn", "tn", "precision", "recall", "specificity", "npv", "f1")
+
+
+class Classification(Problem[ClassificationInputs]):
+    """The scores of any classifier, from its predictions or its confusion matrix."""
+
+    inputs = ClassificationInputs
+    notation = r"$N_{iy}$ is the weight of the cases of class $y$ with prediction $i$, out of $n$."
+    assumptions = ("The records were not used to fit or choose the model, nor to scale or select its features.",)
+    example = {"rows": "actual", "confusion_counts": [[90, 10], [20, 80]]}
+    headline = ("accuracy", "precision", "recall", "f1")
+    recorded = {"sample_sizes": r"by_class\.support", "out_of_sample": r"accuracy|fold\[.*\]\.accuracy", "loss": "cost"}
+
+    def _share(self, part: Scalar, whole: Scalar) -> Scalar:
+        return share(part, whole, self.given.zero_division)
+
+    @helper
+    def probabilities(self) -> list[Vector]:
+        """Those of each class."""
+        given = self.given
+        if "p_0" in given.columns:
+            return [given.column(f"p_{place}") for place in range(len(given.class_names))]
+        own = given.column("probability")
+        return [each(lambda p: 1 - p, own), own][:: 1 if given.positive_place else -1]
+
+    @helper
+    def scores(self) -> Vector:
+        return (
+            self.given.column("score")
+            if "score" in self.given.columns
+            else self.probabilities[self.given.positive_place]
+        )
+
+    @helper
+    def predicted(self) -> Vector:
+        given = self.given
+        if "predicted" in given.columns:
+            return given.column("predicted")
+        if "p_0" in given.columns and (
+            len(given.class_names) != 2 or not (given.has("threshold") or given.has("positive"))
+        ):
+            return [ONE * row.index(max(row)) for row in zip(*self.probabilities, strict=True)]
+        scores = given.column("probability") if "probability" in given.columns else self.scores
+        is_second = (lambda s, cut: s > cut) if given.positive_place else (lambda s, cut: s <= cut)
+        return each(is_second, scores, cut=given.threshold)
+
+    @step("N", by=(CLASSES, CLASSES))
+    def counts(self) -> Matrix:
+        """Confusion matrix, with predictions in rows and classes in columns."""
+        given, size = self.given, len(self.given.class_names)
+        if not given.has("records"):
+            return given.oriented(given.confusion_counts)
+        cells = Ranking(keys := each(lambda i, y: i * size + y, self.predicted, given.column("actual")))
+        found = dict(zip(cells.values, cells.totals(given.weights or each(lambda key: key**0, keys)), strict=True))
+        return Matrix([found.get(ONE * (i * size + y), ZERO) for y in range(size)] for i in range(size))
+
+    @helper
+    def table(self) -> Any:
+        return self.counts
+
+    @step(r"n = \sum_{i,y} N_{iy}")
+    def size(self) -> Scalar:
+        """Weight of all the cases."""
+        return total(map(total, self.table))
+
+    @helper
+    def correct(self) -> Scalar:
+        return total(row[i] for i, row in enumerate(self.table))
+
+    @step(r"A = \sum_y N_{yy} / n")
+    def accuracy(self) -> Scalar:
+        """Accuracy."""
+        return self.correct / self.size
+
+    @step("1 - A")
+    def error(self) -> Scalar:
+        """Error rate."""
+        return 1 - self.accuracy
+
+    @helper
+    def outcomes(self) -> Outcomes:
+        return self.by_class.outcomes[self.given.positive_place]
+
+    @step(r"\mathrm{TP}")
+    def tp(self) -> Scalar:
+        """True positives."""
+        return self.outcomes.tp
+
+    @step(r"\mathrm{FP}")
+    def fp(self) -> Scalar:
+        """False positives."""
+        return self.outcomes.fp
+
+    @step(r"\mathrm{FN}")
+    def fn(self) -> Scalar:
+        """False negatives."""
+        return self.outcomes.fn
+
+    @step(r"\mathrm{TN}")
+    def tn(self) -> Scalar:
+        """True negatives."""
+        return self.size - total(self.outcomes)
+
+    @step(r"\frac{\mathrm{TP}}{\mathrm{TP} + \mathrm{FP}}")
+    def precision(self) -> Scalar:
+        """Precision."""
+        return self._share(*Outcomes(self.tp, self.fp, ZERO).precision())
+
+    @step(r"\frac{\mathrm{TP}}{\mathrm{TP} + \mathrm{FN}}")
+    def recall(self) -> Scalar:
+        """Recall."""
+        return self._share(*Outcomes(self.tp, ZERO, self.fn).recall())
+
+    @step(r"\frac{\mathrm{TN}}{\mathrm{TN} + \mathrm{FP}}")
+    def specificity(self) -> Scalar:
+        """Specificity: the recall of the negatives."""
+        return self._share(*Outcomes(self.tn, ZERO, self.fp).recall())
+
+    @step(r"\frac{\mathrm{TN}}{\mathrm{TN} + \mathrm{FN}}")
+    def npv(self) -> Scalar:
+        """Negative predictive value: the precision of the negatives."""
+        return self._share(*Outcomes(self.tn, self.fn, ZERO).precision())
+
+    @step(r"F_1 = \frac{2 \mathrm{TP}}{2 \mathrm{TP} + \mathrm{FP} + \mathrm{FN}}")
+    def f1(self) -> Scalar:
+        """F1 score."""
+        return self._share(*Outcomes(self.tp, self.fp, self.fn).f1())
+
+    @step()
+    def by_class(self) -> ByClass:
+        """Each class against the rest."""
+        return ByClass(self)
+
+    @step()
+    def macro(self) -> Average:
+        """The plain mean over the classes."""
+        return Average(self, "macro")
+
+    @step()
+    def micro(self) -> Average:
+        """From the counts of all classes, added up."""
+        return Average(self, "micro")
+
+    @step()
+    def weighted(self) -> Average:
+        """The mean over the classes, weighted by their support."""
+        return Average(self, "weighted")
+
+    @step()
+    def balanced_accuracy(self) -> Scalar:
+        """Mean recall of the classes that occur."""
+        return mean(
+            [recall for recall, cases in zip(self.by_class.recall, self.by_class.support, strict=True) if cases]
+        )
+
+    def _kappa(self, distance: Callable[[int], int]) -> Scalar:
+        costs = Matrix([ONE * distance(i - y) for y in range(len(self.table))] for i in range(len(self.table)))
+        by_chance = dot(list(map(total, self.table)), costs.times(self.by_class.support)) / self.size
+        return self._share(by_chance - total(map(dot, costs, self.table)), by_chance)
+
+    @step(r"\kappa = \frac{E - O}{E}")
+    def kappa(self) -> Scalar:
+        """Cohen's kappa, from the disagreement O and that expected by chance, E."""
+        return self._kappa(bool)
+
+    @step()
+    def quadratic_kappa(self) -> Scalar:
+        """The same, where a disagreement counts by the squared distance between the classes' positions."""
+        return self._kappa(lambda gap: gap**2)
+
+    @step()
+    def mcc(self) -> Scalar:
+        """Matthews correlation coefficient."""
+        said, seen, n = list(map(total, self.table)), self.by_class.support, self.size
+        spread = (n**2 - dot(said, said)) * (n**2 - dot(seen, seen))
+        return self._share(self.correct * n - dot(said, seen), sqrt(spread))
+
+    @step(r"\sum_{i,y} c_{iy} N_{iy} / n")
+    def cost_risk(self) -> Scalar:
+        """Mean cost."""
+        return total(map(dot, self.given.oriented(self.given.cost), self.table)) / self.size
+
+    @helper
+    def curves(self) -> Curves:
+        return Curves(self.scores, self.given.is_of_class(self.given.positive_place), self.given.weights)
+
+    @step()
+    def auc(self) -> Scalar:
+        """Area under the ROC curve: the chance that a positive outscores a negative, where a tie counts 1/2."""
+        return self.curves.auc()
+
+    @step()
+    def average_precision(self) -> Scalar:
+        """Sum, over the distinct scores, of the rise in recall times the precision."""
+        return self.curves.average_precision()
+
+    @helper
+    def indicators(self) -> list[Vector]:
+        return [self.given.is_of_class(place) for place in range(len(self.probabilities))]
+
+    @step(r"-\operatorname{mean} \log p_y")
+    def log_loss(self) -> Scalar:
+        """Log loss, from the probability of each case's own class."""
+        terms = [each(mul, p, y) for p, y in zip(self.probabilities, self.indicators, strict=True)]
+        own: Any = each(lambda first, *rest: sum(rest, first), *terms)
+        if self.given.has("clip"):
+            own = FUNCTIONS["min"](FUNCTIONS["max"](own, self.given.clip), 1 - self.given.clip)
+        if extremes(own)[0] == 0:
+            return infinite("a case's own class has probability 0; `clip` would keep it finite")
+        return -self.given.mean(broadcast(log, own))
+
+    @step()
+    def brier(self) -> Scalar:
+        """Brier score: that of one class if there are two, and else the sum over the classes."""
+        pairs = list(zip(self.probabilities, self.indicators, strict=True))
+        return total(self.given.mean(each(squared, p, y)) for p, y in (pairs[1:] if len(pairs) == 2 else pairs))
+
+    @step()
+    def accuracy_interval(self) -> Proportion:
+        """The accuracy as a proportion."""
+        given = self.given
+        if given.has("records") and (given.records.has("weight") or given.weighting == "entity"):
+            raise MissingInput(Message("a table of rows that all count the same"))
+        return Proportion(
+            ProportionInputs({"successes": self.correct, "trials": self.size, "confidence": given.confidence})
+        )
+
+    @step(by="fold")
+    def fold(self) -> "dict[str, ClassificationFold]":
+        """Fold."""
+        return {name: ClassificationFold(given) for name, given in self.given.by_fold().items()}
+
+    @mistake
+    def transposed(self) -> Overrides:
+        """Predictions and classes changed places, which swaps precision and recall."""
+        return {"counts": lambda: self.table.columns}
+
+    @mistake
+    def other_positive(self) -> Overrides:
+        """The other class was taken for the positive one."""
+        if len(self.given.class_names) != 2:
+            return {}
+        return {"outcomes": lambda: self.by_class.outcomes[1 - self.given.positive_place], "auc": lambda: 1 - self.auc}
+
+    @mistake
+    def zero_for_undefined(self) -> Overrides:
+        """0/0 was taken as 0. If that is meant, add `zero_division: 0`."""
+        return {("given", "zero_division"): "0"}
+
+    @mistake
+    def undefined_skipped(self) -> Overrides:
+        """A class whose score is 0/0 was left out of the average. If that is meant, add `zero_division: skip`."""
+        return {("given", "zero_division"): "skip"}
+
+    @mistake
+    def f1_of_means(self) -> Overrides:
+        """This is the harmonic mean of the mean precision and the mean recall, not the mean of the classes' F1."""
+
+        def harmonic(name: str) -> Scalar:
+            average = getattr(self, name)
+            return self._share(2 * average.precision * average.recall, average.precision + average.recall)
+
+        return {(name, "f1"): partial(harmonic, name) for name in ("macro", "weighted")}
+
+    @mistake
+    def trapezoid(self) -> Overrides:
+        """The points of the precision curve were joined by straight lines. Average precision takes steps."""
+        return {
+            "average_precision": lambda: (self.average_precision + self.curves.average_precision(inclusive=False)) / 2
+        }
+
+    @mistake
+    def mean_of_folds(self) -> Overrides:
+        """This is the mean of the folds' scores, not the score of all their records together."""
+        scores = ("accuracy", "balanced_accuracy", "kappa", "mcc", "auc", "average_precision", "log_loss", "brier")
+        return means_of_folds(self, (*scores, *_OF_THE_POSITIVE[4:]))
+
+    @mistake
+    def log_base_two(self) -> Overrides:
+        """The logarithms are to base 2. The log loss takes natural ones."""
+        return {"log_loss": lambda: self.log_loss / log(2)}
+
+    def figures(self) -> Iterator[Figure]:
+        if len(classes := self.given.class_names) <= 12:
+            yield Figure("Confusion matrix.", partial(figures.draw_counts, self.table, classes))
+        if self.given.columns.keys() & {"score", "probability"} and not isinstance(self.evaluate("auc"), Undefined):
+            yield Figure("ROC curve.", partial(figures.draw_roc, self.curves))
+
+    @classmethod
+    def arbitrary(cls, draw: Draw) -> Given:
+        """Tied probabilities, some at 0, 1 and the threshold, and sometimes one class alone."""
+        size, options = draw.integer(1, 8), [ONE / 2, *draw.probabilities(3)]
+        records = {"actual": draw.integers(0, 1, size), "probability": [draw.choice(*options) for _ in range(size)]}
+        return {"records": records | ({"weight": draw.counts(3, size)} if draw.integer(0, 1) else {})}
+
+
+class ClassificationFold(Classification):
+    fold = None  # type: ignore[assignment]

@@ -1,0 +1,81 @@
+"""A table of predictions whose rows may have weights, folds and entities."""
+
+from collections.abc import Iterable, Sequence
+from copy import copy
+from functools import cached_property, partial
+from operator import mul
+from typing import Any, ClassVar, Self
+
+from verifier.exact import ONE, ZERO, Scalar, Vector, each, mean, total
+from verifier.exact.arrays.rows import broadcast, picked, rows_where
+from verifier.tables import Table
+from verifier.values.labels import in_order, positions
+from verifier.worksheet import Input, Inputs, MissingInput, Overrides, kinds
+
+ROLES = ("weight", "fold", "entity")
+
+
+class WeightedRows(Inputs):
+    """`columns` holds what the steps read, row by row. A row of weight 0 is left out of it."""
+
+    records: ClassVar[Any]
+    weighting = Input(kinds.Choice("row", "entity"), "Whether each row or each entity counts the same.", default="row")
+
+    def keep(self, table: Table, columns: dict[str, Sequence[Any]]) -> None:
+        if table.has("weight"):
+            columns["weight"] = table.repeated(table.numbers("weight", kinds.nonnegative))
+        elif table.has("count"):
+            columns["weight"] = table.repeated((ONE,) * len(table))
+        if table.has("fold"):
+            columns["fold"] = table.classes("fold")
+        if table.has("entity") or self.weighting == "entity":
+            columns["entity"] = table.entities("entity")
+        self.columns = columns
+        if table.has("weight"):
+            counted, idle = rows_where(columns["weight"])
+            if not counted:
+                raise table.fault("every weight is 0, but at least one row has to count", "weight")
+            self.columns = self.of_rows(counted).columns if idle else columns
+
+    def column(self, name: str) -> Sequence[Any]:
+        if name not in self.columns:
+            raise MissingInput(f"records.{name}")
+        return self.columns[name]
+
+    def of_rows(self, rows: Sequence[int]) -> Self:
+        part = copy(self)
+        vars(part).pop("weights", None)
+        part.columns = {name: picked(column, rows) for name, column in self.columns.items()}
+        return part
+
+    def by_fold(self) -> dict[str, Self]:
+        names = in_order(folds := self.column("fold"))
+        place, rows = positions(folds, names), [list[int]() for _ in names]
+        for row, fold in enumerate(folds):
+            rows[place[fold] or 0].append(row)
+        return dict(zip(names, map(self.of_rows, rows), strict=True))
+
+    @cached_property
+    def weights(self) -> Vector | None:
+        """None if all rows count the same. By entity, the weights of each entity's rows are scaled to sum to 1."""
+        if self.weighting == "row":
+            return self.columns.get("weight")
+        entities, sums = self.columns["entity"], dict[str, Scalar]()
+        own = self.columns.get("weight", (ONE,) * len(entities))
+        for entity, weight in zip(entities, own, strict=True):
+            sums[entity] = sums.get(entity, ZERO) + weight
+        return each(lambda weight, whole: weight / whole, own, [sums[entity] for entity in entities])
+
+    def mean(self, values: Vector) -> Scalar:
+        weights = self.weights
+        return mean(values) if weights is None else total(broadcast(mul, weights, values)) / total(weights)
+
+
+def means_of_folds(sheet: Any, names: Iterable[str]) -> Overrides:
+    """Each of these steps as the plain mean of its values in the folds."""
+
+    def mean_of(name: str) -> Scalar:
+        return mean([getattr(fold, name) for fold in sheet.fold.values()])
+
+    has_folds = "fold" in sheet.steps and "fold" in sheet.given.columns
+    return {name: partial(mean_of, name) for name in names if has_folds}

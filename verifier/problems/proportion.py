@@ -1,0 +1,96 @@
+"""Confidence intervals for a proportion, such as an accuracy."""
+
+from flint import arb
+
+from verifier.exact import ONE, ZERO, Interval, Scalar, sqrt
+from verifier.exact.numbers.binomial import upper_limit
+from verifier.exact.numbers.functions import apply
+from verifier.exact.numbers.scalars import as_fraction
+from verifier.messages import Message
+from verifier.values.errors import refusal
+from verifier.worksheet import Draw, Given, Input, Inputs, MissingInput, Overrides, Problem, kinds, mistake, step
+
+
+def _normal_quantile(confidence: Scalar) -> Scalar:
+    """The z for which a standard normal lies between −z and z with this chance."""
+    return sqrt(2) * apply(arb.erfinv, confidence)
+
+
+class ProportionInputs(Inputs):
+    successes = Input(kinds.integer(0), "How many trials succeeded.", required=True)
+    trials = Input(kinds.integer(1), "How many trials there were.", required=True)
+    confidence = Input(kinds.proper, "The confidence of the intervals.", default="95%")
+    z = Input(kinds.positive, "In place of the confidence: the critical value, such as 1.96.")
+    fixed = ("z",)
+
+    def check(self) -> None:
+        self.one_of("confidence", "z", required=False)
+        if self.successes > self.trials:
+            raise refusal(self.successes, Message("at most the {0} trials", self.trials), "successes")
+
+
+class Proportion(Problem[ProportionInputs]):
+    """Confidence intervals for a share of successes."""
+
+    inputs = ProportionInputs
+    notation = r"There are $k$ successes in $n$ trials, and the confidence is $1 - \alpha$."
+    assumptions = ("The trials are independent, and each has the same chance of success.",)
+    example = {"successes": 80, "trials": 100, "z": "1.96"}
+    headline = ("estimate", "standard_error", "wald")
+    recorded = {"sensitivity": "wilson"}
+
+    @step(r"\hat{p} = k / n")
+    def estimate(self) -> Scalar:
+        """Share of successes."""
+        return ONE * self.given.successes / self.given.trials
+
+    @step(r"s = \sqrt{\hat{p} (1 - \hat{p}) / n}")
+    def standard_error(self) -> Scalar:
+        """Standard error of the share."""
+        return sqrt(self.estimate * (1 - self.estimate) / self.given.trials)
+
+    @step("z")
+    def z(self) -> Scalar:
+        """Critical value of the normal distribution, for two sides."""
+        return self.given.z if self.given.has("z") else _normal_quantile(self.given.confidence)
+
+    @step(r"\hat{p} \pm z s")
+    def wald(self) -> Interval:
+        """Wald interval, which may reach outside 0 to 1."""
+        return Interval((self.estimate - self.z * self.standard_error, self.estimate + self.z * self.standard_error))
+
+    @step(r"\frac{k + z^2/2 \pm z \sqrt{k (n - k)/n + z^2/4}}{n + z^2}")
+    def wilson(self) -> Interval:
+        """Wilson's score interval."""
+        k, n, z = self.given.successes, self.given.trials, self.z
+        centre, half = k + z**2 / 2, z * sqrt(ONE * k * (n - k) / n + z**2 / 4)
+        # With an irrational z, no enclosure could show that these ends are exactly 0 and 1.
+        return Interval(((centre - half) / (n + z**2) if k else ZERO, (centre + half) / (n + z**2) if k < n else ONE))
+
+    @step()
+    def clopper_pearson(self) -> Interval:
+        """Clopper-Pearson interval: the rates under which neither binomial tail is below α/2."""
+        if self.given.has("z"):
+            raise MissingInput(Message("confidence, in place of z"))
+        k, n, tail = int(self.given.successes), int(self.given.trials), as_fraction(1 - self.given.confidence) / 2
+        return Interval((1 - upper_limit(n - k, n, tail), upper_limit(k, n, tail)))
+
+    @mistake
+    def one_sided(self) -> Overrides:
+        """The critical value is that of one side. An interval has α/2 in each tail."""
+        return {} if self.given.has("z") else {"z": lambda: _normal_quantile(2 * self.given.confidence - 1)}
+
+    @mistake
+    def n_minus_one(self) -> Overrides:
+        """The standard error was divided by n − 1 in place of n."""
+        return {"standard_error": lambda: sqrt(self.estimate * (1 - self.estimate) / (self.given.trials - 1))}
+
+    @mistake
+    def wald_for_wilson(self) -> Overrides:
+        """This is the Wald interval."""
+        return {"wilson": lambda: self.wald, "clopper_pearson": lambda: self.wald}
+
+    @classmethod
+    def arbitrary(cls, draw: Draw) -> Given:
+        trials = draw.integer(1, 40)
+        return {"successes": draw.choice(0, trials, draw.integer(0, trials)), "trials": trials}
