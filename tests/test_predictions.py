@@ -51,7 +51,7 @@ def test_several_classes_agree_with_scikit_learn(size):
     y, said = (["a", "b", "c", *rng.choices("abc", k=size - 3)], rng.choices("abc"[: 2 + size % 2], k=size))
     p, w = [rng.sample([0.125, 0.25, 0.625], 3) for _ in y], weights_for(rng, size)
     records = {"actual": y, "predicted": said} | dict(zip(("p_a", "p_b", "p_c"), zip(*p, strict=True), strict=True))
-    sheet = Classification(records=records | ({"weight": w} if w else {}), zero_division=0)
+    sheet = Classification(records=records | ({"weight": w} if w else {}), zero_division=0, classes=list("abc"))
     for average in (None, "macro", "micro", "weighted"):
         scores = metrics.precision_recall_fscore_support(y, said, average=average, sample_weight=w, zero_division=0)
         names = (f"{average or 'by_class'}.{score}" for score in ("precision", "recall", "f1"))
@@ -104,6 +104,15 @@ def test_the_paired_test_counts_its_records():
     assert isinstance(PairedTest(first_only=0, second_only=0).statistic, Undefined)
 
 
+def test_a_claim_under_another_convention_is_told_which():
+    sheet = Classification(records={"actual": [0, 1, 1, 0], "score": [-2, 0.3, 2, -1], "fold": [1, 1, 2, 2]})
+    (case,) = sheet.check(stated={"accuracy": 1, "fold[*].accuracy": "0.75 ± 0.25"}).cases
+    assert "cut_at_zero" in case.results[0].mistakes
+    assert "It would be right with `spread: population` on the case." in case.results[1].notes
+    with pytest.raises(MissingInput, match="classes"):
+        _ = Classification(records={"actual": ["low", "mid", "high"], "predicted": ["low"] * 3}).quadratic_kappa
+
+
 def test_a_tiny_probability_is_ordinary():
     sheet = Classification(records={"actual": [1, 0], "probability": [1e-300, 1e-300]})
     assert_close(sheet, {"log_loss": 150 * math.log(10), "auc": 0.5})
@@ -118,6 +127,9 @@ def test_a_tiny_probability_is_ordinary():
         ({"records": {"actual": [0, 1, 2], "score": [1, 0, 0]}}, "exactly two classes"),
         ({"records": {"actual": [0, 1], "predicted": [0, 1]}, "threshold": 0.3}, "would not be used"),
         ({"records": {"actual": [0, 1], "predicted": [0, 1], "weight": [0, 0]}}, "every weight is 0"),
+        ({"records": {"actual": [1, 2], "probability": [0.1, 0.9]}}, "positive is missing"),
+        ({"records": {"actual": [1, 0], "predicted": [1, 0.2]}}, "found 0.2, but needs a class"),
+        ({"records": {"actual": ["yes", "no"], "predicted": [1, 0]}}, "spelt as in"),
         ({"confusion_counts": [[1, 2], [3, 4]]}, "rows is missing"),
         ({"confusion_counts": [[1, 2, 3], [3, 4, 5]], "rows": "actual"}, "one per class"),
     ],

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from verifier.checking.comparison import Pair
 from verifier.checking.decisions import Finding, findings
 from verifier.checking.domain import Domain, Scope, point_text
+from verifier.checking.statements import Statement
 from verifier.checking.verdicts import Verdict
 from verifier.exact import Infinity, Interval, Undecided, Undefined, is_vector
 from verifier.exact.symbolic.subregions import Point
 from verifier.explaining import diagnosis
-from verifier.explaining.carrying import StatedWork
+from verifier.explaining.carrying import StatedWork, agrees
 from verifier.explaining.closed_forms import closed_form
 from verifier.explaining.results import Result
 from verifier.expressions import value_text
@@ -77,6 +79,7 @@ def _notes(result: Result, finding: Finding, scope: Scope) -> Iterator[Message]:
             else _SPREADS[statement.precision.spread]
         )
         yield at_point(scope.point, Message("the {0} are {1} ± {2}.", kind, *map(value_text, both)))
+        yield from _other_spreads(statement, finding.link) if finding.verdict is Verdict.WRONG else ()
     elif mismatch := _mismatch(statement.quantity, pair, is_located=bool(link or scope.point)):
         located = Message("in `{0}`, {1}", text[link.start : link.end], mismatch) if link else mismatch
         yield at_point(scope.point, located)
@@ -98,6 +101,13 @@ def _notes(result: Result, finding: Finding, scope: Scope) -> Iterator[Message]:
         elif isinstance(pair.actual, Infinity) and pair.actual.reason:
             yield Message("It is infinite because {0}.", Message(pair.actual.reason))
         yield from _evidence(statement.quantity.name, scope)
+
+
+def _other_spreads(statement: Statement, link: int) -> Iterator[Message]:
+    for spread in _SPREADS:
+        other = replace(statement, precision=replace(statement.precision, spread=spread))
+        if spread != statement.precision.spread and agrees(statement.readings[link], other.target(link), digits=2):
+            yield Message("It would be right with `spread: {0}` on the case.", spread)
 
 
 def at_point(point: Point, clause: Message) -> Message:

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from verifier.exact import ONE, ZERO, Scalar, Undefined, limits
 from verifier.problems.common.chi_squared import chi_squared_tail
+from verifier.problems.common.predicted_labels import require_classes
 from verifier.values.labels import identity
 from verifier.worksheet import Draw, Given, Input, Inputs, Overrides, Problem, TableInput, helper, kinds, mistake, step
 
@@ -20,6 +21,8 @@ class PairedTestInputs(Inputs):
         if self.one_of("first_only", "records") == "first_only":
             return
         table, only = self.records, {(True, False): 0, (False, True): 0}
+        for name in ("first", "second"):
+            require_classes(table, name)
         for labels, count in table.tally(zip(*map(table.classes, ("actual", "first", "second")), strict=True)).items():
             actual, first, second = map(identity, labels)
             if (outcome := (first == actual, second == actual)) in only:

@@ -71,7 +71,7 @@ class Proportion(Problem[ProportionInputs]):
     def clopper_pearson(self) -> Interval:
         """Clopper-Pearson interval: the rates under which neither binomial tail is below α/2."""
         if self.given.has("z"):
-            raise MissingInput(Message("confidence, in place of z"))
+            raise MissingInput("confidence")
         k, n, tail = int(self.given.successes), int(self.given.trials), as_fraction(1 - self.given.confidence) / 2
         return Interval((1 - upper_limit(n - k, n, tail), upper_limit(k, n, tail)))
 

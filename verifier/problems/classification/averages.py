@@ -58,17 +58,17 @@ class ByClass(Part["Classification"]):
         """Cases of each class."""
         return tuple(own.tp + own.fn for own in self.outcomes)
 
-    @step(by=f"parent.{CLASSES}")
+    @step(r"P_y = N_{yy} / \sum_j N_{yj}", by=f"parent.{CLASSES}")
     def precision(self) -> Vector:
         """Precision of each class."""
         return self._each("precision")
 
-    @step(by=f"parent.{CLASSES}")
+    @step(r"R_y = N_{yy} / \sum_i N_{iy}", by=f"parent.{CLASSES}")
     def recall(self) -> Vector:
         """Recall of each class."""
         return self._each("recall")
 
-    @step(by=f"parent.{CLASSES}")
+    @step(r"F_y = 2 N_{yy} / (\sum_j N_{yj} + \sum_i N_{iy})", by=f"parent.{CLASSES}")
     def f1(self) -> Vector:
         """F1 score of each class."""
         return self._each("f1")

@@ -6,6 +6,7 @@ from verifier.exact import ONE, Matrix, each, limits
 from verifier.exact.arrays.sequences import distinct
 from verifier.exact.arrays.vectors import prepared
 from verifier.messages import Message
+from verifier.problems.common.predicted_labels import require_classes
 from verifier.problems.common.probabilities import class_probabilities
 from verifier.problems.common.weighted_rows import ROLES, WeightedRows
 from verifier.tables import Table
@@ -15,6 +16,8 @@ from verifier.worksheet import Input, InputError, MissingInput, TableInput, kind
 from verifier.worksheet.inputs import soft_rows
 
 CLASSES = "given.class_names"
+_SIGNED = ({0, 1}, {-1, 1})
+"""The classes among which 1 is surely the positive one. Of 1 and 2, either may be."""
 
 
 class ClassificationInputs(WeightedRows):
@@ -29,7 +32,7 @@ class ClassificationInputs(WeightedRows):
     )
     rows = Input(kinds.Choice("predicted", "actual"), "What the rows of every given matrix are: predicted or actual.")
     classes = Input(kinds.distinct_labels, "The classes in order, if not those of the records, sorted.")
-    positive = Input(label, "The positive class. Of two classes, it is 1 or true unless it is named.")
+    positive = Input(label, "The positive class. Among 0 and 1, or −1 and 1, it is 1 unless it is named.")
     threshold = Input(kinds.number, "With no `predicted`, a score above this is a positive.", default="1/2")
     cost = Input(kinds.matrix_of(kinds.number), "The cost of each prediction for each class.", by=(CLASSES, CLASSES))
     zero_division = Input(
@@ -68,7 +71,7 @@ class ClassificationInputs(WeightedRows):
         names = self.class_names
         with at("classes"):
             limits.CLASSES.check(len(names))
-        self._positive = position_of("1", names) if len(names) <= 2 else None
+        self._positive = position_of("1", names) if any(set(map(identity, names)) <= pair for pair in _SIGNED) else None
         if self.has("positive") and (place := position_of(self.positive, names)) is None:
             raise InputError(
                 Message(
@@ -87,6 +90,8 @@ class ClassificationInputs(WeightedRows):
     def _classes_in(self, table: Table, is_scored: bool) -> Labels:
         if self.has("classes"):
             return self.classes
+        if table.has("predicted"):
+            require_classes(table, "predicted")
         seen = [text for name in filter(table.has, ("actual", "predicted")) for text in distinct(table.classes(name))]
         seen += [name[2:] for name in table.columns if name.startswith("p_")]
         return in_order([*seen, "0", "1"] if is_scored and set(map(identity, seen)) <= {0, 1} else seen)

@@ -32,6 +32,7 @@ from verifier.problems.classification.inputs import CLASSES, ClassificationInput
 from verifier.problems.common.losses import squared
 from verifier.problems.common.weighted_rows import means_of_folds
 from verifier.problems.proportion import Proportion, ProportionInputs
+from verifier.values.labels import identity
 from verifier.worksheet import Draw, Figure, Given, MissingInput, Overrides, Problem, helper, mistake, step
 
 _OF_THE_POSITIVE = ("tp", "fp", "fn", "tn", "precision", "recall", "specificity", "npv", "f1")
@@ -80,7 +81,7 @@ class Classification(Problem[ClassificationInputs]):
         is_second = (lambda s, cut: s > cut) if given.positive_place else (lambda s, cut: s <= cut)
         return each(is_second, scores, cut=given.threshold)
 
-    @step("N", by=(CLASSES, CLASSES))
+    @step(by=(CLASSES, CLASSES))
     def counts(self) -> Matrix:
         """Confusion matrix, with predictions in rows and classes in columns."""
         given, size = self.given, len(self.given.class_names)
@@ -182,7 +183,7 @@ class Classification(Problem[ClassificationInputs]):
         """The mean over the classes, weighted by their support."""
         return Average(self, "weighted")
 
-    @step()
+    @step(r"\operatorname{mean} R_y")
     def balanced_accuracy(self) -> Scalar:
         """Mean recall of the classes that occur."""
         return mean(
@@ -202,6 +203,8 @@ class Classification(Problem[ClassificationInputs]):
     @step()
     def quadratic_kappa(self) -> Scalar:
         """The same, where a disagreement counts by the squared distance between the classes' positions."""
+        if len(names := self.given.class_names) > 2 and any(isinstance(identity(name), str) for name in names):
+            self.needing("classes")  # the alphabet is no order for low, middle and high
         return self._kappa(lambda gap: gap**2)
 
     @step()
@@ -256,7 +259,7 @@ class Classification(Problem[ClassificationInputs]):
         """The accuracy as a proportion."""
         given = self.given
         if given.has("records") and (given.records.has("weight") or given.weighting == "entity"):
-            raise MissingInput(Message("a table of rows that all count the same"))
+            raise MissingInput(Message("a table with no weights (whole repeats go under `count`)"))
         return Proportion(
             ProportionInputs({"successes": self.correct, "trials": self.size, "confidence": given.confidence})
         )
@@ -277,6 +280,13 @@ class Classification(Problem[ClassificationInputs]):
         if len(self.given.class_names) != 2:
             return {}
         return {"outcomes": lambda: self.by_class.outcomes[1 - self.given.positive_place], "auc": lambda: 1 - self.auc}
+
+    @mistake
+    def cut_at_zero(self) -> Overrides:
+        """The scores were cut at 0, as a decision function is. If that is meant, add `threshold: 0`."""
+        return (
+            {("given", "threshold"): ZERO} if self.given.columns.keys() & {"score", "probability"} == {"score"} else {}
+        )
 
     @mistake
     def zero_for_undefined(self) -> Overrides:
