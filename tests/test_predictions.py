@@ -10,7 +10,16 @@ import pytest
 from scipy import stats
 from sklearn import metrics
 
-from verifier import Classification, InputError, MissingInput, PairedTest, Proportion, Regression, Undefined
+from verifier import (
+    Calibration,
+    Classification,
+    InputError,
+    MissingInput,
+    PairedTest,
+    Proportion,
+    Regression,
+    Undefined,
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 SIZES = [*range(6, 30), 1500, 12_000]
@@ -111,6 +120,16 @@ def test_a_claim_under_another_convention_is_told_which():
     assert "It would be right with `spread: population` on the case." in case.results[1].notes
     with pytest.raises(MissingInput, match="classes"):
         _ = Classification(records={"actual": ["low", "mid", "high"], "predicted": ["low"] * 3}).quadratic_kappa
+
+
+def test_calibration_takes_weights_labels_and_draws():
+    p, y, w = [0.1, 0.3, 0.6, 0.9], [0, 1, 0, 1], [1, 3, 2, 5]
+    repeated = Calibration(records={"probability": np.repeat(p, w), "y": np.repeat(y, w)}, bins=2)
+    records = {"probability": p, "y": ["well", "ill"] * 2, "weight": np.array(w) / 4}
+    weighted = Calibration(records=records, positive="ill", bins=2)
+    for name in ("brier", "ece", "resolution", "isotonic", "slope"):
+        assert getattr(weighted, name) == getattr(repeated, name)
+    assert Calibration(records={"probability": [0.6, 0.3], "y": [1, 0.5]}).brier == Fraction(1, 10)
 
 
 def test_a_tiny_probability_is_ordinary():

@@ -50,7 +50,7 @@ def checked(tmp_path):
         (CONFORMAL, "id,score\na,1\nb,2\n合计,3\n", "row 4", 2),
         (CONFORMAL, "id,score\na,1\nb,2\nSource: ours\n", "row 4", 1),
         (CONFORMAL, "Year,2024\nid,score\na,1\nb,2\n", "row 1", 1),
-        (CALIBRATION, "probability,y,weight\n0.1,1,9\n", "column weight", 1),
+        (CALIBRATION, "probability,y,Sample Weight\n0.1,1,9\n", "column Sample Weight", 2),
         (AUDIT, "fold,role,entity,known,made\n1,train,a,2024-03-01,\n1,test,b,,2024-03-02\n", "column known", 2),
         (AUDIT, "fold,role,entity,available,origin\n1,train,a,1/2/2024,\n1,test,b,,2/3/2024\n", "row 2", 2),
         (BACKTEST, "date,value\n2024-03-03,1\n2024-03-02,2\n2024-03-01,4\n", "row 3.*ascending", 1),

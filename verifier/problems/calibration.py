@@ -5,12 +5,15 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
+from operator import mul
 
 from verifier.exact import ZERO, Ranking, Scalar, Vector, each, extremes, limits, mean
 from verifier.exact.numbers.scalars import as_fraction
+from verifier.messages import Message
 from verifier.problems.common import calibrators
 from verifier.problems.common.losses import absolute, squared
-from verifier.values.errors import at
+from verifier.values.errors import at, nearest
+from verifier.values.labels import in_order, label, position_of
 from verifier.worksheet import (
     Canvas,
     Colour,
@@ -18,6 +21,7 @@ from verifier.worksheet import (
     Figure,
     Given,
     Input,
+    InputError,
     Inputs,
     Problem,
     TableInput,
@@ -30,7 +34,12 @@ from verifier.worksheet.random_inputs import whole_ranks
 
 
 class CalibrationInputs(Inputs):
-    records = TableInput("The forecast `probability` and the outcome `y`, 0 or 1.", "probability", "y", required=True)
+    records = TableInput(
+        "The forecast `probability`, and the outcome `y` from 0 to 1 (1/2 for a draw). Optionally a `weight` above 0.",
+        *("probability", "y", "weight"),
+        required=True,
+    )
+    positive = Input(label, "If `y` holds labels, the one whose probability is forecast.")
     bins = Input(kinds.integer(1), "The number of bins. Without it, each distinct probability is a bin.")
     closed = Input(kinds.Choice("right", "left"), "Which end of a bin belongs to it.", default="right")
     strategy = Input(
@@ -40,13 +49,28 @@ class CalibrationInputs(Inputs):
 
     def check(self) -> None:
         self.probabilities = self.records.numbers("probability", kinds.probability)
-        self.outcomes = self.records.numbers("y", kinds.binary)
-        self.counts: Vector = self.records.counts  # type: ignore[assignment]
+        table = self.records
+        self.outcomes = self._is_positive() if self.has("positive") else table.numbers("y", kinds.probability)
+        self.counts: Vector = table.counts  # type: ignore[assignment]
+        self.is_weighted = table.has("weight") or table.has("count")
+        if table.has("weight"):
+            self.counts = table.repeated(table.numbers("weight", kinds.positive))
+            if self.strategy == "quantile":
+                raise InputError("quantile bins take no weights; whole repeats go under `count`", "strategy")
         if self.strategy == "quantile":
             self.require("bins", "strategy: quantile")
         if self.has("bins"):
             with at("bins"):
                 limits.BINS.check(self.bins)
+
+    def _is_positive(self) -> Vector:
+        names = in_order(self.records.classes("y"))
+        if (place := position_of(self.positive, names)) is None:
+            hint = nearest(self.positive, names)
+            raise InputError(
+                Message("{0} is not among {1}; {2}", self.positive, Message("the classes"), hint), "positive"
+            )
+        return each(lambda code: code == place, self.records.coded("y", names, "the classes"))
 
 
 class Calibration(Problem[CalibrationInputs]):
@@ -68,7 +92,7 @@ class Calibration(Problem[CalibrationInputs]):
         return self.ranking.running_totals(self.given.counts)
 
     def _mean(self, values: Vector) -> Scalar:
-        return mean(values, self.given.counts if self.given.records.has("count") else None)
+        return mean(values, self.given.counts if self.given.is_weighted else None)
 
     @step(r"\mathrm{BS} = \frac{1}{n} \sum_i (p_i - y_i)^2")
     def brier(self) -> Scalar:
@@ -97,7 +121,9 @@ class Calibration(Problem[CalibrationInputs]):
         return sorted({*(below(values, edge) for edge in self.edges), len(values)} - {0})
 
     def _bin_means(self, values: Vector) -> Vector:
-        sums = self.ranking.totals(self.given.records.repeated(values), self.ends)
+        sums = self.ranking.totals(
+            each(mul, values, self.given.counts) if self.given.is_weighted else values, self.ends
+        )
         return each(lambda amount, size: amount / size, sums, self.bin_size)
 
     @step("n_b")
