@@ -21,7 +21,7 @@ from verifier.reading.precision import Precision
 from verifier.reading.tree import Fields, Items
 from verifier.values.errors import UnknownName
 from verifier.values.labels import identity, position_of
-from verifier.worksheet.formulas import has_meaning, look_up, meaning
+from verifier.worksheet.formulas import has_meaning, look_up, meaning, require_counts_used
 from verifier.worksheet.names import Quantity, is_named, names_of
 
 
@@ -57,6 +57,8 @@ def read_statement(claim: Claim, scope: Scope) -> Statement:
         return Statement(quantity, _label_readings(claim, quantity, scope), [], quantity.value, precision)
     names = AnswerNames(scope, quantity)
     links = links_of(claim.text, names.is_decoration)
+    for link in links:
+        require_counts_used(link.node, scope.sheet, claim.name)
     readings = [link.read(names.resolve, precision) for link in links]
     stated = [_flat(value_of(fitted(reading, quantity.value))) for reading in readings]
     if not (isinstance(quantity.value, Direction) and all(_solves(quantity.value, value) for value in stated)):

@@ -1,5 +1,6 @@
 """Formulas over a worksheet. Answers, bounds, definitions and the keys of `stated` all resolve their names here."""
 
+import re
 from collections.abc import Callable
 
 from verifier.exact import Undefined, Value
@@ -38,7 +39,7 @@ def formula_in(text: str) -> Node:
 
 def value_of(formula: Node, sheet: AnyProblem, watch: Callable[[str, Value], Value] = lambda _, value: value) -> Value:
     """An `Undefined` is returned. Raises `UnknownName` and `Unreadable`. `watch` sees each value that is read."""
-    _require_counts_used(formula, sheet)
+    require_counts_used(formula, sheet)
     try:
         return evaluate(formula, lambda name, node: watch(name, _located(sheet, name, node, formula)), identity)
     except Undefined as undefined:
@@ -80,12 +81,34 @@ def names_in(formula: Node) -> list[Node]:
     return [part for part in formula.walk() if part.kind == "name" and plain_name(part.text).casefold() not in KEYWORDS]
 
 
-def _require_counts_used(formula: Node, sheet: AnyProblem) -> None:
-    """A column has an entry for each row as it is written, so its mean is not that of rows which `count` repeats."""
+def require_counts_used(formula: Node, sheet: AnyProblem, subject: str = "") -> None:
+    """A column has an entry for each row as it is written, so its mean is not that of rows which `count` repeats.
+
+    `subject` is what an answer is about, since its `±` takes the mean of that.
+    """
     counted = [name for name, table in sheet.given.tables.items() if table.has("count") and table.counts_rows]
-    for call in (part for part in formula.walk() if part.text in ("mean", "sd", "size")) if counted else ():
-        columns = [plain_name(part.text).casefold().removeprefix("given.") for part in names_in(call)]
-        for table in counted:
-            if any(column.startswith(f"{table}.") for column in columns) and f"{table}.count" not in columns:
-                reason = Message("{0} would pass over the counts of {1}; use sum(... * {1}.count)", call.text, table)
-                raise Unreadable(reason, call.start)
+    for part in formula.walk() if counted else ():
+        if (is_spread := part.kind == "spread" and bool(subject)) or (
+            part.kind == "call" and part.text in ("mean", "sd", "size")
+        ):
+            read = _paths_read(formula_in(subject) if is_spread else part, sheet)
+            for table in counted:
+                if any(path[0] == table for path in read) and (table, "count") not in read:
+                    reason = Message(
+                        "{0} would pass over the counts of {1}; use sum(... * {1}.count)", part.text or "±", table
+                    )
+                    raise Unreadable(reason, part.start)
+
+
+def _paths_read(formula: Node, sheet: AnyProblem) -> set[tuple[str, ...]]:
+    """The first two keys of each name that a formula reads, itself or through definitions."""
+    paths, pending, seen = set(), [formula], set()
+    while pending:
+        for node in names_in(pending.pop()):
+            name = plain_name(node.text)
+            keys = [key.strip() for key in re.findall(r"[^.\[\],]+", name.casefold().removeprefix("given."))]
+            paths.add(tuple(keys[:2]))
+            if (word := first_word(name)) not in seen and word in sheet.steps and (trees := sheet.steps[word].trees):
+                seen.add(word)
+                pending.append(trees[2])
+    return paths
