@@ -17,7 +17,7 @@ SPEAKERS = {
     0: "Message Undefined Undecided OverLimit Unreadable InputError UnknownName Misfit Undated Ambiguous Number Figure "
     "infinite joined words fault error __init__",
     1: "refusal Limit check require_length require_distribution _error",
-    2: "SourceError undecided_column settings coded",
+    2: "SourceError not_among undecided_column settings coded",
 }
 """The calls that take a message, by its place among their arguments."""
 

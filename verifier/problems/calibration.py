@@ -9,11 +9,10 @@ from operator import mul
 
 from verifier.exact import ZERO, Ranking, Scalar, Vector, each, extremes, limits, mean
 from verifier.exact.numbers.scalars import as_fraction
-from verifier.messages import Message
 from verifier.problems.common import calibrators
 from verifier.problems.common.losses import absolute, squared
-from verifier.values.errors import at, nearest
-from verifier.values.labels import in_order, label, position_of
+from verifier.values.errors import at
+from verifier.values.labels import in_order, label, positive_place
 from verifier.worksheet import (
     Canvas,
     Colour,
@@ -65,11 +64,7 @@ class CalibrationInputs(Inputs):
 
     def _is_positive(self) -> Vector:
         names = in_order(self.records.classes("y"))
-        if (place := position_of(self.positive, names)) is None:
-            hint = nearest(self.positive, names)
-            raise InputError(
-                Message("{0} is not among {1}; {2}", self.positive, Message("the classes"), hint), "positive"
-            )
+        place = positive_place(self.positive, names)
         return each(lambda code: code == place, self.records.coded("y", names, "the classes"))
 
 

@@ -173,10 +173,10 @@ def _problem_and_inputs(keys: Mapping[str, Any]) -> tuple[type[AnyProblem] | Non
 def _completed(case: Case, keys: Mapping[str, Any]) -> Case:
     tree, kind = case.tree, case.kind
     with at("title"):
-        case.title = _text(keys.get("title", ""))
+        case.title = kinds.text(keys.get("title", ""))
     with at("about"):
         about = keys.get("about", {})
-        case.about = {"about": str(about)} if isinstance(about, str) else about and kinds.mapping_of(_text)(about)
+        case.about = {"about": str(about)} if isinstance(about, str) else about and kinds.mapping_of(kinds.text)(about)
     case.precision = Precision.read(keys)
     if keys.get("for_all"):
         from verifier.reading.ranges import read_ranges
@@ -195,12 +195,6 @@ def _completed(case: Case, keys: Mapping[str, Any]) -> Case:
                 Message("{0} could be a power of ten or hold the symbol {1}; add spaces", clash[0], letter), "for_all"
             )
     return case
-
-
-def _text(raw: object) -> str:
-    if not isinstance(raw, str):
-        raise refusal(raw, "text; put it in single quotes")
-    return str(raw).strip()
 
 
 def _stated(raw: object) -> Iterator[Claim]:

@@ -31,6 +31,7 @@ from verifier.values.labels import (
     identity,
     is_truth_value,
     label,
+    not_among,
     numbered_apart,
     positions,
     require_one_spelling,
@@ -209,11 +210,7 @@ class Table:
         place = positions(distinct(cells), labels)
         for text, position in place.items():
             if position is None:
-                raise self.fault(
-                    Message("{0} is not among {1}; {2}", text, Message(what), nearest(text, labels)),
-                    name,
-                    cells.index(text),
-                )
+                raise self.fault(not_among(text, labels, what), name, cells.index(text))
         return list(map(place.__getitem__, cells))  # type: ignore[arg-type]
 
     @cached_property

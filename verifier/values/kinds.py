@@ -111,6 +111,12 @@ class Choice:
         return word
 
 
+def text(raw: object) -> str:
+    if not isinstance(raw, str):
+        raise refusal(raw, "text; put it in single quotes")
+    return str(raw).strip()
+
+
 def is_list(raw: object) -> bool:
     listlike = isinstance(raw, Sequence) or getattr(raw, "shape", ()) != () or hasattr(raw, "to_pylist")
     return listlike and not isinstance(raw, str | bytes)
@@ -177,10 +183,10 @@ def mapping_of(kind: Reader[T]) -> Reader[dict[str, T]]:
 def distinct_labels(raw: object) -> Labels:
     labels = list_of(label, may_be_empty=True)(raw)
     seen = set()
-    for text in labels:
-        if identity(text) in seen:
-            raise InputError(Message("found {0} twice, but needs each name once", text))
-        seen.add(identity(text))
+    for name in labels:
+        if identity(name) in seen:
+            raise InputError(Message("found {0} twice, but needs each name once", name))
+        seen.add(identity(name))
     return labels
 
 

@@ -12,7 +12,7 @@ from verifier.exact.numbers.rationals import read_literal
 from verifier.expressions import label_text
 from verifier.expressions.grammar import NARROW
 from verifier.messages import Message
-from verifier.values.errors import InputError, refusal
+from verifier.values.errors import InputError, nearest, refusal
 
 Labels = tuple[str, ...]
 
@@ -88,6 +88,17 @@ def position_of(text: str, labels: Sequence[str]) -> int | None:
     if text in labels:
         return labels.index(text)
     return next((i for i, candidate in enumerate(labels) if identity(candidate) == wanted), None)
+
+
+def not_among(text: str, labels: Sequence[str], what: str) -> Message:
+    return Message("{0} is not among {1}; {2}", text, Message(what), nearest(text, labels))
+
+
+def positive_place(positive: str, classes: Sequence[str]) -> int:
+    """Where the class that the input `positive` names stands."""
+    if (place := position_of(positive, classes)) is None:
+        raise InputError(not_among(positive, classes, "the classes"), "positive")
+    return place
 
 
 def positions(cells: Iterable[str], labels: Sequence[str]) -> dict[str, int | None]:

@@ -9,6 +9,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from verifier.exact import Matrix, Undecided, Undefined, Value, is_vector, limits
+from verifier.exact.arrays.sequences import LONG
 from verifier.expressions import Node, Unreadable, parse
 from verifier.expressions.evaluation import RESERVED
 from verifier.expressions.functions import is_matrix, shape_of, shape_text
@@ -137,9 +138,7 @@ def _text(raw: object) -> str:
 
 
 def _words(raw: object) -> str:
-    if not isinstance(raw, str):
-        raise refusal(raw, "text; put it in single quotes")
-    return " ".join(raw.split())
+    return " ".join(kinds.text(raw).split())
 
 
 def _definition(raw: object) -> Definition:
@@ -212,7 +211,7 @@ def _tidied(value: Value) -> Value:
         return value
     if len(set(map(shape_of, value))) > 1 or len(shape_of(value)) > 2:
         raise InputError("a definition needs to be a number, a vector, or a matrix whose rows have one length")
-    return Matrix(value) if len(value[0]) < 1000 else value
+    return Matrix(value) if len(value[0]) < LONG else value
 
 
 def _mistake(name: str, raw: object) -> Mistake:

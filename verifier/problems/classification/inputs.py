@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from verifier.exact import ONE, Matrix, each, limits
+from verifier.exact import HALF, ZERO, Matrix, each, limits
 from verifier.exact.arrays.sequences import distinct
 from verifier.exact.arrays.vectors import prepared
 from verifier.messages import Message
@@ -10,8 +10,8 @@ from verifier.problems.common.predicted_labels import require_classes
 from verifier.problems.common.probabilities import class_probabilities
 from verifier.problems.common.weighted_rows import ROLES, WeightedRows
 from verifier.tables import Table
-from verifier.values.errors import at, nearest, refusal
-from verifier.values.labels import Labels, identity, in_order, label, numbered, position_of
+from verifier.values.errors import at, refusal
+from verifier.values.labels import Labels, identity, in_order, label, numbered, position_of, positive_place
 from verifier.worksheet import Input, InputError, MissingInput, TableInput, kinds
 from verifier.worksheet.inputs import soft_rows
 
@@ -41,7 +41,7 @@ class ClassificationInputs(WeightedRows):
         default="undefined",
     )
     clip = Input(
-        kinds.Number("a number above 0 and at most 1/2", ONE - 1, ONE / 2, True),
+        kinds.Number("a number above 0 and at most 1/2", ZERO, HALF, open_low=True),
         "For `log_loss`, how far probabilities are kept from 0 and 1.",
     )
     confidence = Input(kinds.proper, "The confidence of `accuracy_interval`.", default="95%")
@@ -71,15 +71,9 @@ class ClassificationInputs(WeightedRows):
         names = self.class_names
         with at("classes"):
             limits.CLASSES.check(len(names))
-        self._positive = position_of("1", names) if any(set(map(identity, names)) <= pair for pair in _SIGNED) else None
-        if self.has("positive") and (place := position_of(self.positive, names)) is None:
-            raise InputError(
-                Message(
-                    "{0} is not among {1}; {2}", self.positive, Message("the classes"), nearest(self.positive, names)
-                ),
-                "positive",
-            )
-        self._positive = place if self.has("positive") else self._positive
+        is_signed = any(set(map(identity, names)) <= pair for pair in _SIGNED)
+        default = position_of("1", names) if is_signed else None
+        self._positive = positive_place(self.positive, names) if self.has("positive") else default
 
     @property
     def positive_place(self) -> int:

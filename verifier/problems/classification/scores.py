@@ -35,8 +35,6 @@ from verifier.problems.proportion import Proportion, ProportionInputs
 from verifier.values.labels import identity
 from verifier.worksheet import Draw, Figure, Given, MissingInput, Overrides, Problem, helper, mistake, step
 
-_OF_THE_POSITIVE = ("tp", "fp", "fn", "tn", "precision", "recall", "specificity", "npv", "f1")
-
 
 class Classification(Problem[ClassificationInputs]):
     """The scores of any classifier, from its predictions or its confusion matrix."""
@@ -319,7 +317,7 @@ class Classification(Problem[ClassificationInputs]):
     def mean_of_folds(self) -> Overrides:
         """This is the mean of the folds' scores, not the score of all their records together."""
         scores = ("accuracy", "balanced_accuracy", "kappa", "mcc", "auc", "average_precision", "log_loss", "brier")
-        return means_of_folds(self, (*scores, *_OF_THE_POSITIVE[4:]))
+        return means_of_folds(self, (*scores, "precision", "recall", "specificity", "npv", "f1"))
 
     @mistake
     def log_base_two(self) -> Overrides:
