@@ -53,6 +53,8 @@ def verdicts(text, kind="md"):
         ("It helped 3 of 8 patients (37.5%), or 40% (3/8), and 8人中有3人（35%）。", "exact rounded wrong"),
         ("Half of 10 + 2 = 7, x - 2 + 3 = 9, f(1 + 1) = 7, 1 + 2 = 9 squared and 7 + 7 = 2 mod 12", ""),
         (r"$\pi = 0.4$, $0 = 1$, 1 km = 1000 m, $2 + 2 \ne 5$, $1 + \dots + 4 = 9$, $x^2 + 1 = 5$", ""),
+        (r"$96\pi ≈ 310.6$, $96\pi ≈ 301.6$, $36\pi = 113.04$, $4\pi = 12$", "wrong rounded loose loose"),
+        (r"$100\pi = 40$, $\pi^{(0)} = 0.46$, $\pi(3) = 2\pi(1)$, $0.3\pi = 600$, $2\pi_1 = 9$", ""),
         ("`2 + 2 == 5` <!-- 2 + 2 = 5 -->\n\n```\n2 + 2 = 5\n```", ""),
         (
             "So $2 + 2 = 5$ <!--verifier-ignore-->\nand $2 + 2 = 5$\n\n$$\n2 + 2 = 5\n$$\n<!--verifier-ignore-->",
@@ -87,10 +89,21 @@ def test_the_right_value_is_given_in_the_style_of_the_text(text, actual, slip):
         ("p = 0.2\rq = 1 - p\r\n = 0.7", "wrong"),
         ("P(A) = 0.3\nP(B) = 1 - P(A) = 0.7\nx = y + 1\nx = 3 + 1 = 4", "exact exact"),
         ("s = sqrt(2) = 1.41\ns^2 = 2\nIn all, 3 + 4 = 8 came.\n1 + 1 = 3 # verifier-ignore", "rounded exact wrong"),
+        ("r = 6\nB = πr² = 36π ≈ 131.1 cm²\nC = 2 pi r = 37.7\n3.14 < π", "exact wrong rounded exact"),
+        ("π = 0.4\n100π = 40\nπ(1 - π) = 0.42\nlog10(100) = 3", "exact wrong wrong"),
+        ("a = 1, b = 7, c = 6\nb² - 4ac = 52\nab = y + 1\nab + 1 = 9", "wrong"),
+        ("m = 2 kg\ng = 9.8 m/s²\nh = 5 m\nm g h = 98 J\nm g = 16.9 N", "exact wrong"),
+        ("m = 3\ny = 2 m\ny + 1 = 7\nm + m = 2 m\ny + 1 = 9", "exact exact wrong"),
     ],
 )
 def test_a_sheet_keeps_its_names_and_blames_a_slip_once(text, expected):
     assert verdicts(text, "txt") == expected
+
+
+def test_a_line_that_is_partly_checked_lists_the_rest_as_unread():
+    report = read("a = 2\nv = a * 3 = 6 = z * 2 = 7 kg m\n2 * a > 1 + 4", "txt")
+    assert [relation.text for relation in report.unread] == ["z * 2 = 7 kg m"]
+    assert (report.failures[-1].actual, report.failures[-1].message) == ("4", "The other side is 5.")
 
 
 def table(header, *rows):

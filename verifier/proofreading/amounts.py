@@ -49,14 +49,19 @@ def stated_digits(node: Node) -> Digits | None:
     return digits_of(node)
 
 
-def amount_of(tree: Node, *, is_a_result: bool = False) -> Amount:
-    """In a result, any decimal may be a rounding. Raises `Unreadable`, `Undefined` and `Undecided`."""
+def amount_of(tree: Node, *, is_a_result: bool = False, pi: Span | None = None) -> Amount:
+    """In a result, any decimal may be a rounding. Raises `Unreadable`, `Undefined` and `Undecided`.
+
+    `pi` is a range for π, if it is taken for a symbol.
+    """
     roundings = [
         (part, digits)
         for part, digits in _numbers(tree)
         if may_be_rounded(digits, plain(part)) or (is_a_result and digits.unit < 1)
     ]
     ranges = {id(part): Span(d.value - d.unit / 2, d.value + d.unit / 2) for part, d in roundings}
+    if pi is not None:
+        ranges |= {id(part): pi for part in tree.walk() if part.kind == "name" and part.name == "pi"}
 
     def widened(part: Node, term: Term) -> Term:
         return constant(ranges[id(part)]) if id(part) in ranges else term

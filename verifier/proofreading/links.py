@@ -7,12 +7,21 @@ from itertools import product
 from typing import NamedTuple
 
 from verifier.exact import Undecided, Undefined
+from verifier.exact.numbers.spans import Span
 from verifier.expressions import Node, Unreadable, plain
 from verifier.expressions.arithmetic import RELATIONS
 from verifier.expressions.tree import operation
 from verifier.messages import Message
 from verifier.proofreading import units
-from verifier.proofreading.amounts import FROM_ROUNDINGS, Amount, amount_of, compared, explained, stated_digits
+from verifier.proofreading.amounts import (
+    FROM_ROUNDINGS,
+    Amount,
+    amount_of,
+    compared,
+    explained,
+    in_style,
+    stated_digits,
+)
 from verifier.proofreading.findings import GRADES, Found, Judgement
 from verifier.proofreading.readings import Readings, readings_of
 from verifier.proofreading.statements import Chain, Side
@@ -25,6 +34,11 @@ _BEYOND_THE_GRAMMAR = re.compile(
     r"(?:sin|cos|tan)h?\s*(?:\^\S+?)?(?:\\left)?[({\s]*(?:\d|\\?pi|π)|\\(?:sum|prod)_\{\w ?= ?\d+\}\^\{?\d"
     r"|\d[PC]\d|\b[PC]\(\d+, ?\d+\)"
 )
+_WORKING = re.compile(rf"\w.*[-+*/·^(²³π!]|√|{_BEYOND_THE_GRAMMAR.pattern}")
+_RESULT = re.compile(r"\s*[-$€£¥]*\.?\d")
+_OTHER_PIS = (Span(Fraction(1, 10**6), Fraction(1)), Span(Fraction(50), Fraction(10**12)))
+"""π is also the symbol of a probability, and of a profit. A link that one of those could make true is not accused."""
+_FAILURES = (Unreadable, Undefined, Undecided, ZeroDivisionError, OverflowError)
 _UNREAD = Judgement("unread")
 _WRONG = Judgement("wrong")
 
@@ -52,16 +66,16 @@ def links_of(chain: Chain, *, names_have_values: bool = False) -> Iterator[Found
     """The last link is `unread` if it ends some working with a number, and nothing could be compared with that."""
     found = list(_judged_links(chain))
     yield from found
-    if found or len(chain.sides) < 2 or chain.signs[-1] not in "=≈":
+    if len(chain.sides) < 2 or (found and found[-1].span[1] == chain.sides[-1].span[1]):
         return
     left, right = chain.sides[-2:]
     if not left.is_whole or not right.is_whole:
-        is_working: object = _PARTLY_READ.search(left.text)
+        is_working: object = _PARTLY_READ.search(left.text) and readings_of(right.text)
+    elif names_have_values:
+        is_working = _WORKING.search(left.text) and _RESULT.match(right.text)
     else:
-        is_working = _BEYOND_THE_GRAMMAR.search(left.text) or (
-            names_have_values and re.search(r"\w.*[-+*/·^(]", left.text)
-        )
-    if is_working and readings_of(right.text):
+        is_working = _BEYOND_THE_GRAMMAR.search(left.text) and readings_of(right.text)
+    if is_working and (chain.signs[-1] in "=≈" or names_have_values):
         yield Found("chain", (left.span[0], right.span[1]), _UNREAD, end=chain.end)
 
 
@@ -113,7 +127,7 @@ def judged(left: Term, sign: str, right: Term) -> Judgement:
     for one, other in product(left.readings.ways, right.readings.ways):
         try:
             judgement = _of_trees(one.tree, sign, other.tree, left, right)
-        except (Unreadable, Undefined, Undecided, ZeroDivisionError, OverflowError):
+        except _FAILURES:
             judgement = _UNREAD
         first = first or judgement
         understood = one.understood or other.understood
@@ -121,9 +135,27 @@ def judged(left: Term, sign: str, right: Term) -> Judgement:
             return Judgement("loose", first.actual, understood) if understood else judgement
         if first.verdict == "unread":
             break
-    is_in_doubt = any(units.is_foreign(own.unit) or re.search("pi|π", own.side.text) for own in (left, right))
+    is_in_doubt = any(units.is_foreign(own.unit) for own in (left, right))
     is_in_doubt |= is_a_conversion or _mixes_units(left, right)
-    return _UNREAD if first is None or is_in_doubt else first
+    return _UNREAD if first is None or is_in_doubt or _holds_for_another_pi(left, sign, right) else first
+
+
+def _holds_for_another_pi(left: Term, sign: str, right: Term) -> bool:
+    if not re.search("pi|π", left.side.text + right.side.text):
+        return False
+    one, other = (own.readings.ways[0].tree for own in (left, right))
+    try:
+        pairs = [(amount_of(one, pi=pi), amount_of(other, is_a_result=True, pi=pi)) for pi in _OTHER_PIS]
+        return any(_may_hold(ours, sign, theirs) for ours, theirs in pairs)
+    except _FAILURES:
+        return True
+
+
+def _may_hold(left: Amount, sign: str, right: Amount) -> bool:
+    """Whether it holds for some values in the two ranges."""
+    if sign in RELATIONS:
+        return bool(RELATIONS[sign](left.low, right.high) or RELATIONS[sign](left.high, right.low))
+    return left.low <= right.high and right.low <= left.high
 
 
 def _mixes_units(left: Term, right: Term) -> bool:
@@ -161,9 +193,9 @@ def _entries(tree: Node, *, as_ends: bool) -> list[Node]:
 
 
 def _of_numbers(one: Node, sign: str, other: Node, left: Term, right: Term) -> Judgement:
-    amount, stated = amount_of(one), stated_digits(other)
     if sign in RELATIONS:
-        return _inequality(amount, sign, amount_of(other))
+        return _inequality(one, sign, other)
+    amount, stated = amount_of(one), stated_digits(other)
     if stated and units.is_percent(right.unit) and "%" not in plain(other) and abs(amount.value) <= 1:
         amount = amount.times(Fraction(100))
     theirs = None if stated else amount_of(other, is_a_result=True)
@@ -174,9 +206,7 @@ def _of_numbers(one: Node, sign: str, other: Node, left: Term, right: Term) -> J
         assert theirs is not None
         if own.value == theirs.value:
             return Judgement("exact")
-        return (
-            Judgement("loose", message=FROM_ROUNDINGS) if own.low <= theirs.high and theirs.low <= own.high else _WRONG
-        )
+        return Judgement("loose", message=FROM_ROUNDINGS) if _may_hold(own, "=", theirs) else _WRONG
 
     if (judgement := judge(amount)).verdict == "wrong":
         has_units = _mixes_units(left, right)
@@ -201,12 +231,15 @@ def _otherwise(amount: Amount, sign: str, other: Node, *, is_a_number: bool) -> 
     return None
 
 
-def _inequality(left: Amount, sign: str, right: Amount) -> Judgement:
-    holds = RELATIONS[sign]
-    if holds(left.value, right.value):
-        verdict = Judgement("exact")
-    elif holds(left.low, right.high) or holds(left.high, right.low):
-        verdict = Judgement("loose", message=FROM_ROUNDINGS)
-    else:
-        verdict = _WRONG
-    return explained(verdict, left.value, None, ".")
+def _inequality(one: Node, sign: str, other: Node) -> Judgement:
+    left, right = amount_of(one), amount_of(other)
+    point = "." if "." in plain(one) + plain(other) else ""  # Fractions are compared with fractions.
+    ours, theirs = (
+        plain(side) if stated_digits(side) else in_style(own.value, None, point)
+        for side, own in ((one, left), (other, right))
+    )
+    if RELATIONS[sign](left.value, right.value):
+        return Judgement("exact", ours)
+    if _may_hold(left, sign, right):
+        return Judgement("loose", ours, FROM_ROUNDINGS)
+    return Judgement("wrong", ours, Message("The other side is {0}.", theirs))

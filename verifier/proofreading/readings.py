@@ -37,6 +37,7 @@ _IMPLIED_PRODUCT = re.compile(r"(?<![_\w])([\d.]+%?)\s*(?=\()|(\))\s*(?=[\d.])")
 _MIXED_NUMBER = re.compile(
     r"(?<![\d.^_])(\d+)\s*(\\[dt]?frac\s*\{\d+\}\s*\{\d+\}|\\[dt]?frac\d\d|[½¼¾]|(?<= )\d+/\d+(?![\d.]))"
 )
+_PI_WITH_AN_INDEX = re.compile(r"(?:\\pi|π)\s*(?:_|\^\s*\{?(?:\(|[01](?![\d./])))")
 _KNOWN_WORDS = re.compile(
     r"\\(?:[dtc]?frac|[dt]?binom|choose|sqrt|times|cdot|div|pm|approx|pi|Phi|overline|bar|dot|math(?:bf|rm)|textbf|boxed|bm)"
     r"|\\?(?:sqrt|log|ln|exp|min|max)|\\(?:begin|end)\{[pb]matrix\}|(?<=\d)[eE](?=[-+]?\d)|\be(?=\s*\^)|π"
@@ -60,7 +61,7 @@ class Readings(NamedTuple):
 @lru_cache(maxsize=4096)
 def readings_of(typed: str) -> Readings | None:
     """None if it is no arithmetic, since it has symbols or no number."""
-    if not re.search(r"[\d½¼¾]", typed) or len(typed) > limits.PROOFREAD_SIDE.most:
+    if not re.search(r"[\d½¼¾]", typed) or _PI_WITH_AN_INDEX.search(typed) or len(typed) > limits.PROOFREAD_SIDE.most:
         return None
     text = re.sub(r"\\(?:text\w*|mbox)\s*\{\s*(" + SCALE_WORDS + r")\b([^{}]*)\}", r" \1 \\text{\2}", typed)
     for pattern, spelling in _SPELLINGS:
@@ -164,10 +165,15 @@ def _base(name: str) -> Callable[[Node, str], Node]:
     )
 
 
+def _pi_as(number: str) -> Callable[[Node, str], Node]:
+    return lambda node, _: Node("number", text=number) if node.kind == "name" and node.name == "pi" else node
+
+
 _BRACKETS = Message("It holds only with brackets that are not written.")
 _REWRITINGS = [
     (_base("log2"), Message("It holds if the logarithm is to base 2.")),
     (_base("log10"), Message("It holds if the logarithm is to base 10.")),
+    *((_pi_as(number), Message("It holds if π is taken to be {0}.", number)) for number in ("3.14", "3")),
     (_added_share, Message("It holds if the percentage is one of the number before it.")),
     (_all_below, _BRACKETS),
     (_signed_base, _BRACKETS),

@@ -20,12 +20,15 @@ _OF_TIME = re.compile(r"\s*(?:s\b|sec|min|h\b|hr|hour|day|week|month|year|[秒�
 _OF_MEMORY = re.compile(r"\s*[A-Za-z]{0,4}(?:B|[bB]it|[bB]yte|bps)|\s*[kKMGT]b?\b")
 _TIMES = (60, 3600, 86400, 365 * 86400, 1440, 24, 7, 12, 365)
 _MEMORIES = (2**10, 2**20, 2**30, 2**40)
+_SI = r"(?:kg|Pa|Hz|ohms?|[msNJWVAΩ])(?:[²³]|\^[23])?"
+SI_UNIT = rf"{_SI}(?:[/·]{_SI})*"
+"""A product of amounts in these units needs no conversion."""
 
 UNIT_WORD = (
     r"(?:/(?:h|hr|hour|day|week|month|year|min|km|kg|mile|person|night|unit)"
     r"| ?(?!(?:of|to|in|is|and|or|mod|plus|minus|times|over|squared|cubed|sqrt|log|ln|exp|pi|sin|cos|tan)\b)"
     r"(?!hundred|thousand|[mb]illion|trillion)"
-    r"[A-Za-z]{2,}| [ghmsL]| ?[^\W\x00-\u4dff的乘除加减余万亿]{1,2})(?:/[A-Za-z]+)?(?![\w(]| \d)"
+    r"[A-Za-z]{2,}| [ghmsL]| ?[^\W\x00-\u4dff的乘除加减余万亿]{1,2})(?:/[A-Za-z]+)?(?:[²³]|\^[23])?(?![\w(^]| \d)"
 )
 """What may be the unit of the number before it, where words are not set apart from symbols as LaTeX sets them."""
 
@@ -41,6 +44,8 @@ def is_a_unit(text: str) -> bool:
 def need_no_conversion(left: Iterable[str], right: str) -> bool:
     """Whether a product in these units comes out in that one, as `km` over `h` does in `km/h`."""
     ours = {base for unit in left for base in _bases(unit)}
+    if all(re.fullmatch(SI_UNIT, base) for base in ours | _bases(right)):
+        return True
     kinds = [_kind_of(base) for base in ours if is_a_unit(base)]
     return _bases(right) <= ours and len(set(kinds)) == len(kinds) and not any(map(is_foreign, ours))
 

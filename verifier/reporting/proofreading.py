@@ -22,8 +22,8 @@ NAMES = {
 
 def lines(report: Proofreading, words: Words, *, verbose: bool = False) -> Iterator[str]:
     """What is wrong comes first, in the order of the text."""
-    for verdict in ("wrong", "loose", *(("unread", "rounded", "exact") if verbose else ())):
-        for relation in (own for own in (*report.relations, *report.unread) if own.verdict == verdict):
+    for verdicts in (["wrong"], ["loose"], *([["unread"], ["rounded", "exact"]] if verbose else ())):
+        for relation in (own for own in (*report.relations, *report.unread) if own.verdict in verdicts):
             yield from relation_lines(relation, words)
     counts = Counter(relation.verdict for relation in report.relations)
     parts = ", ".join(f"{counts[grade]:,} {words(NAMES[grade])}" for grade in GRADES if counts[grade])
