@@ -250,18 +250,35 @@ SPREAD = (
     ],
 )
 def test_no_answer_that_a_teacher_might_credit_is_a_silent_zero(tmp_path, answers, outcomes):
-    assert " ".join(mark.outcome for mark in marks(tmp_path, SPREAD, **answers)) == outcomes
+    case = SPREAD + f"parts: { ({name: {'unit': 'minutes'} for name in answers}) }\n"
+    assert " ".join(mark.outcome for mark in marks(tmp_path, case, **answers)) == outcomes
 
 
 def test_what_is_carried_from_an_answer_in_doubt_goes_to_the_teacher_with_it(tmp_path):
-    case = "question: In dollars.\ngiven: {k: 41}\ndefine: {p: k/45, r: k/60, f: 2 p r/(p + r), cost: k/4}\n"
+    case = "parts: {cost: {unit: dollars}}\ngiven: {k: 41}\ndefine: {p: k/45, r: k/60, f: 2 p r/(p + r), cost: k/4}\n"
     found = marks(tmp_path, case, p="91.1", r="68.3", f="78.1", cost="$10.25")
     assert [mark.outcome for mark in found] == ["undecided", "undecided", "undecided", "correct"]
 
 
-def test_a_unit_from_elsewhere_in_the_question_earns_nothing_unseen(tmp_path):
-    case = "question: It takes 3 hours.\ngiven: {h: 3}\ndefine: {leg: 15 h}\nparts: {leg: How many minutes is a leg?}\n"
-    assert [marks(tmp_path, case, leg=text)[0].outcome for text in ("45 min", "45 hours")] == ["correct", "unreadable"]
+@pytest.mark.parametrize(
+    ("unit", "outcome", "answers"),
+    [
+        ("''", "unreadable", ["45 minutes", "45 hours", "$45", "15 h", "45分钟"]),
+        ("''", "correct", ["approx. 45", "约45", "44 2/2", "r^2 = 45", "y-intercept = 45", "22.5(2) = 45", "$45$"]),
+        ("minutes", "correct", ["45", "45 min", "45mins", "45 Minutes.", "45分钟", "3*15 = 45 min"]),
+        ("minutes", "wrong", ["54 min"]),
+        ("minutes", "unreadable", ["45 hours", "45 m", "$45", "45 minutes or less", "45 thousand minutes"]),
+        ("m", "unreadable", ["45 ms", "45 M"]),
+        ("cents per message", "correct", ["45 cents per message"]),
+        ("dollars", "correct", ["$45", "45 USD", "45$", "3*$15 = $45"]),
+        ("'%'", "correct", ["45%", "45 percent", "45"]),
+        ("{en: 'people, persons', zh: 人}", "correct", ["45 people", "45 persons", "45人"]),
+    ],
+)
+def test_only_the_unit_that_the_part_states_is_passed_over(tmp_path, unit, outcome, answers):
+    case = "question: It takes 3 hours and $3.\ngiven: {h: 3}\ndefine: {leg: 15 h}\n"
+    case += f"parts: {{leg: {{prompt: How many minutes or hours, unit: {unit}}}}}\n"
+    assert {text: marks(tmp_path, case, leg=text)[0].outcome for text in answers} == dict.fromkeys(answers, outcome)
 
 
 def test_an_interval_may_come_from_its_rounded_centre_and_margin(tmp_path):

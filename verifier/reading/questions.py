@@ -14,6 +14,7 @@ from verifier.values.errors import InputError, at, nearest, refusal
 class Part:
     prompt: OwnText = field(default_factory=OwnText)
     points: Scalar = ONE
+    unit: OwnText = field(default_factory=OwnText)
 
 
 def read_about(raw: Any) -> dict[str, OwnText]:
@@ -31,10 +32,12 @@ def read_parts(raw: object, stated: Sequence[str], fill: Callable[[OwnText], Own
             if name not in stated:
                 raise InputError(Message("this is not among the stated answers; {0}", nearest(name, stated)))
             is_a_prompt = isinstance(entry, str) or kinds.is_in_languages(entry)
-            keys = {"prompt": entry} if is_a_prompt else kinds.settings(entry, ("prompt", "points"))
+            keys = {"prompt": entry} if is_a_prompt else kinds.settings(entry, ("prompt", "points", "unit"))
             with at("points"):
                 points = kinds.nonnegative(keys.get("points", 1))
-            parts[str(name)] = Part(fill(kinds.own_text(keys.get("prompt", ""))), points)
+            with at("unit"):
+                unit = kinds.own_text(keys.get("unit", ""))
+            parts[str(name)] = Part(fill(kinds.own_text(keys.get("prompt", ""))), points, unit)
     return parts
 
 

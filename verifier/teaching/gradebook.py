@@ -77,7 +77,8 @@ class Gradebook:
         words, marks = self.words, [(own.paper, mark) for own in self.graded for mark in own.marks]
         yield Heading(1, [words("Summary of the class")])
         mean = total([own.total for own in self.graded]) / len(self.graded)
-        yield Paragraph([words("Students: {0}. Mean total: {1}.", len(self.graded), points_text(mean))])
+        most = points_text(total([mark.most for mark in self.graded[0].marks]))
+        yield Paragraph([words("Students: {0}. Mean total: {1} of {2}.", len(self.graded), points_text(mean), most)])
         yield from (Paragraph([words(line)]) for line in self.answers.account())
         yield Heading(2, [words("Parts, hardest first")])
         counts = {name: Counter(mark.outcome for _, mark in marks if mark.name == name) for name in self.answers.parts}
@@ -91,10 +92,18 @@ class Gradebook:
         if open_marks := [(paper, mark) for paper, mark in marks if mark.outcome.needs_review]:
             yield Heading(2, [words("For you to look at")])
             yield Paragraph([words("These answers have 0 points for now. Mend them in the table, and grade again.")])
-            rows = [
-                [[p.student], [Code(m.name)], [m.answer[:200]], list(map(words, m.hints[:1]))] for p, m in open_marks
+            header: list[Line] = [
+                [words("student")],
+                [words("part")],
+                [words("stated")],
+                [words("true")],
+                [words("reason")],
             ]
-            yield Grid([[[words("student")], [words("part")], [words("stated")], [words("reason")]], *rows])
+            yield Grid([header, *(self._for_review(paper, mark) for paper, mark in open_marks)])
+
+    def _for_review(self, paper: Paper, mark: Mark) -> list[Line]:
+        true = next(prompt.answer for prompt in self.sheets[paper.variant].prompts if prompt.name == mark.name)
+        return [[paper.student], [Code(mark.name)], [mark.answer[:200]], true, list(map(self.words, mark.hints[:1]))]
 
     def _mistakes(self) -> Counter[tuple[str, Message]]:
         """A mistake that shows in several of a student's answers counts once."""

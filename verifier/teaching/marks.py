@@ -28,13 +28,12 @@ from verifier.reading.questions import Part
 from verifier.reading.tree import Text
 from verifier.resolving.entries import entries_of, value_of
 from verifier.resolving.words import is_worded
-from verifier.teaching.habits import as_meant, has_stray_dollars
+from verifier.teaching.habits import as_meant
 from verifier.teaching.rounding import SMALL, is_a_near_miss, is_a_percentage, is_near_enough
 from verifier.teaching.routes import Numbers, Routes, as_numbers
+from verifier.teaching.units import stray_unit
 from verifier.worksheet.formulas import look_up
 
-_NUMBER_AND_WORD = re.compile(r"\s*[-\d.,]+ +[^\W\d]+\s*")
-"""`245 m` is a product if the case has an input m, but the student may have meant metres."""
 _DATE = re.compile(
     r"\d{4}-\d\d-\d\d.*|\d\d?/\d\d?/\d{4}|\d{4}/\d\d?/\d\d?|\d+月\d+日|\d+[-.] ?[a-z]{3}|[a-z]{3}-\d+", re.I
 )
@@ -99,24 +98,32 @@ class Marker:
         self._routes = Routes(self.sheet, case.part_names)
 
     def answered(self, answers: Mapping[str, str]) -> Case:
-        place, is_a_label = self.case.place, self.sheet.given.all_labels.holds
-        texts = {
-            n: as_meant(a, look_up(self.sheet, n), self.case, is_a_label=is_a_label(a.strip()))
-            for n, a in answers.items()
-        }
+        place = self.case.place
+        texts = {name: self._as_meant(name, answer) for name, answer in answers.items()}
         return self.case.answered([Claim(name, Text(text, place), place) for name, text in texts.items()])
+
+    def _as_meant(self, name: str, answer: str) -> str:
+        unit, is_a_label = self.case.parts.get(name, Part()).unit, self.sheet.given.all_labels.holds(answer.strip())
+        return as_meant(answer, look_up(self.sheet, name), unit, is_a_label=is_a_label)
+
+    def _misfit(self, name: str, answer: str) -> Message | None:
+        """Why an answer goes to the teacher whatever its value is."""
+        if self.sheet.given.all_labels.holds(answer):
+            return None
+        if _DATE.fullmatch(answer):
+            return Message("This is a date. A spreadsheet may have made it out of a fraction.")
+        unit = (
+            "" if self.point or is_worded(look_up(self.sheet, name).value) else stray_unit(self._as_meant(name, answer))
+        )
+        return Message("This has `{0}`, which the part does not state as its unit.", unit) if unit else None
 
     def marks(self, answers: Mapping[str, str]) -> list[Mark]:
         parts = {name: self.case.parts.get(name, Part()) for name in self.case.part_names}
         marks = {n: Mark(n, answers.get(n, "").strip(), Outcome.BLANK, part.points) for n, part in parts.items()}
         typed = {}
         for name, mark in marks.items():
-            if _DATE.fullmatch(mark.answer) and not self.sheet.given.all_labels.holds(mark.answer):
-                mark.outcome = Outcome.UNREADABLE
-                mark.hints = [Message("This is a date. A spreadsheet may have made it out of a fraction.")]
-            elif has_stray_dollars(mark.answer, self.case) and not self.sheet.given.all_labels.holds(mark.answer):
-                mark.outcome = Outcome.UNREADABLE
-                mark.hints = [Message("This is in dollars, but the exercise does not speak of dollars.")]
+            if mark.answer and (misfit := self._misfit(name, mark.answer)):
+                mark.outcome, mark.hints = Outcome.UNREADABLE, [misfit]
             elif mark.answer.translate(NARROW) not in ("", "-"):  # a platform's sign for no response
                 typed[name] = mark.answer
         if not typed:
@@ -202,8 +209,7 @@ class Marker:
         stated, quantity = value_of(pair.stated), finding.statement.quantity
         is_a_shape = is_vector(stated) or is_vector(pair.actual)
         has_no_shape = isinstance(stated, Undefined) or isinstance(pair.actual, Undefined) or is_worded(quantity.value)
-        has_a_unit = _NUMBER_AND_WORD.fullmatch(result.claim.text) and not self.point
-        return what_to_write(quantity) if (is_a_shape and not has_no_shape) or has_a_unit else None
+        return what_to_write(quantity) if is_a_shape and not has_no_shape else None
 
     def _lesser_doubt(self, result: Result, marks: dict[str, Mark]) -> Message | None:
         """Why a teacher might still give points for a false answer that nothing explains."""

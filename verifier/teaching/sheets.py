@@ -30,6 +30,7 @@ from verifier.reporting.showing import needed_inputs, require_known_placeholders
 from verifier.reporting.solution import title_of, typesetter
 from verifier.reporting.values import valid_domain
 from verifier.teaching.rounding import SMALL
+from verifier.teaching.units import first_spelling
 from verifier.worksheet.formulas import look_up
 from verifier.worksheet.symbols import symbol_of
 
@@ -140,6 +141,8 @@ def _prompts(domain: Domain, answers: Answers) -> Iterator[Prompt]:
             has_words = any(isinstance(span, str) and span.strip() for span in line)
             line = line if has_words else [words[:1].upper() + words[1:] if words[2:] else words]
             line = [*line, answers.words(", "), Math(symbol)] if symbol.text != solved.name else line
+        if part.unit:
+            line = [*line, answers.words(" (in {0})", first_spelling(answers.words(part.unit)))]
         shape = answers.words(what_to_write(solved.quantity)) if solved.quantity else ""
         context = [] if part.prompt else answers.context(solved, with_values=False)
         # After the author's own prompt, the key's name for the value would be news to the student.
