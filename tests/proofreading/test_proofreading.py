@@ -55,6 +55,7 @@ def verdicts(text, kind="md"):
         (r"$\pi = 0.4$, $0 = 1$, 1 km = 1000 m, $2 + 2 \ne 5$, $1 + \dots + 4 = 9$, $x^2 + 1 = 5$", ""),
         (r"$96\pi ≈ 310.6$, $96\pi ≈ 301.6$, $36\pi = 113.04$, $4\pi = 12$", "wrong rounded loose loose"),
         (r"$100\pi = 40$, $\pi^{(0)} = 0.46$, $\pi(3) = 2\pi(1)$, $0.3\pi = 600$, $2\pi_1 = 9$", ""),
+        (r"So 180° − 90° − 35° = 65°, $90^\circ - 35^\circ = 55^\circ$ and 350° + 20° = 10°.", "wrong exact"),
         ("`2 + 2 == 5` <!-- 2 + 2 = 5 -->\n\n```\n2 + 2 = 5\n```", ""),
         (
             "So $2 + 2 = 5$ <!--verifier-ignore-->\nand $2 + 2 = 5$\n\n$$\n2 + 2 = 5\n$$\n<!--verifier-ignore-->",
@@ -93,6 +94,10 @@ def test_the_right_value_is_given_in_the_style_of_the_text(text, actual, slip):
         ("π = 0.4\n100π = 40\nπ(1 - π) = 0.42\nlog10(100) = 3", "exact wrong wrong"),
         ("a = 1, b = 7, c = 6\nb² - 4ac = 52\nab = y + 1\nab + 1 = 9", "wrong"),
         ("m = 2 kg\ng = 9.8 m/s²\nh = 5 m\nm g h = 98 J\nm g = 16.9 N", "exact wrong"),
+        ("g = 9.8\nm = 250 g = 0.25 kg\nW = mg = 3.45 N\nv = 6\np = mv = 1.6 kg m/s", "wrong wrong"),
+        ("t = 1.43\n3t + 5 = 20\n3t = 16\n3 * 2 = 7\nt = 5\n3t = 16", "exact wrong wrong"),
+        ("半径 r = 5 cm，高h = 12 cm\n底面积 S = 3.14 × r² = 78.5（平方厘米）\n体积 V = S × h = 924", "exact wrong"),
+        ("x = 2\ntwice x = 4\nside c = 15\nc + x = 18", "wrong"),
         ("m = 3\ny = 2 m\ny + 1 = 7\nm + m = 2 m\ny + 1 = 9", "exact exact wrong"),
     ],
 )

@@ -135,7 +135,8 @@ def judged(left: Term, sign: str, right: Term) -> Judgement:
             return Judgement("loose", first.actual, understood) if understood else judgement
         if first.verdict == "unread":
             break
-    is_in_doubt = any(units.is_foreign(own.unit) for own in (left, right))
+    is_in_one_unit = bool(left.readings.unit) and right.is_in(left.readings.unit)
+    is_in_doubt = not is_in_one_unit and any(units.is_foreign(own.unit) for own in (left, right))
     is_in_doubt |= is_a_conversion or _mixes_units(left, right)
     return _UNREAD if first is None or is_in_doubt or _holds_for_another_pi(left, sign, right) else first
 
@@ -213,6 +214,13 @@ def _of_numbers(one: Node, sign: str, other: Node, left: Term, right: Term) -> J
         for factor, understood in units.factors(plain(one), plain(other), (left.unit, right.unit), has_units):
             if judge(amount.times(factor)).verdict != "wrong":
                 return explained(Judgement("loose", message=understood), amount.value, stated, right.side.text)
+        if (
+            stated
+            and "°" in right.unit
+            and isinstance(amount.value, Fraction)
+            and (amount.value - stated.value) % 360 == 0
+        ):
+            return _UNREAD  # A bearing leaves out whole turns.
         judgement = _otherwise(amount, sign, other, is_a_number=stated is not None) or judgement
     return explained(judgement, amount.value, stated, right.side.text if stated else plain(other))
 

@@ -19,6 +19,7 @@ SCALE_WORDS = "|".join(sorted(SCALES.keys() - {"dozen"}, key=len, reverse=True))
 _SPELLINGS = [
     (r"\\(?:SI|qty)\s*\{([^{}]*)\}\s*\{\\percent\}", r"\1%"),
     (r"\\(?:SI|qty)\s*\{([^{}]*)\}\s*\{([^{}]*)\}", lambda si: rf"{si[1]}\text{{{si[2].replace(chr(92), '')}}}"),
+    (r"(?<=\d)\s*\^\s*(?:\\circ|\{\\circ\})", r"\\text{°}"),
     (r"\\num\s*\{([^{}]*)\}", r"\1"),
     (r"\\(?:text\w*|mathrm|mathbf|mbox)\s*\{(\s*(?:[-\d.,]*\d[\d.,]*(?:e[-+]?\d+)?|e|\\?%|\\\$)\s*)\}", r"\1"),
     (rf"\\(?:under|over)brace\s*{_BRACED}\s*[_^]\s*{_BRACED}", r"(\1)"),

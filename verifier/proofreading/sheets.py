@@ -1,7 +1,6 @@
 """A sheet of working in plain text, in which a name keeps its value until it is given another."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
@@ -10,12 +9,12 @@ from verifier.exact.numbers.digits import is_long
 from verifier.expressions import Unreadable, plain
 from verifier.expressions.spelling import PLAIN
 from verifier.proofreading.amounts import amount_of
-from verifier.proofreading.findings import GRADES, Found
+from verifier.proofreading.findings import GRADES, Found, Judgement
 from verifier.proofreading.links import links_of
 from verifier.proofreading.readings import readings_of
 from verifier.proofreading.statements import Chain, chains_in_prose, chains_of
 from verifier.proofreading.units import SI_UNIT, UNIT_WORD, is_a_unit, with_units_set
-from verifier.reading.documents.model import Document
+from verifier.reading.documents.model import Document, Span
 
 _LINE = re.compile(
     r"[ \t]*(?:(?:\d+[.)]|[-*•]) +(?=[^\W\d])|(?:\(?[a-z]\)|Q\d+[a-z]?[.):]) +)?"
@@ -37,6 +36,13 @@ _CONSTANTS = {"π": "1π", "pi": "1π"}
 """The 1 is there since a side with no digit is not taken for arithmetic."""
 _NO_VALUE = "unknown"
 _FUNCTIONS = ("sqrt", "log", "log2", "log10", "ln", "exp", "min", "max", "sin", "cos", "tan")
+_LABELLED = re.compile(r"((?:[A-Za-z]{3,} +)+|[\u4e00-\u9fff]+ *)([A-Za-zα-ω](?:_\w+|\d)?)")
+_CALCULATES = re.compile(
+    rf"\b(?:{'|'.join(_FUNCTIONS)}|twice|half|double|times|minus|plus|root|delta)\b|(?:[倍乘除加减负]以?|一半|根号) *$",
+    re.IGNORECASE,
+)
+"""What makes words before a letter a part of a formula, and no label."""
+_UNIT_IN_BRACKETS = re.compile(r"(?<=\d)\(((?:[平立]方)?[^\W\x00-\u4dff万亿]{1,2})\)")
 
 
 class Sheet:
@@ -44,48 +50,86 @@ class Sheet:
         self._worked = dict(_CONSTANTS)
         self._stated = dict(_CONSTANTS)
         """A line may go on from either value of a name, so a slip is blamed once."""
+        self._found: dict[Span, Found] = {}
+        self._equations: list[Chain] = []
+        """The chains that give no name a value, since the last one that did."""
 
-    def links_in(self, document: Document) -> Iterator[Found]:
+    def links_in(self, document: Document) -> list[Found]:
         text = document.text.translate(PLAIN).replace("\r\n", " \n").replace("\r", "\n")
         text = _BETWEEN_STATEMENTS.sub(lambda word: ";".ljust(len(word[0])), text)
-        text = re.sub(r"(?<=[\d)%] )~(?= \d)", "≈", text)
+        text = _UNIT_IN_BRACKETS.sub(r" \1 ", re.sub(r"(?<=[\d)%] )~(?= \d)", "≈", text))
         for line in _LINE.finditer(text):
             found = [link for chain in chains_of(text, *line.span(1)) for link in self._links(chain)]
             if not _is_judged(found):  # The arithmetic may stand in a sentence.
                 in_prose = [link for chain in chains_in_prose(text, text, line.span(1)) for link in links_of(chain)]
                 found = in_prose if _is_judged(in_prose) else found or in_prose
-            yield from found
+            self._found |= {link.span: link for link in found}
+        return list(self._found.values())
 
     def _links(self, chain: Chain) -> list[Found]:
         first = chain.sides[0]
         lead = _LEAD.match(first.text)
         assert lead is not None
         head = first._replace(text=first.text[lead.end() :], span=(first.span[0] + lead.end(), first.span[1]))
-        name = _key(head.text) if self._is_a_name(head.text.strip()) and chain.signs[0] in "=≈" else None
-        chain = Chain(chain.sides[1:], chain.signs[1:]) if name else Chain([head, *chain.sides[1:]], chain.signs)
-        # Once m has a value, `5 m` may be five metres or a product, so each of the two readings takes one of those.
-        stated = _with_values(chain, self._stated, prefers_units=True)
-        worked = _with_values(chain, self._worked, prefers_units=False)
-        best: dict[tuple[int, int], Found] = {}
-        for own in (stated, worked) if worked != stated else (stated,):
-            for link in links_of(own, names_have_values=True):
-                other = best.setdefault(link.span, link)
-                best[link.span] = min(other, link, key=lambda own: GRADES.index(own.judgement.verdict))
-        if name:
-            count = next((i for i, sign in enumerate(chain.signs) if sign not in "=≈"), len(chain.signs)) + 1
-            _assign(self._worked, name, [_value(side.text) for side in worked.sides[:count]])
-            last = stated.sides[count - 1].text
-            is_typed = _TYPED.fullmatch(chain.sides[count - 1].text) and _value(last)
-            _assign(self._stated, name, [last.strip() if is_typed else _value(last)])
-            if is_typed and count == 1 and last == worked.sides[0].text:
-                self._worked[name] = last.strip()
-        return list(best.values())
+        name = self._name_in(head.text.strip()) if chain.signs[0] in "=≈" else None
+        if not name:
+            self._equations.append(equation := Chain([head, *chain.sides[1:]], chain.signs))
+            return _best_links(*self._readings(equation))
+        chain = Chain(chain.sides[1:], chain.signs[1:])
+        stated, worked = self._readings(chain)
+        count = next((i for i, sign in enumerate(chain.signs) if sign not in "=≈"), len(chain.signs)) + 1
+        _assign(self._worked, name, [_value(side.text) for side in worked.sides[:count]])
+        last = stated.sides[count - 1].text
+        is_typed = _TYPED.fullmatch(chain.sides[count - 1].text) and _value(last)
+        _assign(self._stated, name, [last.strip() if is_typed else _value(last)])
+        if is_typed and count == 1 and last == worked.sides[0].text:
+            self._worked[name] = last.strip()
+        self._solve_for(name)
+        return _best_links(stated, worked)
 
-    def _is_a_name(self, text: str) -> bool:
-        """`P(A)` is one. `sqrt(16)` is working, and so is `p(1 - p)` once p has a value."""
+    def _readings(self, chain: Chain) -> tuple[Chain, Chain]:
+        """Once m has a value, `5 m` may be five metres or a product, so each reading takes one of those too."""
+        return (
+            _with_values(chain, self._stated, prefers_units=True),
+            _with_values(chain, self._worked, prefers_units=False),
+        )
+
+    def _solve_for(self, name: str) -> None:
+        """`3t + 5 = 20` just before `t = 5` is an equation for the new t, so an earlier t cannot accuse it."""
+        for equation in self._equations:
+            if _with_values(equation, {name: "0"}, prefers_units=True) == _with_values(
+                equation, {}, prefers_units=True
+            ):
+                continue
+            for link in _best_links(*self._readings(equation)):
+                if (before := self._found.get(link.span)) and before.judgement.verdict in ("wrong", "unread"):
+                    self._found[link.span] = _unaccused(link)
+        self._equations = []
+
+    def _name_in(self, text: str) -> str | None:
+        """`P(A)` is one, and so is the r of `radius r`. `sqrt(16)` is working, as `p(1 - p)` is once p has a value."""
         head, bracket, inside = text.partition("(")
-        is_working = bracket and (head in _FUNCTIONS or (head in self._stated and re.search("[-+*/]", inside)))
-        return not is_working and any(pattern.fullmatch(text) for pattern in (_NAME, _WORDS))
+        if bracket and (head in _FUNCTIONS or (head in self._stated and re.search("[-+*/]", inside))):
+            return None
+        if (labelled := _LABELLED.fullmatch(text)) and not _CALCULATES.search(labelled[1]):
+            return None if any(word in self._stated for word in labelled[1].split()) else labelled[2]
+        return _key(text) if _NAME.fullmatch(text) or _WORDS.fullmatch(text) else None
+
+
+def _best_links(stated: Chain, worked: Chain) -> list[Found]:
+    """A link is wrong only if it is so on both readings."""
+    ours = {link.span: link for link in links_of(stated, names_have_values=True)}
+    theirs = ours if worked == stated else {link.span: link for link in links_of(worked, names_have_values=True)}
+    return [
+        min(ours[span], theirs[span], key=lambda own: GRADES.index(own.judgement.verdict))
+        if span in ours and span in theirs
+        else _unaccused(link)
+        for span, link in (theirs | ours).items()
+    ]
+
+
+def _unaccused(link: Found) -> Found:
+    return link._replace(judgement=Judgement("unread")) if link.judgement.verdict == "wrong" else link
 
 
 def _is_judged(links: list[Found]) -> bool:
@@ -113,13 +157,18 @@ def _with_values(chain: Chain, values: dict[str, str], *, prefers_units: bool) -
         if _key(name[0]) in values:
             return f"({values[_key(name[0])]})"
         head, bracket, rest = name[0].partition("(")  # It may be a product, or a function of other names.
-        factors = [head] if head in values or is_a_unit(head) or head in _FUNCTIONS else list(head)  # As in `4ac`.
+        is_one_word = (
+            head in values or head in _FUNCTIONS or (is_a_unit(head) and name.string[: name.start()][-1:].isdigit())
+        )
+        factors = [head] if is_one_word else list(head)  # Letters that each have a value multiply, as in `4ac`.
         if all(factor in values for factor in factors):
             head = "".join(f"({values[factor]})" for factor in factors)
         return head + bracket + _NAME.sub(value, rest)
 
     def with_values(text: str) -> str:
-        if (measure := _MEASURE.fullmatch(text)) and (prefers_units or measure[2] not in values):
+        if (measure := _MEASURE.fullmatch(text)) and (
+            prefers_units or not all(letter in values for letter in re.findall(r"[^\W\d]+", measure[2]))
+        ):
             return rf"{measure[1]}\text{{{measure[2]}}}"
         text = _WORDS.sub(lambda words: value(words) if _key(words[0]) in values else words[0], text)
         return with_units_set(_NAME.sub(value, text))

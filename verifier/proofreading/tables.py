@@ -145,7 +145,10 @@ def _findings(rule: _Rule, trials: Sequence[_Trial]) -> Iterator[Found]:
         judgement = explained(judgement, amount.value, cell.digits, cell.text.replace("%", ""))
         if judgement.verdict == "wrong":
             evidence = Message(
-                "It should be {0}, as {1} of the {2} like it are.", rule.name, len(trials) - len(misses), len(trials)
+                "It should be {0}. That rule fits {1} of these {2} cells.",
+                rule.name,
+                len(trials) - len(misses),
+                len(trials),
             )
             message = Message("{0} {1}", evidence, judgement.message) if judgement.message else evidence
         yield Found(rule.kind, cell.span, judgement._replace(message=message), cell.described)

@@ -21,14 +21,15 @@ _OF_MEMORY = re.compile(r"\s*[A-Za-z]{0,4}(?:B|[bB]it|[bB]yte|bps)|\s*[kKMGT]b?\
 _TIMES = (60, 3600, 86400, 365 * 86400, 1440, 24, 7, 12, 365)
 _MEMORIES = (2**10, 2**20, 2**30, 2**40)
 _SI = r"(?:kg|Pa|Hz|ohms?|[msNJWVAΩ])(?:[²³]|\^[23])?"
-SI_UNIT = rf"{_SI}(?:[/·]{_SI})*"
+SI_UNIT = rf"{_SI}(?:[/· ]{_SI})*"
 """A product of amounts in these units needs no conversion."""
 
 UNIT_WORD = (
     r"(?:/(?:h|hr|hour|day|week|month|year|min|km|kg|mile|person|night|unit)"
     r"| ?(?!(?:of|to|in|is|and|or|mod|plus|minus|times|over|squared|cubed|sqrt|log|ln|exp|pi|sin|cos|tan)\b)"
     r"(?!hundred|thousand|[mb]illion|trillion)"
-    r"[A-Za-z]{2,}| [ghmsL]| ?[^\W\x00-\u4dff的乘除加减余万亿]{1,2})(?:/[A-Za-z]+)?(?:[²³]|\^[23])?(?![\w(^]| \d)"
+    r"[A-Za-z]{2,}| [ghmsL]|°[CF]?| ?(?:[平立]方)?[^\W\x00-\u4dff的乘除加减余万亿]{1,2})"
+    r"(?:/[A-Za-z]+)?(?:[²³]|\^[23])?(?![\w(^]| \d)"
 )
 """What may be the unit of the number before it, where words are not set apart from symbols as LaTeX sets them."""
 
@@ -51,7 +52,7 @@ def need_no_conversion(left: Iterable[str], right: str) -> bool:
 
 
 def _bases(unit: str) -> set[str]:
-    words = re.split(r"/| per ", unit)
+    words = re.split(r"/| per | (?=[msN]\b)", unit)
     return {re.sub(r"(?<=\w\w)s$", "", word.strip()) for word in words if word.strip()}
 
 
