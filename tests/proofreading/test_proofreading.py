@@ -98,7 +98,13 @@ def test_the_right_value_is_given_in_the_style_of_the_text(text, actual, slip):
         ("t = 1.43\n3t + 5 = 20\n3t = 16\n3 * 2 = 7\nt = 5\n3t = 16", "exact wrong wrong"),
         ("半径 r = 5 cm，高h = 12 cm\n底面积 S = 3.14 × r² = 78.5（平方厘米）\n体积 V = S × h = 924", "exact wrong"),
         ("x = 2\ntwice x = 4\nside c = 15\nc + x = 18", "wrong"),
-        ("m = 3\ny = 2 m\ny + 1 = 7\nm + m = 2 m\ny + 1 = 9", "exact exact wrong"),
+        (
+            "g = 9\nQ1. r = 0.1\nQ2. Now 5%\nV = 80/r = 80/0.05 = 1700\nw = 2/r\nw + 1 = 41\n2g = 19\nr + 1 = 1.1",
+            "wrong wrong exact",
+        ),
+        ("n = 0.2 mol, V = 250 mL\nn/V = 0.0008 mol/L\nn/V = 0.8 mol/L\n3 km + 400 m = 403 km", "loose"),
+        ("250 g / 1000 = 0.25 kg\n5 mg/kg * 20 kg = 100 mg\n2 m * 3 m = 6 m²", "exact exact exact"),
+        ("m = 3\ny = 2 m\ny + 1 = 7\nm + m = 2 m\n# m = 4\nm + 1 = 5", "exact exact wrong"),
     ],
 )
 def test_a_sheet_keeps_its_names_and_blames_a_slip_once(text, expected):

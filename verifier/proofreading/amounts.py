@@ -118,7 +118,7 @@ def in_style(value: Scalar, stated: Digits | None, typed: str) -> str:
     """The right value, written as the stated one is."""
     if stated is None:
         is_short = isinstance(value, Fraction) and not is_long(value, 24)
-        return str(value) if is_short and "." not in typed else significant_text(value, 4)
+        return str(value) if is_short and "." not in typed else significant_text(value, _shown_digits(value))
     if word := re.search(rf"\d\s*(?:\\[,; ]|\\text\{{ ?)*({SCALE_WORDS})", typed):
         size = SCALES[word[1]]
         number = in_style(value / size, Digits(stated.value / size, stated.unit / size), typed[: word.start() + 1])
@@ -134,6 +134,12 @@ def in_style(value: Scalar, stated: Digits | None, typed: str) -> str:
         places += 1
     whole, point, rest = decimal_text(value, places).partition(".")
     return (f"{int(whole):,}" if re.search(r"\d\{?,\}?\d{3}", typed) and whole != "-0" else whole) + point + rest + sign
+
+
+def _shown_digits(value: Scalar) -> int:
+    """Four, or as many as show the cents of a sum of money."""
+    size = magnitude(value) if value != 0 else 0
+    return size + 3 if 1 < size < 9 else 4
 
 
 def likely_slip(value: Scalar, stated: Digits) -> str:

@@ -57,6 +57,12 @@ class Term(NamedTuple):
     def unit(self) -> str:
         return self.readings.unit or self.side.after
 
+    @property
+    def stated_unit(self) -> str:
+        """Without the prose that follows it."""
+        after = re.match(units.UNIT_WORD, self.side.after)
+        return self.readings.unit or (after[0] if after else "")
+
     def is_in(self, unit: str) -> bool:
         """A plural is the same unit."""
         return bool(re.match(rf"\s*{re.escape(unit.removesuffix('s') or unit)}s?(?![A-Za-z/])", self.unit))
@@ -131,6 +137,8 @@ def judged(left: Term, sign: str, right: Term) -> Judgement:
             judgement = _UNREAD
         first = first or judgement
         understood = one.understood or other.understood
+        if judgement.verdict in ("exact", "rounded") and _lacks_a_conversion(left, right):
+            return _UNREAD
         if judgement.verdict not in ("wrong", "unread"):
             return Judgement("loose", first.actual, understood) if understood else judgement
         if first.verdict == "unread":
@@ -164,9 +172,12 @@ def _mixes_units(left: Term, right: Term) -> bool:
     if not inner or all(map(right.is_in, {*inner, left.readings.unit} - {""})):
         return False
     is_a_product = right.is_a_number and not re.search(r"\S.*[-+]", left.side.text)
-    after = re.match(units.UNIT_WORD, right.side.after)
-    stated = right.readings.unit or (after[0] if after else "")
-    return not (is_a_product and units.need_no_conversion({*inner, left.readings.unit}, stated))
+    return not (is_a_product and units.need_no_conversion({*inner, left.readings.unit}, right.stated_unit))
+
+
+def _lacks_a_conversion(left: Term, right: Term) -> bool:
+    ours = {*left.readings.inner_units, left.readings.unit} - {""}
+    return bool(ours) and right.is_a_number and units.lacks_a_conversion(ours, right.stated_unit, left.side.text)
 
 
 def _of_trees(one: Node, sign: str, other: Node, left: Term, right: Term) -> Judgement:
@@ -214,18 +225,25 @@ def _of_numbers(one: Node, sign: str, other: Node, left: Term, right: Term) -> J
         for factor, understood in units.factors(plain(one), plain(other), (left.unit, right.unit), has_units):
             if judge(amount.times(factor)).verdict != "wrong":
                 return explained(Judgement("loose", message=understood), amount.value, stated, right.side.text)
-        if (
-            stated
-            and "°" in right.unit
-            and isinstance(amount.value, Fraction)
-            and (amount.value - stated.value) % 360 == 0
-        ):
-            return _UNREAD  # A bearing leaves out whole turns.
-        judgement = _otherwise(amount, sign, other, is_a_number=stated is not None) or judgement
+        judgement = _otherwise(amount, sign, other, right.unit) or judgement
+    if theirs and judgement.verdict == "wrong":
+        return _with_both_sides(one, amount, other, theirs)
     return explained(judgement, amount.value, stated, right.side.text if stated else plain(other))
 
 
-def _otherwise(amount: Amount, sign: str, other: Node, *, is_a_number: bool) -> Judgement | None:
+def _with_both_sides(one: Node, left: Amount, other: Node, right: Amount) -> Judgement:
+    point = "." if "." in plain(one) + plain(other) else ""  # Fractions are compared with fractions.
+    ours, theirs = (
+        plain(side) if stated_digits(side) else in_style(own.value, None, point)
+        for side, own in ((one, left), (other, right))
+    )
+    return Judgement("wrong", ours, Message("The other side is {0}.", theirs))
+
+
+def _otherwise(amount: Amount, sign: str, other: Node, unit: str) -> Judgement | None:
+    is_a_number = stated_digits(other) is not None
+    if "°" in unit and isinstance(gap := amount.value - amount_of(other).value, Fraction) and gap % 360 == 0:
+        return _UNREAD  # A bearing leaves out whole turns.
     if sign == "≈" and (not is_a_number or other.bare.kind == "power"):
         # Working or a power of ten has no last digit to say how near it is meant to be.
         ratio, most = amount.value / amount_of(other).value, 10 if is_a_number else 2
@@ -241,13 +259,7 @@ def _otherwise(amount: Amount, sign: str, other: Node, *, is_a_number: bool) -> 
 
 def _inequality(one: Node, sign: str, other: Node) -> Judgement:
     left, right = amount_of(one), amount_of(other)
-    point = "." if "." in plain(one) + plain(other) else ""  # Fractions are compared with fractions.
-    ours, theirs = (
-        plain(side) if stated_digits(side) else in_style(own.value, None, point)
-        for side, own in ((one, left), (other, right))
-    )
+    refuted = _with_both_sides(one, left, other, right)
     if RELATIONS[sign](left.value, right.value):
-        return Judgement("exact", ours)
-    if _may_hold(left, sign, right):
-        return Judgement("loose", ours, FROM_ROUNDINGS)
-    return Judgement("wrong", ours, Message("The other side is {0}.", theirs))
+        return Judgement("exact", refuted.actual)
+    return Judgement("loose", refuted.actual, FROM_ROUNDINGS) if _may_hold(left, sign, right) else refuted

@@ -18,7 +18,7 @@ from verifier.reading.documents.model import Document, Span
 
 _LINE = re.compile(
     r"[ \t]*(?:(?:\d+[.)]|[-*•]) +(?=[^\W\d])|(?:\(?[a-z]\)|Q\d+[a-z]?[.):]) +)?"
-    r"([^\n#]+(?:\n[ \t]*[=≈][^\n#]*)*)(?:#.*)?"
+    r"([^\n#]*(?:\n[ \t]*[=≈][^\n#]*)*)(?:#.*)?"
 )
 _NAME = re.compile(
     r"(?<![^\W\d])(?<!\d[.,])(?!(?<=\d)[eE][-+]?\d)[^\W\d²³](?:[^\W²³]|['\u0302\u0304])*(?:\([^()]*\)|\[[^\[\]]*\])?"
@@ -42,6 +42,11 @@ _CALCULATES = re.compile(
     re.IGNORECASE,
 )
 """What makes words before a letter a part of a formula, and no label."""
+_QUESTION = re.compile(
+    r"[\s#*]*(?:第.{1,3}题|(?:Q|Question|Problem|Exercise|Example|Ex|Task|题目?|例题?|习题)\.? ?\d+"
+    r"(?![\da-z(]| *[-+*/=]))",
+    re.IGNORECASE,
+)
 _UNIT_IN_BRACKETS = re.compile(r"(?<=\d)\(((?:[平立]方)?[^\W\x00-\u4dff万亿]{1,2})\)")
 
 
@@ -50,6 +55,9 @@ class Sheet:
         self._worked = dict(_CONSTANTS)
         self._stated = dict(_CONSTANTS)
         """A line may go on from either value of a name, so a slip is blamed once."""
+        self._sure = dict(_CONSTANTS)
+        """Those that may accuse. A new question may mean something else by the letters of an earlier one."""
+        self._above_the_questions: dict[str, str] | None = None
         self._found: dict[Span, Found] = {}
         self._equations: list[Chain] = []
         """The chains that give no name a value, since the last one that did."""
@@ -59,12 +67,18 @@ class Sheet:
         text = _BETWEEN_STATEMENTS.sub(lambda word: ";".ljust(len(word[0])), text)
         text = _UNIT_IN_BRACKETS.sub(r" \1 ", re.sub(r"(?<=[\d)%] )~(?= \d)", "≈", text))
         for line in _LINE.finditer(text):
+            if _QUESTION.match(line[0]):
+                self._begin_a_question()
             found = [link for chain in chains_of(text, *line.span(1)) for link in self._links(chain)]
             if not _is_judged(found):  # The arithmetic may stand in a sentence.
                 in_prose = [link for chain in chains_in_prose(text, text, line.span(1)) for link in links_of(chain)]
                 found = in_prose if _is_judged(in_prose) else found or in_prose
             self._found |= {link.span: link for link in found}
         return list(self._found.values())
+
+    def _begin_a_question(self) -> None:
+        shared = self._above_the_questions = self._above_the_questions or self._sure
+        self._sure = {name: value for name, value in shared.items() if self._stated[name] == value}
 
     def _links(self, chain: Chain) -> list[Found]:
         first = chain.sides[0]
@@ -76,7 +90,7 @@ class Sheet:
             self._equations.append(equation := Chain([head, *chain.sides[1:]], chain.signs))
             return _best_links(*self._readings(equation))
         chain = Chain(chain.sides[1:], chain.signs[1:])
-        stated, worked = self._readings(chain)
+        stated, worked, sure = self._readings(chain)
         count = next((i for i, sign in enumerate(chain.signs) if sign not in "=≈"), len(chain.signs)) + 1
         _assign(self._worked, name, [_value(side.text) for side in worked.sides[:count]])
         last = stated.sides[count - 1].text
@@ -84,14 +98,16 @@ class Sheet:
         _assign(self._stated, name, [last.strip() if is_typed else _value(last)])
         if is_typed and count == 1 and last == worked.sides[0].text:
             self._worked[name] = last.strip()
+        self._sure[name] = self._stated[name] if sure.sides[count - 1].text == last else _NO_VALUE
         self._solve_for(name)
-        return _best_links(stated, worked)
+        return _best_links(stated, worked, sure)
 
-    def _readings(self, chain: Chain) -> tuple[Chain, Chain]:
+    def _readings(self, chain: Chain) -> tuple[Chain, Chain, Chain]:
         """Once m has a value, `5 m` may be five metres or a product, so each reading takes one of those too."""
         return (
             _with_values(chain, self._stated, prefers_units=True),
             _with_values(chain, self._worked, prefers_units=False),
+            _with_values(chain, self._sure, prefers_units=True),
         )
 
     def _solve_for(self, name: str) -> None:
@@ -109,6 +125,8 @@ class Sheet:
     def _name_in(self, text: str) -> str | None:
         """`P(A)` is one, and so is the r of `radius r`. `sqrt(16)` is working, as `p(1 - p)` is once p has a value."""
         head, bracket, inside = text.partition("(")
+        if re.fullmatch(r"C\(\d+, ?\d+\)", text):  # It is more likely a binomial coefficient.
+            return None
         if bracket and (head in _FUNCTIONS or (head in self._stated and re.search("[-+*/]", inside))):
             return None
         if (labelled := _LABELLED.fullmatch(text)) and not _CALCULATES.search(labelled[1]):
@@ -116,16 +134,19 @@ class Sheet:
         return _key(text) if _NAME.fullmatch(text) or _WORDS.fullmatch(text) else None
 
 
-def _best_links(stated: Chain, worked: Chain) -> list[Found]:
-    """A link is wrong only if it is so on both readings."""
-    ours = {link.span: link for link in links_of(stated, names_have_values=True)}
-    theirs = ours if worked == stated else {link.span: link for link in links_of(worked, names_have_values=True)}
-    return [
-        min(ours[span], theirs[span], key=lambda own: GRADES.index(own.judgement.verdict))
-        if span in ours and span in theirs
-        else _unaccused(link)
-        for span, link in (theirs | ours).items()
-    ]
+def _best_links(*readings: Chain) -> list[Found]:
+    """A link is wrong only if it is so on every reading."""
+    different = [chain for place, chain in enumerate(readings) if chain not in readings[:place]]
+    verdicts: dict[Span, list[Found]] = {}
+    for chain in different:
+        for link in links_of(chain, names_have_values=True):
+            verdicts.setdefault(link.span, []).append(link)
+    best = []
+    for links in verdicts.values():
+        link = min(links, key=lambda own: GRADES.index(own.judgement.verdict))
+        is_sure = sum(own.judgement.verdict == "wrong" for own in links) == len(different)
+        best.append(link if is_sure else _unaccused(link))
+    return best
 
 
 def _unaccused(link: Found) -> Found:

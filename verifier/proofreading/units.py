@@ -20,6 +20,8 @@ _OF_TIME = re.compile(r"\s*(?:s\b|sec|min|h\b|hr|hour|day|week|month|year|[秒�
 _OF_MEMORY = re.compile(r"\s*[A-Za-z]{0,4}(?:B|[bB]it|[bB]yte|bps)|\s*[kKMGT]b?\b")
 _TIMES = (60, 3600, 86400, 365 * 86400, 1440, 24, 7, 12, 365)
 _MEMORIES = (2**10, 2**20, 2**30, 2**40)
+_CONVERTS = re.compile(r"(?<![\d.])(?:1[0,]+|0\.0*1|60|3,?600|3\.6|24|7|12|8|1024)(?![\d.]|\s*\\text)")
+"""A bare number by which one unit is turned into another."""
 _SI = r"(?:kg|Pa|Hz|ohms?|[msNJWVAΩ])(?:[²³]|\^[23])?"
 SI_UNIT = rf"{_SI}(?:[/· ]{_SI})*"
 """A product of amounts in these units needs no conversion."""
@@ -51,9 +53,19 @@ def need_no_conversion(left: Iterable[str], right: str) -> bool:
     return _bases(right) <= ours and len(set(kinds)) == len(kinds) and not any(map(is_foreign, ours))
 
 
+def lacks_a_conversion(left: Iterable[str], right: str, working: str) -> bool:
+    """Whether it would hold only if two units of one kind were the same, as in `3 km + 400 m = 403 km`."""
+    ours = {base for unit in left for base in _bases(unit)}
+    is_a_product = not re.search(r"\S.*[-+]", working)
+    if (is_a_product and _bases(right) <= ours) or _CONVERTS.search(working):
+        return False
+    kinds = [kind for base in ours | _bases(right) if is_a_unit(base) and (kind := _kind_of(base))]
+    return len(set(kinds)) < len(kinds)
+
+
 def _bases(unit: str) -> set[str]:
     words = re.split(r"/| per | (?=[msN]\b)", unit)
-    return {re.sub(r"(?<=\w\w)s$", "", word.strip()) for word in words if word.strip()}
+    return {re.sub(r"(?<=\w\w)s$|[²³]$|\^[23]$", "", word.strip()) for word in words if word.strip()}
 
 
 def _kind_of(base: str) -> str:
