@@ -264,7 +264,11 @@ def test_what_is_carried_from_an_answer_in_doubt_goes_to_the_teacher_with_it(tmp
     ("unit", "outcome", "answers"),
     [
         ("''", "unreadable", ["45 minutes", "45 hours", "$45", "15 h", "45分钟"]),
-        ("''", "correct", ["approx. 45", "约45", "44 2/2", "r^2 = 45", "y-intercept = 45", "22.5(2) = 45", "$45$"]),
+        (
+            "''",
+            "correct",
+            ["approx. 45", "约45", "44 2/2", "r^2 = 45", "y-intercept = 45", "22.5(2) = 45", "t(5) = 45", "$45$"],
+        ),
         ("minutes", "correct", ["45", "45 min", "45mins", "45 Minutes.", "45分钟", "3*15 = 45 min"]),
         ("minutes", "wrong", ["54 min"]),
         ("minutes", "unreadable", ["45 hours", "45 m", "$45", "45 minutes or less", "45 thousand minutes"]),
@@ -279,6 +283,28 @@ def test_only_the_unit_that_the_part_states_is_passed_over(tmp_path, unit, outco
     case = "question: It takes 3 hours and $3.\ngiven: {h: 3}\ndefine: {leg: 15 h}\n"
     case += f"parts: {{leg: {{prompt: How many minutes or hours, unit: {unit}}}}}\n"
     assert {text: marks(tmp_path, case, leg=text)[0].outcome for text in answers} == dict.fromkeys(answers, outcome)
+
+
+def test_a_carried_answer_may_lack_its_last_zero_and_a_whole_number_may_be_too_coarse(tmp_path):
+    case = "given: {a: 103}\ndefine: {m: a/3, I: m ± 8.1, p: 1/2 + 0m}\n"
+    for ends in ("(26.20, 42.40)", "(26.2, 42.4)", "95% CI [26.2, 42.4]"):
+        assert [mark.outcome for mark in marks(tmp_path, case, m="34.3", I=ends)] == ["wrong", "carried"]
+    assert "rounded too far" in marks(tmp_path, case, m="34")[0].hints[0]
+    shares = ("50 percent", "3/6 (50%)", "2/6 (33%)", "1 (50%)")
+    assert [marks(tmp_path, case, p=text)[0].outcome for text in shares] == [
+        "correct",
+        "correct",
+        "wrong",
+        "unreadable",
+    ]
+
+
+def test_the_teacher_is_told_of_answers_that_fit_another_variant(cli, tmp_path):
+    case = "given: {{k: {0}}}\ndefine: {{p: k/7, q: sqrt(k)}}\nstated: {{p: {0}/7, q: sqrt({0})}}\n"
+    (tmp_path / "key.yaml").write_text("---\n".join(map(case.format, (2, 3))))
+    (tmp_path / "a.csv").write_text("student,variant,p,q\nAl,1,0.43,1.732\nBo,2,0.43,1.732\nCy,1,0.43,0.5\n")
+    told = [line for line in cli("grade", "key.yaml", "a.csv", "-o", "out").stdout.splitlines() if "those of" in line]
+    assert told == ["Al gave variant 1, but 2 of their answers are those of variant 2."]
 
 
 def test_an_interval_may_come_from_its_rounded_centre_and_margin(tmp_path):

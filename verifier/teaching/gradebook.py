@@ -3,14 +3,17 @@
 import csv
 import io
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from hashlib import sha256
 from pathlib import Path
 
-from verifier.exact import Scalar, total
+from verifier.checking.domain import Domain
+from verifier.exact import Real, Scalar, Undecided, Value, scalars_of, total
+from verifier.exact.numbers.digits import decimal_text
 from verifier.explaining.diagnosis import lesson
 from verifier.explaining.language import Words
 from verifier.messages import Message, printable
@@ -20,6 +23,7 @@ from verifier.reporting.formats import html
 from verifier.teaching.classes import AnswerTable, Paper
 from verifier.teaching.marks import Mark, Marker, Outcome, lead, points_text
 from verifier.teaching.sheets import Sheet
+from verifier.worksheet.formulas import look_up
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,8 @@ class Gradebook:
         for number, (prompt, mark) in enumerate(zip(sheet.prompts, own.marks, strict=True), 1):
             context = [*prompt.context, " "] if prompt.context else []
             yield Heading(3, [f"({number}) ", *context, *prompt.line])
-            lines: list[Line] = [line_of(hint, words) for hint in mark.hints]
+            # Why an answer could not be read is for the teacher.
+            lines: list[Line] = [line_of(hint, words) for hint in mark.hints if mark.outcome is not Outcome.UNREADABLE]
             if mark.outcome.needs_review:
                 lines.append([words("Your teacher will look at this answer.")])
             if mark.outcome is not Outcome.RIGHT:
@@ -78,8 +83,9 @@ class Gradebook:
         yield Heading(1, [words("Summary of the class")])
         mean = total([own.total for own in self.graded]) / len(self.graded)
         most = points_text(total([mark.most for mark in self.graded[0].marks]))
-        yield Paragraph([words("Students: {0}. Mean total: {1} of {2}.", len(self.graded), points_text(mean), most)])
+        yield Paragraph([words("Students: {0}. Mean total: {1} of {2}.", len(self.graded), points_text(mean, 2), most)])
         yield from (Paragraph([words(line)]) for line in self.answers.account())
+        yield from (Paragraph([Strong(words(line))]) for line in self._other_variants())
         yield Heading(2, [words("Parts, hardest first")])
         counts = {name: Counter(mark.outcome for _, mark in marks if mark.name == name) for name in self.answers.parts}
         order = sorted(filter(counts.get, counts), key=lambda n: Fraction(counts[n][Outcome.RIGHT], counts[n].total()))
@@ -101,6 +107,26 @@ class Gradebook:
             ]
             yield Grid([header, *(self._for_review(paper, mark) for paper, mark in open_marks)])
 
+    def _other_variants(self) -> Iterator[Message]:
+        """Who lost most parts with answers that are right for another sheet. They may have mistyped its number."""
+        holders: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        for variant, case in enumerate(self.answers.key if len(self.answers.key) > 1 else (), 1):
+            sheet = Domain(case).reference.sheet
+            for name in case.part_names:
+                with suppress(Undecided):
+                    holders[name, *_briefly(look_up(sheet, name).value)].append(variant)
+        for own in self.graded:
+            lost = (mark for mark in own.marks if mark.numbers and mark.outcome is not Outcome.RIGHT)
+            fits = Counter(
+                variant for mark in lost for variant in holders.get((mark.name, *_briefly(mark.numbers)), ())
+            )
+            for variant, count in fits.most_common(1):
+                if variant != own.paper.variant and count >= max(2, len(own.marks) / 2):
+                    yield Message(
+                        "{0} gave variant {1}, but {2} of their answers are those of variant {3}.",
+                        own.paper.student, own.paper.variant, count, variant,
+                    )  # fmt: skip
+
     def _for_review(self, paper: Paper, mark: Mark) -> list[Line]:
         true = next(prompt.answer for prompt in self.sheets[paper.variant].prompts if prompt.name == mark.name)
         return [[paper.student], [Code(mark.name)], [mark.answer[:200]], true, list(map(self.words, mark.hints[:1]))]
@@ -114,6 +140,11 @@ class Gradebook:
         ]
         # A lesson that holds a variant's numbers gets a row for each variant.
         return Counter((name, lesson(self.sheets[variant].case.kind, name)) for name, variant in found)
+
+
+def _briefly(value: Value) -> list[str]:
+    """Its numbers, to the two places that a student gives by default."""
+    return [decimal_text(own, 2) for own in scalars_of(value) if isinstance(own, Fraction | Real)]
 
 
 def earlier_pages(folder: Path) -> list[Path]:

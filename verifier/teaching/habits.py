@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from verifier.exact import is_vector
 from verifier.exact.numbers.digits import significant_text
+from verifier.exact.numbers.rationals import read_literal
 from verifier.expressions.spelling import NARROW
 from verifier.messages import OwnText
 from verifier.reading.precision import FLOAT_DIGITS
@@ -24,9 +25,11 @@ _NUMBER = r"-?[\d./]*\d%?"
 _BETWEEN = re.compile(rf"({_NUMBER}) *(?:<=?|≤) *[^\W\d]\w* *(?:<=?|≤) *({_NUMBER})")
 _DASHED = re.compile(r"([\d.]*\d%?) *- *([\d.]*\d%?)")
 _IN_WORDS = re.compile(rf"between ({_NUMBER}) and ({_NUMBER})", re.IGNORECASE)
-_LEAD = re.compile(r"(?:∂?[^\W\d]\w*+(?:\^2)?['′]?(?: ?- ?|[ /])?){1,3} *(?:=|←|:=) *(?=.*\d)")
+_LEAD = re.compile(r"(?:∂?[^\W\d]\w*+(?:\^2)?['′]?(?: ?- ?|[ /])?){1,3}(?:\([\d, ]+\))? *(?:=|←|:=) *(?=.*\d)")
 """In `w = 0.75` or `dL/dw = 0.2` the student names the answer, even if the case has an input of that name."""
 _ABOUT = re.compile(r"(?:approx(?:imately|\.)?|about|around|roughly|大?约(?:为|等于)?) *(?=[-.\d])", re.IGNORECASE)
+_INTERVAL = re.compile(r"(?:\d\d ?% ?)?(?:CI|(?:confidence )?interval|置信区间)(?: is|为)? *[:=]? *", re.IGNORECASE)
+_WITH_ITS_PERCENTAGE = re.compile(r"([\d./]+) ?\(([\d.]+%)\)")
 _MIXED_NUMBER = re.compile(r"(-?)(\d+) (\d+/\d+)")
 _IMPLIED_PRODUCT = re.compile(r"(\d\.\d+)(?=\([\d.]+\).*[=≈])")
 """`2.87(8)` may be a value with its uncertainty, but not in working that goes on to a result."""
@@ -43,7 +46,7 @@ def as_meant(answer: str, quantity: Quantity, unit: OwnText, *, is_a_label: bool
         return text if is_a_label else text.replace("`", "").rstrip().removesuffix(".")
     if not (quantity.form.shape or quantity.indices) and (lead := _LEAD.match(whole)):
         text = whole = whole[lead.end() :]
-    if about := _ABOUT.match(whole):
+    if about := _ABOUT.match(whole) or (quantity.form.shape == (2,) and _INTERVAL.match(whole)):
         text = whole = whole[about.end() :]
     if (number := without_unit(whole, unit)) != whole:
         text = whole = number
@@ -55,6 +58,11 @@ def as_meant(answer: str, quantity: Quantity, unit: OwnText, *, is_a_label: bool
 def _as_a_number(text: str) -> str | None:
     if mixed := _MIXED_NUMBER.fullmatch(text):
         return mixed.expand(r"\1(\2 + \3)")
+    if percent := re.fullmatch(r"([\d.]+) ?per ?cent", text, re.IGNORECASE):
+        return f"{percent[1]}%"
+    if both := _WITH_ITS_PERCENTAGE.fullmatch(text):  # It is no product if the two are the same share.
+        share, percentage = map(read_literal, both.groups())
+        return both[1] if share and percentage and round(share - percentage, 2) == 0 else None
     if money := _GROUPED.fullmatch(text):
         return money[1].replace(",", "")
     return text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else None

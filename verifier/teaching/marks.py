@@ -29,11 +29,12 @@ from verifier.reading.tree import Text
 from verifier.resolving.entries import entries_of, value_of
 from verifier.resolving.words import is_worded
 from verifier.teaching.habits import as_meant
-from verifier.teaching.rounding import SMALL, is_a_near_miss, is_a_percentage, is_near_enough
+from verifier.teaching.rounding import SMALL, is_a_near_miss, is_a_percentage, is_a_rounding, is_near_enough, with_zeros
 from verifier.teaching.routes import Numbers, Routes, as_numbers
 from verifier.teaching.units import stray_unit
 from verifier.worksheet.formulas import look_up
 
+_ROUNDINGS = (Verdict.INEXACT, Verdict.ROUNDED)
 _DATE = re.compile(
     r"\d{4}-\d\d-\d\d.*|\d\d?/\d\d?/\d{4}|\d{4}/\d\d?/\d\d?|\d+月\d+日|\d+[-.] ?[a-z]{3}|[a-z]{3}-\d+", re.I
 )
@@ -66,15 +67,17 @@ class Mark:
     hints: list[Message] = field(default_factory=list)
     """They give away nothing of the true value."""
     is_first_wrong: bool = False
+    numbers: Numbers = ()
+    """The answer's value, if it is made of numbers."""
 
     def verdict(self, words: Words) -> str:
         points = f"{points_text(self.points)}/{points_text(self.most)}"
         return f"{_SIGNS.get(self.outcome, '?')} {words(self.outcome.value).capitalize()} ({points})"
 
 
-def points_text(points: Scalar) -> str:
+def points_text(points: Scalar, places: int = 4) -> str:
     assert isinstance(points, Fraction | int)
-    return decimal_text(Fraction(points), 4).rstrip("0").rstrip(".")
+    return decimal_text(Fraction(points), places).rstrip("0").rstrip(".")
 
 
 def lead(marks: Sequence[Mark]) -> Iterator[Message]:
@@ -98,8 +101,10 @@ class Marker:
         self._routes = Routes(self.sheet, case.part_names)
 
     def answered(self, answers: Mapping[str, str]) -> Case:
+        return self._stating({name: self._as_meant(name, answer) for name, answer in answers.items()})
+
+    def _stating(self, texts: Mapping[str, str]) -> Case:
         place = self.case.place
-        texts = {name: self._as_meant(name, answer) for name, answer in answers.items()}
         return self.case.answered([Claim(name, Text(text, place), place) for name, text in texts.items()])
 
     def _as_meant(self, name: str, answer: str) -> str:
@@ -128,7 +133,7 @@ class Marker:
                 typed[name] = mark.answer
         if not typed:
             return list(marks.values())
-        results = check_case(case := self.answered(typed)).results
+        results = self._results(case := self.answered(typed))
         # The scope of a false answer has read every answer already.
         failed_at = (r.decision.scope for r in results if r.decision.scope and not self.point)
         scope = next(failed_at, None) or Scope(case, self.point)
@@ -139,12 +144,26 @@ class Marker:
         told: set[str] = set()
         values = {r.claim.name: own for r in results if not self.point and (own := _stated_numbers(r, scope))}
         for result in sorted(results, key=lambda result: result.order):
+            marks[result.claim.name].numbers = values.get(result.claim.name, ())
             self._fill_in(result, scope, marks, values, told)
             told.update(result.mistakes)
         false = [r for r in results if marks[r.claim.name].outcome in (Outcome.WRONG, Outcome.CARRIED)]
         if false:
             marks[min(false, key=lambda result: result.order).claim.name].is_first_wrong = True
         return list(marks.values())
+
+    def _results(self, case: Case) -> list[Result]:
+        """What looks like too short a rounding of the true value may be carried, with its last zeros left off."""
+        results = check_case(case).results
+        typed = {result.claim.name: result.claim.text for result in results}
+        longer = {r.claim.name: with_zeros(r.claim.text, self._places) for r in results if r.verdict in _ROUNDINGS}
+        if len(results) == 1 or typed | longer == typed:
+            return results
+        again = check_case(self._stating(typed | longer)).results
+        return [
+            new if new.follows_from and old.verdict in _ROUNDINGS else old
+            for old, new in zip(results, again, strict=True)
+        ]
 
     def _fill_in(
         self, result: Result, scope: Scope, marks: dict[str, Mark], values: dict[str, Numbers], told: set[str]
@@ -183,7 +202,7 @@ class Marker:
     def _by_another_route(self, result: Result, values: dict[str, Numbers]) -> list[str]:
         """The student's own answers from which this one follows by a standard formula, if it does."""
         name, statement = result.claim.name, result.decision.finding.statement
-        if not (statement and result.verdict is Verdict.WRONG and values.keys() - {name}):
+        if not (statement and values.keys() - {name}):
             return []
         true = self._routes.true_values
         departures = {own for own in values.keys() & true.keys() - {name} if values[own] != true[own]}
@@ -229,8 +248,10 @@ class Marker:
         return None
 
     def _hints(self, result: Result, sources: list[int], mistakes: list[str]) -> Iterator[Message]:
-        part, is_too_coarse = result.decision.finding.part, result.verdict in (Verdict.INEXACT, Verdict.ROUNDED)
-        if is_too_coarse:
+        part, statement = result.decision.finding.part, result.decision.finding.statement
+        is_unexplained = statement and len(statement.readings) == 1 and not (result.mistakes or self.point)
+        entries = list(pairs(statement.readings[0], statement.target())) if statement and is_unexplained else []
+        if not sources and (result.verdict in _ROUNDINGS or (entries and all(map(is_a_rounding, entries)))):
             yield Message("This is rounded too far. Give at least {0} decimal places.", self._places)
             if any(isinstance(own, Fraction | Real) and 0 < abs(own) < SMALL for own in scalars_of(result.actual or 0)):
                 yield Message("Below 0.01, give two significant digits.")

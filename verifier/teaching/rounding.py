@@ -1,5 +1,6 @@
 """When a student's decimal shows enough of the true value to earn its points."""
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 
@@ -28,6 +29,19 @@ def is_near_enough(pair: Pair, places: int) -> bool:
         needed = min(needed, Fraction(10) ** (magnitude(actual) - 1))
     unit, beyond = min(needed, entry.unit or needed), (actual - digits.value) * (-1 if actual < 0 else 1)
     return digits.value != 0 and (abs(beyond) <= unit / 2 or (unit < needed and 0 < beyond < unit))
+
+
+def is_a_rounding(pair: Pair) -> bool:
+    """Whether it is right as far as its own digits go, however few they are."""
+    digits = digits_of(pair.stated.node) if isinstance(pair.stated, Entry) and pair.stated.node else None
+    if not (digits and digits.value and isinstance(pair.actual, Fraction | Real)):
+        return False
+    return abs(pair.actual - digits.value) <= digits.unit / 2
+
+
+def with_zeros(text: str, places: int) -> str:
+    """`26.20` for `26.2`, which is how a spreadsheet saves it."""
+    return re.sub(r"(?<=\d\.)\d+(?![\d%eE])", lambda digits: digits[0].ljust(places, "0"), text)
 
 
 def is_a_percentage(pair: Pair, places: int) -> bool:
