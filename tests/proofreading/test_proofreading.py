@@ -74,6 +74,7 @@ def test_chains(text, expected):
         ("$0.05/4 = 0.125$", "0.0125", "factor of 10"),
         ("$2 \\times 102 - 218 = 14$", "-14", "sign"),
         ("1,200 * 3 = 3,700", "3,600", ""),
+        ("4.5^2 = 9", "20.25", ""),
         ("3/8 = 42.0%", "37.5%", ""),
     ],
 )
@@ -104,6 +105,8 @@ def test_the_right_value_is_given_in_the_style_of_the_text(text, actual, slip):
         ),
         ("n = 0.2 mol, V = 250 mL\nn/V = 0.0008 mol/L\nn/V = 0.8 mol/L\n3 km + 400 m = 403 km", "loose"),
         ("250 g / 1000 = 0.25 kg\n5 mg/kg * 20 kg = 100 mg\n2 m * 3 m = 6 m²", "exact exact exact"),
+        ("2又1/3 + 1/2 = 17/6\n1/2 + 5/6 = 1又2/3\n3分之1 + 1 = 4/3", "exact wrong"),
+        ("m = 0.5   c = 4 ohm\tΔT = 8\nQ = mcΔT = 61\na = 2, t = 3\ns = 1/2 at^2 = 9", "wrong exact"),
         ("m = 3\ny = 2 m\ny + 1 = 7\nm + m = 2 m\n# m = 4\nm + 1 = 5", "exact exact wrong"),
     ],
 )
@@ -144,6 +147,7 @@ def table(header, *rows):
             table("M A B Total", "a 12 15 27", "b 20 18 48", "c 31 36 67", "d 17 21 38", "Mean 20 29 42.5"),
             ["38"],
         ),
+        (table("M A B Total(kWh)", "a 12 15 27", "b 20 18 83", "c 31 36 67", "Total 63 69 132"), ["38"]),
         (table("G n", "a 10(25%)", "b 18(45%)", "c 12(35%)"), ["30"]),
         ("The best is bold.\n\n" + table("M A B C", "a 1 **5** **1**", "b **2** 4 2", "c 3 3 3"), [""]),
         (table("M A B C", "a 1 **5** **1**", "b **2** 4 2", "c 3 3 3"), []),

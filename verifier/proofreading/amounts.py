@@ -130,8 +130,8 @@ def in_style(value: Scalar, stated: Digits | None, typed: str) -> str:
         return significant_text(value, max(digits, 3)) + sign
     is_whole = isinstance(value, Fraction) and value.denominator == 1
     places = max(decimal_places(unit) or 0, 0 if is_whole else 1 - magnitude(value))
-    if isinstance(value, Fraction) and decimal_places(value) == places + 1:  # One more place makes it exact.
-        places += 1
+    if isinstance(value, Fraction) and (own := decimal_places(value)) and places < own <= max(places + 1, 2):
+        places = own  # A place or two more make it exact.
     whole, point, rest = decimal_text(value, places).partition(".")
     return (f"{int(whole):,}" if re.search(r"\d\{?,\}?\d{3}", typed) and whole != "-0" else whole) + point + rest + sign
 

@@ -224,7 +224,7 @@ def _of_numbers(one: Node, sign: str, other: Node, left: Term, right: Term) -> J
         has_units = _mixes_units(left, right)
         for factor, understood in units.factors(plain(one), plain(other), (left.unit, right.unit), has_units):
             if judge(amount.times(factor)).verdict != "wrong":
-                return explained(Judgement("loose", message=understood), amount.value, stated, right.side.text)
+                return explained(Judgement("loose", message=understood), amount.value * factor, stated, right.side.text)
         judgement = _otherwise(amount, sign, other, right.unit) or judgement
     if theirs and judgement.verdict == "wrong":
         return _with_both_sides(one, amount, other, theirs)

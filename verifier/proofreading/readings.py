@@ -104,7 +104,8 @@ def _ways(text: str) -> Iterator[Reading]:
 
 
 def _everywhere(rewrite: Callable[[Node, str], Node], node: Node, text: str) -> Node:
-    return rewrite(replace(node, children=tuple(_everywhere(rewrite, child, text) for child in node.children)), text)
+    children = tuple(_everywhere(rewrite, child, text) for child in node.children)
+    return rewrite(node if children == node.children else replace(node, children=children), text)
 
 
 def _slash(node: Node, text: str) -> int | None:

@@ -7,12 +7,11 @@ from fractions import Fraction
 from verifier.exact import Undecided, Undefined
 from verifier.exact.numbers.digits import is_long
 from verifier.expressions import Unreadable, plain
-from verifier.expressions.spelling import PLAIN
 from verifier.proofreading.amounts import amount_of
 from verifier.proofreading.findings import GRADES, Found, Judgement
 from verifier.proofreading.links import links_of
 from verifier.proofreading.readings import readings_of
-from verifier.proofreading.statements import Chain, chains_in_prose, chains_of
+from verifier.proofreading.statements import Chain, as_plain, chains_in_prose, chains_of
 from verifier.proofreading.units import SI_UNIT, UNIT_WORD, is_a_unit, with_units_set
 from verifier.reading.documents.model import Document, Span
 
@@ -26,7 +25,8 @@ _NAME = re.compile(
 _WORDS = re.compile(r"(?<![^\W\d])[^\W\d]\w+(?: [^\W\d]\w+)+")
 """A name such as `total cost`."""
 _BETWEEN_STATEMENTS = re.compile(r"(?<=[\d$%]) (?:and|then|so)(?= (?!a ))")
-_AFTER_A_NUMBER = tuple(f"{digit} " for digit in range(10))
+_SPACED_APART = re.compile(r"(\d%?(?: [^\s\d=]{1,5})?(?<![-+*/·^(]))(?:\t| (?= ))(?=[ \t]*[^\W\d]\w* *=)")
+"""What stands between the statements of `a = 6 ohm   b = 12`."""
 _TYPED = re.compile(rf"\s*[\d.,%$€£¥-]+(?:{UNIT_WORD}| {SI_UNIT})?\s*")
 _MEASURE = re.compile(rf"\s*(-?[\d.,]+) ({SI_UNIT}|g|h|L)\s*")
 _LEAD = re.compile(
@@ -63,8 +63,9 @@ class Sheet:
         """The chains that give no name a value, since the last one that did."""
 
     def links_in(self, document: Document) -> list[Found]:
-        text = document.text.translate(PLAIN).replace("\r\n", " \n").replace("\r", "\n")
+        text = as_plain(document.text).replace("\r\n", " \n").replace("\r", "\n")
         text = _BETWEEN_STATEMENTS.sub(lambda word: ";".ljust(len(word[0])), text)
+        text = _SPACED_APART.sub(r"\1;", text)
         text = _UNIT_IN_BRACKETS.sub(r" \1 ", re.sub(r"(?<=[\d)%] )~(?= \d)", "≈", text))
         for line in _LINE.finditer(text):
             if _QUESTION.match(line[0]):
@@ -167,24 +168,17 @@ def _key(name: str) -> str:
 
 def _with_values(chain: Chain, values: dict[str, str], *, prefers_units: bool) -> Chain:
     def value(name: re.Match[str]) -> str:
-        if name.string[: name.start()].endswith("\\"):
+        before, (head, bracket, rest) = name.string[: name.start()], name[0].partition("(")
+        is_after_a_number = before.rstrip(" ")[-1:].isdigit()
+        factors = _factors(head, values)
+        # `3 nights` is a number with its unit, even if `nights` has a value.
+        is_a_word = name[0][1:].isalpha() and len(factors) == 1 and before.endswith(" ") and head not in _CONSTANTS
+        if before.endswith("\\") or (is_after_a_number and head[1:] and (is_a_word or is_a_unit(head))):
             return name[0]
-        if (
-            name[0][1:].isalpha()
-            and not name[0].startswith(tuple(_CONSTANTS))
-            and name.string[: name.start()].endswith(_AFTER_A_NUMBER)
-        ):
-            return name[0]  # `3 nights` is a number with its unit, even if `nights` has a value.
         if _key(name[0]) in values:
             return f"({values[_key(name[0])]})"
-        head, bracket, rest = name[0].partition("(")  # It may be a product, or a function of other names.
-        is_one_word = (
-            head in values or head in _FUNCTIONS or (is_a_unit(head) and name.string[: name.start()][-1:].isdigit())
-        )
-        factors = [head] if is_one_word else list(head)  # Letters that each have a value multiply, as in `4ac`.
-        if all(factor in values for factor in factors):
-            head = "".join(f"({values[factor]})" for factor in factors)
-        return head + bracket + _NAME.sub(value, rest)
+        # With a bracket it may be a product, or a function of other names.
+        return ("".join(f"({values[own]})" for own in factors) or head) + bracket + _NAME.sub(value, rest)
 
     def with_values(text: str) -> str:
         if (measure := _MEASURE.fullmatch(text)) and (
@@ -195,6 +189,14 @@ def _with_values(chain: Chain, values: dict[str, str], *, prefers_units: bool) -
         return with_units_set(_NAME.sub(value, text))
 
     return chain._replace(sides=[side._replace(text=with_values(side.text)) for side in chain.sides])
+
+
+def _factors(word: str, values: dict[str, str]) -> list[str]:
+    """The names of which it is the product, as `4ac` has two and `mcΔT` three. None unless each has a value."""
+    if word in values or word in _FUNCTIONS:
+        return [word] if word in values else []
+    factors = re.findall(r"Δ?[^\W\d]\d*", word)
+    return factors if "".join(factors) == word and all(own in values for own in factors) else []
 
 
 def _value(text: str) -> str | None:

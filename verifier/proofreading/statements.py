@@ -44,7 +44,7 @@ _STRETCH = re.compile(
     r"|(?<=\^)\{|(?<=\d)\}|\b(?:sqrt|log|ln|exp)(?=\()|(?<=\d )(?:thousand|[mb]illion|trillion)\b)+"
 )
 _WORD_BEFORE = re.compile(
-    r"(?:[A-Za-z_\\|'’.#\ufffc]|[\d:]:|[α-ωΑ-Ω]|[的乘除以加减]|\d\.\n)\Z"
+    r"(?:[A-Za-z_\\|'’.#\ufffc]|[\d:]:|[α-ωΑ-Ω]|[的乘除以加减]|分之|\d又|\d\.\n)\Z"
     r"|(?:\b(?:[b-zB-HJ-Z]|of|times|plus|minus|over|by|choose|log\w*|ln|sqrt|root|"
     r"sin|cos|tan|per|in|to|than"
     r"|Step|Example|Exercise|Problem|Question|Case|Part|Table|Figure|Section|Chapter|Day|Week|Model|Fold|Task)"
@@ -55,7 +55,7 @@ _WORD_AFTER = re.compile(
     r"[_\\|'\ufffc]|:\d|,\d"
     r"| ?(?:[b-df-jln-ru-z]|squared|cubed|times|plus|minus|over|choose"
     r"|(?:out of|in|of|to)(?= \d| base| binary)|and a|remainder|R)\b"
-    r"| ?[α-ω]| ?(?:…+|\.{3,}|余) ?\d"
+    r"| ?[α-ω]| ?(?:…+|\.{3,}|余|又|分之) ?\d"
 )
 
 
@@ -76,8 +76,13 @@ class Chain(NamedTuple):
     """Where its formula or its stretch of prose ends."""
 
 
+def as_plain(text: str) -> str:
+    """In the signs that the patterns here know. Every character keeps its place."""
+    return re.sub(r"(?<=\d)又(?=\d+/\d)", " ", text.translate(PLAIN))
+
+
 def chains_in(document: Document) -> Iterator[Chain]:
-    text, pieces, reached = document.prose.translate(PLAIN), [], 0
+    text, pieces, reached = as_plain(document.prose), [], 0
     for first, last in (formula.whole for formula in document.formulas):
         is_display = not re.match(r"\$[^$]|\\\(", text[first : first + 2])
         pieces += [text[reached:first], ("\2" if is_display else "\1") * (last - first)]

@@ -12,8 +12,9 @@ from verifier.proofreading.amounts import Amount, compared, explained
 from verifier.proofreading.cells import Cell, Grid
 from verifier.proofreading.findings import Found, Judgement
 
-_TOTAL = re.compile(r"(?:grand |row |column )?(?:totals?|sum)|[合总共]计|总数|总和", re.IGNORECASE)
-_MEAN = re.compile(r"(?!.*(?:sq|weight|geo))(?:.*\b(?:avg|average)\b.*|mean|平均.?|均值)", re.IGNORECASE)
+_UNIT = r"(?: ?[(\[][^()\[\]=]{1,12}[)\]])?"
+_TOTAL = re.compile(rf"(?:(?:grand |row |column )?(?:totals?|sum)|[合总共]计|总数|总和){_UNIT}", re.IGNORECASE)
+_MEAN = re.compile(rf"(?!.*(?:sq|weight|geo))(?:.*\b(?:avg|average)\b.*|mean|平均.?|均值){_UNIT}", re.IGNORECASE)
 _CHANGE = re.compile(r"Δ|∆|\\Delta|\b(?:delta|diff(?:erence)?|gain|change|improvement)\b|差值|提升", re.IGNORECASE)
 _F1 = re.compile(r"F[-_ ]?\{?1?\}?(?:[- ]?(?:score|measure))?(?: ?\(?%\)?)?", re.IGNORECASE)
 _PRECISION = re.compile(r"(?:P|Prec\.?|Precision|精确率|准确率)(?: ?\(?%\)?)?", re.IGNORECASE)

@@ -22,9 +22,12 @@ NAMES = {
 
 def lines(report: Proofreading, words: Words, *, verbose: bool = False) -> Iterator[str]:
     """What is wrong comes first, in the order of the text."""
-    for verdicts in (["wrong"], ["loose"], *([["unread"], ["rounded", "exact"]] if verbose else ())):
-        for relation in (own for own in (*report.relations, *report.unread) if own.verdict in verdicts):
+    for verdict in _COLOURS:
+        for relation in (own for own in report.relations if own.verdict == verdict):
             yield from relation_lines(relation, words)
+    others = [own for own in (*report.relations, *report.unread) if verbose and own.verdict not in _COLOURS]
+    for relation in sorted(others, key=lambda own: (own.place.source.path, own.place.start)):
+        yield from relation_lines(relation, words)
     counts = Counter(relation.verdict for relation in report.relations)
     parts = ", ".join(f"{counts[grade]:,} {words(NAMES[grade])}" for grade in GRADES if counts[grade])
     checked = f"{len(report.relations):,} ({parts})" if parts else "0"
