@@ -33,12 +33,13 @@ THIRDS = "given: {p: 1/3, q: 0.1004}\ndefine: {x: 2p, y: q, v: '(p, x)'}\n"
     ("name", "answer", "outcome"),
     [
         *(("x", text, "correct") for text in ("2/3", "0.67", "0.667", "67%", "0,67", "=2p", "x = 2p", "'2/3")),
-        *(("x", text, "wrong") for text in ("0.7", "0.66", "1", "~0.7", "p", "undefined", "67/100")),
+        *(("x", text, "wrong") for text in ("0.7", "0.66", "1", "~0.7", "p", "undefined")),
+        ("x", "67/100", "undecided"),
         *(("x", text, "unreadable") for text in ("x", "X", "v[2]", "0.67 = x", "2/3 < x + 1", "given.x", "v[9]")),
         *(("x", text, "unreadable") for text in ("2027-02-03", "2-Mar", "2月3日", "p[4]", "mistake[a].x", "?")),
         *(("x", text, "blank") for text in ("", " ", "-")),
         ("y", "0.1", "correct"),
-        ("y", "1/10", "wrong"),
+        ("y", "1/10", "undecided"),
         ("v", "0.33, 0.67", "correct"),
         ("v", "0.33, 0.7", "wrong"),
     ],
@@ -209,7 +210,8 @@ KINDS = (
         ("s", "correct", ["0.004", "0.0040", "4e-3", "0.4%"]),
         ("s", "wrong", ["0", "0.00", "0.01", "0.005"]),
         ("t", "correct", ["0.3333333333333333", "0.33299999999999996", "0.33333333333333337"]),
-        ("t", "wrong", ["0.334", "0.30000000000000004", "0.3"]),
+        ("t", "wrong", ["0.34", "0.30000000000000004", "0.3"]),
+        ("t", "undecided", ["0.334"]),
         ("u", "correct", ["0.8181...", "0.8181", "0.82"]),
         ("u", "wrong", ["0.81", "0.829"]),
         ("I", "correct", ["225-275", "250 +- 25", "225 < y < 275", "[225, 275]", "225 to 275"]),
@@ -220,7 +222,8 @@ KINDS = (
         ("z", "correct", ["none", "不存在", "does not exist"]),
         ("z", "wrong", ["0"]),
         ("k", "correct", ["m = 245", "new m = 245", "∂L/∂m = 245", "m ← 245", "m - 5 = 245"]),
-        ("k", "wrong", ["m = 250", "m - 4 = 245"]),
+        ("k", "wrong", ["m = 250"]),
+        ("k", "undecided", ["m - 4 = 245"]),
         ("k", "unreadable", ["245 people", "245 m", "245, 5"]),
     ],
 )
@@ -297,6 +300,33 @@ def test_a_carried_answer_may_lack_its_last_zero_and_a_whole_number_may_be_too_c
         "wrong",
         "unreadable",
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("n", "n ≥ 50"),
+        ("n", "(1.96*9/2.5)^2 = 49.79 ≈ 50"),
+        ("p", "0.1052"),
+        ("p", "2(0.0526) = 0.1052"),
+        ("p", "10.52"),
+        ("I", "(51, 49)"),
+    ],
+)
+def test_what_a_teacher_may_credit_is_listed(tmp_path, name, text):
+    case = "given: {n0: 49.79, z: 1.6182}\ndefine: {n: ceil(n0), p: 2 pnorm(-z), I: n ± 1}\n"
+    assert marks(tmp_path, case, **{name: text})[0].outcome.needs_review
+
+
+def test_the_teacher_settles_an_answer_in_a_column_of_points(cli, tmp_path):
+    (tmp_path / "key.yaml").write_text("given: {k: 2}\ndefine: {share: k/4}\nstated: {share: 1/2}\n")
+    (tmp_path / "a.csv").write_text("student,share,Points for share\nAl,half,0.5\nBo,0.5,\nCy,0.5,0\nDi,dunno,\n")
+    assert cli("grade", "key.yaml", "a.csv", "-o", "out").stdout.count("Al") == 0
+    assert [row[1] for row in gradebook()[1:]] == ["0.5", "1", "0", "0"]
+    assert "half" in (tmp_path / "out/feedback/Al.html").read_text()
+    for header, points in (("share", "2"), ("share", "yes"), ("shares", "1")):
+        (tmp_path / "a.csv").write_text(f"student,share,points for {header}\nAl,half,{points}\n")
+        assert cli("grade", "key.yaml", "a.csv", "-o", "out").exit_code == 2
 
 
 def test_the_teacher_is_told_of_answers_that_fit_another_variant(cli, tmp_path):

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from pathlib import Path
 
+from verifier.exact.numbers.rationals import read_literal
 from verifier.explaining.language import Words
 from verifier.expressions.labels import folded
 from verifier.messages import LANGUAGES, Message
 from verifier.reading.cases import Case
+from verifier.reading.questions import Part
 from verifier.reporting.authored import line_of
 from verifier.reporting.formats.text import plain_line
 from verifier.tables.opening import table_in_file
@@ -24,6 +27,8 @@ class Paper:
     variant: int
     """The number of its case in the key, from 1."""
     answers: Mapping[str, str]
+    awarded: Mapping[str, Fraction]
+    """The points that the teacher gave by hand."""
 
 
 class AnswerTable:
@@ -60,7 +65,11 @@ class AnswerTable:
             len(self.key) > 1 and self._variant_place is None
         )
         lacking += dict.fromkeys(name for own in found for name, place in own.items() if place is None)
-        self._used = {*self._student_places, *(place for own in self._places for place in own.values())}
+        self._points_places = columns.of_points
+        self._used = {
+            *self._student_places,
+            *(place for own in (*self._places, columns.of_points) for place in own.values()),
+        }
         self._used |= set() if self._variant_place is None else {self._variant_place}
         if lacking:
             raise columns.refusal(lacking, self._used)
@@ -109,7 +118,18 @@ class AnswerTable:
                 raise self._fault(reason, row, self._student_places[0])
             variant = self._variant(row)
             places = self._places[variant - 1]
-            yield Paper(student, variant, {name: str(self._grid.columns[places[name]][row]) for name in places})
+            answers = {name: str(self._grid.columns[places[name]][row]) for name in places}
+            yield Paper(student, variant, answers, dict(self._awarded(row, self.key[variant - 1])))
+
+    def _awarded(self, row: int, case: Case) -> Iterator[tuple[str, Fraction]]:
+        for name, place in self._points_places.items():
+            if text := str(self._grid.columns[place][row]).strip():
+                most = case.parts.get(name, Part()).points if name in case.part_names else 0
+                if (points := read_literal(text.replace(",", "."))) is None or "%" in text or not 0 <= points <= most:
+                    raise self._fault(
+                        Message("found {0}, but needs points from 0 to {1}", shown(text), shown(most)), row, place
+                    )
+                yield name, points
 
     def _variant(self, row: int) -> int:
         """It may stand among words, as in `Variant 2`."""

@@ -44,14 +44,23 @@ class Columns:
         self, headers: Sequence[str], prompts: Mapping[str, set[str]], chosen: Mapping[str, str], ignored: Sequence[str]
     ) -> None:
         self.headers, self._prompts = headers, prompts
-        roles = ["student", *prompts]
+        roles, parts = ["student", *prompts], [name for name in prompts if name != "variant"]
         self.of_role = {
             roles[_place(role, roles, Message("is no part of the key"))]: _place(
                 header, headers, Message("is no column of the table")
             )
             for role, header in chosen.items()
         }
+        self.of_points = {
+            parts[_place(own[1], parts, Message("is no part of the key"), f"{header}: ")]: place
+            for place, header in enumerate(headers)
+            if (own := re.fullmatch(r"points for (.+)", header, re.IGNORECASE))
+            and header not in chosen.values()
+            and header not in ignored
+        }
+        """The columns in which the teacher gives points by hand."""
         self._taken = {
+            *self.of_points.values(),
             *self.of_role.values(),
             *(place for place, own in enumerate(headers) if folded(own) in map(folded, ignored)),
         }
@@ -137,7 +146,7 @@ class Columns:
         return "--column " + shlex.quote(f"{role}={'HEADER' if place is None else self.headers[place]}")
 
 
-def _place(name: str, names: Sequence[str], otherwise: Message) -> int:
+def _place(name: str, names: Sequence[str], otherwise: Message, where: str = "--column: ") -> int:
     """Letter case matters only where it tells two apart, as with N and n."""
     places = [i for i, own in enumerate(names) if own == name] or [
         i for i, own in enumerate(names) if folded(own) == folded(name)
@@ -145,7 +154,7 @@ def _place(name: str, names: Sequence[str], otherwise: Message) -> int:
     if len(places) > 1:
         raise InputError(Message("there are two columns named {0}", name))
     if not places:
-        raise InputError(Message("--column: {0} {1}; {2}", name, otherwise, nearest(name, names)))
+        raise InputError(Message("{0}{1} {2}; {3}", where, name, otherwise, nearest(name, names)))
     return places[0]
 
 

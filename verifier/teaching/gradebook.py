@@ -44,6 +44,10 @@ class Gradebook:
         self.sheets = {variant: Sheet(answers.key[variant - 1], words) for variant in used}
         markers = {variant: Marker(sheet.case, carried) for variant, sheet in self.sheets.items()}
         self.graded = [Graded(paper, markers[paper.variant].marks(paper.answers)) for paper in papers]
+        for own in self.graded:
+            for mark in (mark for mark in own.marks if mark.name in own.paper.awarded):
+                mark.outcome, mark.points = Outcome.AWARDED, own.paper.awarded[mark.name]
+                mark.hints, mark.mistakes, mark.is_first_wrong = [], [], False
 
     def files(self) -> dict[Path, bytes]:
         pages = {Path("feedback", _file_name(own.paper.student)): self._feedback(own) for own in self.graded}
@@ -97,7 +101,11 @@ class Gradebook:
             yield Grid([[[words("mistake")], [words("students")], [words("lesson")]], *rows])
         if open_marks := [(paper, mark) for paper, mark in marks if mark.outcome.needs_review]:
             yield Heading(2, [words("For you to look at")])
-            yield Paragraph([words("These answers have 0 points for now. Mend them in the table, and grade again.")])
+            advice = Message(
+                "These have 0 points for now. To settle them, add a column such as `{0}`, and grade again.",
+                f"points for {open_marks[0][1].name}",
+            )
+            yield Paragraph(line_of(advice, words))
             header: list[Line] = [
                 [words("student")],
                 [words("part")],

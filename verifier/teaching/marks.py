@@ -35,6 +35,7 @@ from verifier.teaching.units import stray_unit
 from verifier.worksheet.formulas import look_up
 
 _ROUNDINGS = (Verdict.INEXACT, Verdict.ROUNDED)
+_INEQUALITY = re.compile(r"\s*(?:[^\W\d]\w*\s*)?[<>≤≥]")
 _DATE = re.compile(
     r"\d{4}-\d\d-\d\d.*|\d\d?/\d\d?/\d{4}|\d{4}/\d\d?/\d\d?|\d+月\d+日|\d+[-.] ?[a-z]{3}|[a-z]{3}-\d+", re.I
 )
@@ -47,13 +48,14 @@ class Outcome(StrEnum):
     BLANK = "blank"
     UNREADABLE = "unreadable"
     UNDECIDED = "undecided"
+    AWARDED = "by hand"
 
     @property
     def needs_review(self) -> bool:
         return self in (Outcome.UNREADABLE, Outcome.UNDECIDED)
 
 
-_SIGNS = {Outcome.RIGHT: "✓", Outcome.CARRIED: "↳", Outcome.WRONG: "✗", Outcome.BLANK: "–"}
+_SIGNS = {Outcome.RIGHT: "✓", Outcome.CARRIED: "↳", Outcome.WRONG: "✗", Outcome.BLANK: "–", Outcome.AWARDED: "✎"}
 
 
 @dataclass
@@ -117,9 +119,11 @@ class Marker:
             return None
         if _DATE.fullmatch(answer):
             return Message("This is a date. A spreadsheet may have made it out of a fraction.")
-        unit = (
-            "" if self.point or is_worded(look_up(self.sheet, name).value) else stray_unit(self._as_meant(name, answer))
-        )
+        if self.point or is_worded(look_up(self.sheet, name).value):
+            return None
+        if _INEQUALITY.match(meant := self._as_meant(name, answer)):
+            return Message("This is an inequality, where a value is asked for.")
+        unit = stray_unit(meant)
         return Message("This has `{0}`, which the part does not state as its unit.", unit) if unit else None
 
     def marks(self, answers: Mapping[str, str]) -> list[Mark]:
@@ -234,14 +238,17 @@ class Marker:
         """Why a teacher might still give points for a false answer that nothing explains."""
         if not ((statement := result.decision.finding.statement) and result.verdict is Verdict.WRONG) or self.point:
             return None
-        entries = list(pairs(statement.readings[-1], statement.target()))
+        stated, true = statement.readings[-1], statement.target()
         with suppress(Undecided):
-            if all(is_a_percentage(pair, self._places) for pair in entries):
+            if all(is_near_enough(pair, self._places) for pair in pairs(stated, true)):
+                return Message("This ends with the true value, but what comes before it does not hold as written.")
+            if all(is_a_percentage(pair, self._places) for pair in pairs(stated, true)):
                 return Message("This is 100 times the true value. If it is a percentage, it needs the % sign.")
-            if len(statement.readings) == 1 and all(
-                is_near_enough(pair, self._places) or is_a_near_miss(pair, self._places) for pair in entries
-            ):
+            if all(is_a_near_miss(pair, self._places) for pair in pairs(stated, true)):
                 return Message("This is right to {0} decimal places, but its further digits are not.", self._places)
+            turned = stated[::-1] if isinstance(stated, tuple) and statement.quantity.is_interval else stated
+            if all(is_near_enough(pair, self._places) for pair in pairs(turned, true)):
+                return Message("The ends are right, but the upper one comes first.")
         for number, mark in enumerate(marks.values(), 1):
             if mark.outcome.needs_review and look_up(self.sheet, mark.name).step_path in statement.quantity.steps_read:
                 return Message("This is not the true value, but it may follow from your answer to ({0}).", number)
@@ -258,7 +265,7 @@ class Marker:
             return
         if sources:
             yield _following(sources)
-        elif isinstance(part, Pair) and part.positions and not result.mistakes:
+        elif isinstance(part, Pair) and part.positions and any(is_near_enough(own, self._places) for own in entries):
             yield Message("Look again at entry {0}.", ", ".join(str(position + 1) for position in part.positions))
         yield from (lesson(self.case.kind, name) for name in mistakes)
         # A note with values in it would show the true one.

@@ -1,7 +1,6 @@
 """When a student's decimal shows enough of the true value to earn its points."""
 
 import re
-from dataclasses import replace
 from fractions import Fraction
 
 from verifier.checking.comparison import Pair, grade
@@ -24,11 +23,14 @@ def is_near_enough(pair: Pair, places: int) -> bool:
     if digits is None or not isinstance(actual, Fraction | Real) or actual == 0:
         return grade(entry, actual).passes
     assert isinstance(entry, Entry)
-    needed = Fraction(1, 10**places)
-    if abs(actual) < SMALL:
-        needed = min(needed, Fraction(10) ** (magnitude(actual) - 1))
+    needed = _needed_unit(actual, places)
     unit, beyond = min(needed, entry.unit or needed), (actual - digits.value) * (-1 if actual < 0 else 1)
     return digits.value != 0 and (abs(beyond) <= unit / 2 or (unit < needed and 0 < beyond < unit))
+
+
+def _needed_unit(actual: Fraction | Real, places: int) -> Fraction:
+    unit = Fraction(1, 10**places)
+    return min(unit, Fraction(10) ** (magnitude(actual) - 1)) if 0 < abs(actual) < SMALL else unit
 
 
 def is_a_rounding(pair: Pair) -> bool:
@@ -47,12 +49,12 @@ def with_zeros(text: str, places: int) -> str:
 def is_a_percentage(pair: Pair, places: int) -> bool:
     """Whether it is a share in percent, with the sign left off."""
     is_a_share = isinstance(pair.actual, Fraction | Real) and 0 < pair.actual <= 1
-    return is_a_share and is_near_enough(replace(pair, actual=100 * pair.actual), max(places - 2, 0))  # type: ignore[operator]
+    return is_a_share and is_a_near_miss(pair, places, scale=100)
 
 
-def is_a_near_miss(pair: Pair, places: int) -> bool:
-    """Whether it agrees to the places that are needed and to three digits, as work with a tabulated constant would."""
+def is_a_near_miss(pair: Pair, places: int, scale: int = 1) -> bool:
+    """Whether it is as near as an accepted rounding would be, as work from a printed table is."""
     stated, actual = value_of(pair.stated), pair.actual
     if not (isinstance(stated, Fraction | Real) and isinstance(actual, Fraction | Real)):
         return False
-    return abs(actual - stated) <= Fraction(1, 2 * 10**places) and 1000 * abs(actual - stated) <= abs(actual)
+    return abs(actual - stated / scale) <= _needed_unit(actual, places) / 2

@@ -141,8 +141,9 @@ def _prompts(domain: Domain, answers: Answers) -> Iterator[Prompt]:
             has_words = any(isinstance(span, str) and span.strip() for span in line)
             line = line if has_words else [words[:1].upper() + words[1:] if words[2:] else words]
             line = [*line, answers.words(", "), Math(symbol)] if symbol.text != solved.name else line
-        if part.unit:
-            line = [*line, answers.words(" (in {0})", first_spelling(answers.words(part.unit)))]
+        unit = first_spelling(answers.words(part.unit))
+        if unit and not text.plain_line(line).rstrip("?？").endswith(f" in {unit}"):
+            line = [*line, answers.words(" (in {0})", unit)]
         shape = answers.words(what_to_write(solved.quantity)) if solved.quantity else ""
         context = [] if part.prompt else answers.context(solved, with_values=False)
         # After the author's own prompt, the key's name for the value would be news to the student.
