@@ -6,9 +6,12 @@ python benchmarks/authoring.py
 import csv
 import random
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from run import HERE, run
+
+from verifier.reading.discovery import find_cases
 
 CASES = HERE.parent / "cases"
 
@@ -37,24 +40,30 @@ def variants(_, count):
     return ["vary", *map(str, (CASES / "textbook").glob("task1*")), "--count", str(count), "-o", "key.yaml"], 0
 
 
-def students(folder, count):
-    """Nearly every answer is false and unlike any other, so each is explained afresh."""
-    draw = random.Random(0)
+def students(folder, count, slips=1.0):
+    """A share `slips` of the answers are false and unlike any other, so each of those is explained afresh."""
+    draw, key = random.Random(0), CASES / "class/key.yaml"
+    right = [[claim.text for claim in case.claims] for case in find_cases([key])]
 
     def pair():
         return f"({draw.random():.2f}, {draw.random():.2f})"
 
-    rows = [[f"s{i}", i % 3 + 1, f"[{pair()}, {pair()}]", pair(), pair(), pair(), f"{i}/9973"] for i in range(count)]
+    def answers(number):
+        false = [f"[{pair()}, {pair()}]", pair(), pair(), pair(), f"{number}/9973"]
+        return [slip if draw.random() < slips else true for slip, true in zip(false, right[number % 3], strict=True)]
+
+    rows = [[f"s{number}", number % 3 + 1, *answers(number)] for number in range(count)]
     with (folder / "answers.csv").open("w", newline="") as stream:
         csv.writer(stream).writerows([["student", "variant", *"12345"], *rows])
-    return ["grade", str(CASES / "class/key.yaml"), "answers.csv", "-o", "graded"], 0
+    return ["grade", str(key), "answers.csv", "-o", "graded"], 0
 
 
 JOBS = [
     ("`proofread`, bytes of a book", book, 150_000, 1_500_000),
     ("`check`, stale marks", stale_marks, 500, 5_000),
     ("`vary`, variants of task 1", variants, 3, 30),
-    ("`grade`, students", students, 300, 3_000),
+    ("`grade`, students with a quarter of their answers false", partial(students, slips=0.25), 300, 3_000),
+    ("`grade`, students with every answer false", students, 300, 3_000),
 ]
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from verifier.teaching.site import engine, forms
 from verifier.teaching.site.building import Site
 from verifier.teaching.site.filled import read_field
 from verifier.teaching.site.pins import PYODIDE
-from verifier.teaching.site.runtime import cache_folder
+from verifier.teaching.site.runtime import downloads
 from verifier.worksheet.registry import problem_names
 
 KEY = ROOT / "cases/class/key.yaml"
@@ -135,7 +135,7 @@ def test_an_exercise_keeps_the_name_under_which_its_answers_were_saved(tmp_path)
 
 def test_a_download_with_another_hash_is_refused_and_an_interrupted_build_is_not(cli, monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    (download := cache_folder() / f"pyodide@{PYODIDE}/pyodide.tgz").parent.mkdir(parents=True)
+    (download := downloads() / f"pyodide@{PYODIDE}/pyodide.tgz").parent.mkdir(parents=True)
     download.write_bytes(b"other")
     Path("site/runtime").mkdir(parents=True)
     Path("site/runtime/.wheels.json.7.tmp").touch()

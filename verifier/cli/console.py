@@ -43,6 +43,8 @@ class Group(click.Group):
         return list(self.commands)
 
     def main(self, *arguments: Any, **keywords: Any) -> Any:
+        # Our matrix products are small. Threads gain little on them, and cost tenfold where the cores are busy.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         atexit.register(gc.freeze)  # A last collection of everything that was imported would only delay the exit.
         try:
             return super().main(*arguments, **keywords)

@@ -73,11 +73,11 @@ def _function_pattern() -> str:
 
 @cache
 def _parser() -> "Lark":
-    from lark import Lark
+    from verifier.expressions.parser_cache import parser_for
 
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
     terminals = f"NAME: /{_NAME}/\nQUOTED: /{QUOTED}/\nFUNCTION.2: /{_function_pattern()}/"
-    return Lark(f"{grammar}\n{terminals}\n", start="chain", parser="lalr", propagate_positions=True)
+    return parser_for(f"{grammar}\n{terminals}\n")
 
 
 def _without_styles(text: str) -> str:

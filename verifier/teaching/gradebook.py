@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -43,11 +44,11 @@ class Gradebook:
         used = sorted({paper.variant for paper in papers})
         self.sheets = {variant: Sheet(answers.key[variant - 1], words) for variant in used}
         markers = {variant: Marker(sheet.case, carried) for variant, sheet in self.sheets.items()}
-        self.graded = [Graded(paper, markers[paper.variant].marks(paper.answers)) for paper in papers]
-        for own in self.graded:
-            for mark in (mark for mark in own.marks if mark.name in own.paper.awarded):
-                mark.outcome, mark.points = Outcome.AWARDED, own.paper.awarded[mark.name]
-                mark.hints, mark.mistakes, mark.is_first_wrong = [], [], False
+        marks_of = cache(lambda variant, answers: markers[variant].marks(dict(answers)))  # Many papers are alike.
+        self.graded = [
+            Graded(paper, [_settled(mark, paper) for mark in marks_of(paper.variant, tuple(paper.answers.items()))])
+            for paper in papers
+        ]
 
     def files(self) -> dict[Path, bytes]:
         pages = {Path("feedback", _file_name(own.paper.student)): self._feedback(own) for own in self.graded}
@@ -148,6 +149,12 @@ class Gradebook:
         ]
         # A lesson that holds a variant's numbers gets a row for each variant.
         return Counter((name, lesson(self.sheets[variant].case.kind, name)) for name, variant in found)
+
+
+def _settled(mark: Mark, paper: Paper) -> Mark:
+    if mark.name not in paper.awarded:
+        return mark
+    return Mark(mark.name, mark.answer, Outcome.AWARDED, mark.most, paper.awarded[mark.name])
 
 
 def _briefly(value: Value) -> list[str]:

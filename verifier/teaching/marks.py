@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
+from functools import cache
 
 from verifier.checking.comparison import Pair, fitted, pairs
 from verifier.checking.decisions import Finding, findings
@@ -77,6 +78,7 @@ class Mark:
         return f"{_SIGNS.get(self.outcome, '?')} {words(self.outcome.value).capitalize()} ({points})"
 
 
+@cache
 def points_text(points: Scalar, places: int = 4) -> str:
     assert isinstance(points, Fraction | int)
     return decimal_text(Fraction(points), places).rstrip("0").rstrip(".")
@@ -101,6 +103,7 @@ class Marker:
         reference = Domain(case).reference
         self.sheet, self.point = reference.sheet, reference.point
         self._routes = Routes(self.sheet, case.part_names)
+        self._as_meant = cache(self._read)
 
     def answered(self, answers: Mapping[str, str]) -> Case:
         return self._stating({name: self._as_meant(name, answer) for name, answer in answers.items()})
@@ -109,7 +112,7 @@ class Marker:
         place = self.case.place
         return self.case.answered([Claim(name, Text(text, place), place) for name, text in texts.items()])
 
-    def _as_meant(self, name: str, answer: str) -> str:
+    def _read(self, name: str, answer: str) -> str:
         unit, is_a_label = self.case.parts.get(name, Part()).unit, self.sheet.given.all_labels.holds(answer.strip())
         return as_meant(answer, look_up(self.sheet, name), unit, is_a_label=is_a_label)
 

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeGuard, TypeVar, overload
 
 from verifier.exact.numbers.scalars import Scalar
@@ -32,7 +33,8 @@ def is_many(count: int) -> bool:
 
 
 def is_vector(value: object) -> "TypeIs[Sequence[Value]]":
-    return isinstance(value, Sequence) and not isinstance(value, str)
+    kind = type(value)  # Asking an abstract class is slow, so the commonest types are answered first.
+    return kind is tuple or (kind is not Fraction and isinstance(value, Sequence) and not isinstance(value, str))
 
 
 def is_column(value: object) -> "TypeGuard[Column]":

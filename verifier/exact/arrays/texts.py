@@ -1,8 +1,11 @@
 """Columns of cells as a table has them. Long ones of short texts go to `byte_columns`."""
 
 import numbers
+import re
 from array import array
 from collections.abc import Callable, Sequence
+from decimal import Decimal
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeGuard
 
 from verifier.exact.arrays.sequences import Picked, Vector, is_column, is_many
@@ -13,6 +16,7 @@ if TYPE_CHECKING:
 _NUMBER_STARTS = tuple("-0123456789")
 _LETTERS_PER_ROW = 10
 """A guess at the length of a line, for judging whether a text is long before its lines are counted."""
+_PLAIN_DECIMAL = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?(?:e[-+][0-9]{2})?")
 _SAMPLE = 1_000
 """So many cells show whether a column has many distinct ones."""
 
@@ -41,7 +45,9 @@ def numbers_at_once(cells: Sequence[Any], *, are_texts: bool) -> Vector | None:
     """Many different plain decimals, read all at once. None leaves the work, and any error, to the caller."""
     if is_column(cells):  # one problem hands its results to another
         return cells
-    if not (is_many(len(cells)) and isinstance(cells[0], str | float)):
+    if not is_many(len(cells)):
+        return _plain_decimals(tuple(cells)) if are_texts else None
+    if not isinstance(cells[0], str | float):
         return None
     sample = cells[:_SAMPLE]
     if len(set(map(str, sample))) < len(sample) // 10:  # it is quicker to read each distinct cell once
@@ -50,6 +56,13 @@ def numbers_at_once(cells: Sequence[Any], *, are_texts: bool) -> Vector | None:
 
     packed = pack(cells if are_texts else list(map(str, cells)))
     return packed.decimals() if packed else None
+
+
+def _plain_decimals(cells: Sequence[str]) -> Vector | None:
+    """A short column is not worth numpy's start, but a wide table has many of them."""
+    if not (cells and all(map(_PLAIN_DECIMAL.fullmatch, cells))):
+        return None
+    return tuple(Fraction(*Decimal(cell).as_integer_ratio()) for cell in cells)
 
 
 def distinct_cells(cells: Sequence[Any]) -> Picked[Any]:

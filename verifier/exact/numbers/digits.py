@@ -43,6 +43,8 @@ def magnitude(value: Scalar) -> int:
         while math.prod(ends := value.enclosure(bits)) <= 0:
             bits *= 4
         near = ends[0]
+        if (power := magnitude(near)) == magnitude(ends[1]):
+            return power
     power = math.floor(math.log10(abs(near.numerator)) - math.log10(near.denominator))
     while abs(value) < Fraction(10) ** power:
         power -= 1

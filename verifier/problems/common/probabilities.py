@@ -1,6 +1,7 @@
 """A table with a column `p_CLASS` for each class."""
 
 from collections.abc import Sequence
+from operator import add
 
 from verifier.exact import ONE, ZERO, Vector, each, extremes, largest_positions, prepared, worked_through
 from verifier.exact.numbers.scalars import Operand
@@ -25,6 +26,12 @@ def own_probabilities(columns: Sequence[Vector], classes: Sequence[Operand]) -> 
 
 
 def class_probabilities(table: Table, classes: Labels, soft_rows: str) -> Sequence[Vector]:
+    parts = probability_parts(table, classes, soft_rows)
+    return [each(add, *own) if len(own) > 1 else own[0] for own in parts]
+
+
+def probability_parts(table: Table, classes: Labels, soft_rows: str) -> list[tuple[Vector, ...]]:
+    """For each class its column, and what completes the rows if they need it. The two are quicker to sum apart."""
     headers = {identity(name[2:]): name for name in table.columns if name.startswith("p_")}
     names = [headers.pop(identity(name), f"p_{name}".casefold()) for name in classes]
     if headers:
@@ -34,7 +41,7 @@ def class_probabilities(table: Table, classes: Labels, soft_rows: str) -> Sequen
     columns = [table.numbers(name, kinds.probability) for name in names]
     lacking = worked_through(each(lambda *row: 1 - sum(row[1:], row[0]), *columns))
     if (ends := extremes(lacking)) == (ZERO, ZERO):
-        return columns
+        return [(column,) for column in columns]
     if soft_rows == "exact":
         row = next(row for row, gap in enumerate(lacking) if gap != 0)
         advice = Message("with `soft_rows: complete`, the largest of each row becomes 1 less the others")
@@ -47,6 +54,6 @@ def class_probabilities(table: Table, classes: Labels, soft_rows: str) -> Sequen
                 kinds.completed([column[row] for column in columns])
     largest = prepared(largest_positions(columns))  # type: ignore[arg-type]
     return [
-        each(lambda p, gap, at, place: p + gap * (at == place), column, lacking, largest, place=i * ONE)
+        (column, each(lambda gap, at, place: gap * (at == place), lacking, largest, place=i * ONE))
         for i, column in enumerate(columns)
     ]

@@ -15,6 +15,7 @@ from verifier.exact import (
     Vector,
     distance,
     dot,
+    each,
     infinite,
     normalized,
     total,
@@ -290,7 +291,16 @@ class LabelShift(Problem[LabelShiftInputs]):
     @mistake
     def joint_for_conditional(self) -> Overrides:
         """The joint matrix was used for the conditional one. Solving with it gives the weights, not the prior."""
-        return _prior_from(lambda: self.solved_with(self.joint))
+
+        def weights() -> Vector:
+            """J = C diag(π_S), so no second system has to be solved unless a class is missing from the source."""
+            return (
+                each(truediv, self.raw_prior, self.source_prior)
+                if all(self.source_prior)
+                else self.solved_with(self.joint)
+            )
+
+        return _prior_from(weights)
 
     @mistake
     def uncorrected(self) -> Overrides:

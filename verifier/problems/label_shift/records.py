@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
 
-from verifier.exact import ONE, ZERO, Matrix, Ranking, cross_counted, distinct
+from verifier.exact import ONE, ZERO, Matrix, Ranking, cross_counted, distinct, total
 from verifier.expressions.labels import position_of
 from verifier.messages import Message
-from verifier.problems.common.probabilities import class_probabilities
+from verifier.problems.common.probabilities import probability_parts
 from verifier.tables import Table
 from verifier.values.labels import Labels, in_order, positions
 
@@ -34,8 +34,10 @@ def tabulate(table: Table, outcomes: Labels, groups: Sequence[int], width: int, 
     """How much of each outcome (rows) the records of each group (columns) have. Hard ones have no `soft_rows`."""
     if soft_rows:
         ranking = Ranking(groups)
-        sums = (ranking.totals(table.repeated(column)) for column in class_probabilities(table, outcomes, soft_rows))
-        found = [dict(zip(ranking.values, own, strict=True)) for own in sums]
+        found = []
+        for parts in probability_parts(table, outcomes, soft_rows):
+            sums = zip(*(ranking.totals(table.repeated(part)) for part in parts), strict=True)
+            found.append(dict(zip(ranking.values, map(total, sums), strict=True)))
         return Matrix([own.get(group * ONE, ZERO) for group in range(width)] for own in found)
     predicted = table.coded("predicted", outcomes, "the source's classes and predictions")
     counts = cross_counted(predicted, groups, (len(outcomes), width), table.counts)

@@ -16,7 +16,13 @@ def mathml(tree: Node) -> str:
     # Browsers do not break a formula, so each side of an equation is a formula of its own.
     first, *rest = tree.children if tree.kind == "chain" else [tree]
     sides = (Node("chain", (notation(""), side), signs=(sign,)) for sign, side in zip(tree.signs, rest, strict=False))
-    return "<wbr>".join(convert(_NAME.sub(_as_word, latex(side).strip())) for side in (first, *sides))
+    return "<wbr>".join(_converted(latex(side).strip()) for side in (first, *sides))
+
+
+@lru_cache(maxsize=1024)
+def _converted(formula: str) -> str:
+    """The feedback of a class has the same formulas on every page."""
+    return convert(_NAME.sub(_as_word, formula))
 
 
 def _as_word(name: re.Match[str]) -> str:

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -15,6 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import verifier
+from verifier.expressions.parser_cache import cache_folder
 from verifier.messages import Message
 from verifier.reading.archives import files_in, zipped
 from verifier.teaching.site.licences import licences
@@ -25,8 +25,8 @@ _PIECE = 2**21
 """How many bytes are packed into one file. A download that breaks off starts again at its piece."""
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "verifier", f"pyodide-{PYODIDE}")
+def downloads() -> Path:
+    return cache_folder() / f"pyodide-{PYODIDE}"
 
 
 def runtime() -> dict[str, bytes]:
@@ -60,7 +60,7 @@ def runtime() -> dict[str, bytes]:
 
 
 def _packed(data: bytes) -> tuple[str, bytes]:
-    if not (kept := cache_folder() / f"{sha256(data).hexdigest()[:16]}.piece").exists():
+    if not (kept := downloads() / f"{sha256(data).hexdigest()[:16]}.piece").exists():
         with _workshop() as folder:
             (folder / kept.name).write_bytes(gzip.compress(data, 9, mtime=0))
             (folder / kept.name).replace(kept)
@@ -71,12 +71,12 @@ def _packed(data: bytes) -> tuple[str, bytes]:
 def _workshop() -> Iterator[Path]:
     """A folder beside the cache, so that only finished files reach that."""
     try:
-        cache_folder().mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=cache_folder()) as folder:
+        downloads().mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=downloads()) as folder:
             yield Path(folder)
     except OSError as error:
         reason = Message("cannot be written: {0}", error.strerror)
-        raise InputError(Message("{0}: {1}", cache_folder(), reason)) from None
+        raise InputError(Message("{0}: {1}", downloads(), reason)) from None
 
 
 def _run(command: Sequence[str], folder: Path, what: str) -> None:
@@ -90,7 +90,7 @@ def _run(command: Sequence[str], folder: Path, what: str) -> None:
 
 def _fetched(what: str, command: Sequence[str]) -> Path:
     """The one file that a command downloads into the folder where it runs."""
-    if not any((kept := cache_folder() / what).glob("*")):
+    if not any((kept := downloads() / what).glob("*")):
         with _workshop() as folder:
             _run(command, folder, what)
             kept.mkdir(exist_ok=True)
@@ -106,7 +106,7 @@ def _precompiled(archives: Mapping[str, bytes], pyodide: Mapping[str, bytes]) ->
     """As bytecode, with which the browser starts in about half the time."""
     script = Path(__file__).with_name("precompile.mjs")
     kept = {
-        name: cache_folder() / f"{sha256(script.read_bytes() + data).hexdigest()[:16]}.zip"
+        name: downloads() / f"{sha256(script.read_bytes() + data).hexdigest()[:16]}.zip"
         for name, data in archives.items()
     }
     if lacking := [name for name in archives if not kept[name].exists()]:
