@@ -56,6 +56,7 @@ def verdicts(text, kind="md"):
         (r"$96\pi ≈ 310.6$, $96\pi ≈ 301.6$, $36\pi = 113.04$, $4\pi = 12$", "wrong rounded loose loose"),
         (r"$100\pi = 40$, $\pi^{(0)} = 0.46$, $\pi(3) = 2\pi(1)$, $0.3\pi = 600$, $2\pi_1 = 9$", ""),
         (r"So 180° − 90° − 35° = 65°, $90^\circ - 35^\circ = 55^\circ$ and 350° + 20° = 10°.", "wrong exact"),
+        ("Of the 240 homes surveyed, 54 (25.2%) had one. Among 8 men, 2 (25%) did.", "wrong exact"),
         ("`2 + 2 == 5` <!-- 2 + 2 = 5 -->\n\n```\n2 + 2 = 5\n```", ""),
         (
             "So $2 + 2 = 5$ <!--verifier-ignore-->\nand $2 + 2 = 5$\n\n$$\n2 + 2 = 5\n$$\n<!--verifier-ignore-->",
@@ -107,6 +108,7 @@ def test_the_right_value_is_given_in_the_style_of_the_text(text, actual, slip):
         ("250 g / 1000 = 0.25 kg\n5 mg/kg * 20 kg = 100 mg\n2 m * 3 m = 6 m²", "exact exact exact"),
         ("2又1/3 + 1/2 = 17/6\n1/2 + 5/6 = 1又2/3\n3分之1 + 1 = 4/3", "exact wrong"),
         ("m = 0.5   c = 4 ohm\tΔT = 8\nQ = mcΔT = 61\na = 2, t = 3\ns = 1/2 at^2 = 9", "wrong exact"),
+        ("x = (7 + 5)/4 = 4 or x = (7 - 5)/4 = 0.5\nx = 1 + 1 = 3或x = 2 + 2 = 4", "wrong exact wrong exact"),
         ("m = 3\ny = 2 m\ny + 1 = 7\nm + m = 2 m\n# m = 4\nm + 1 = 5", "exact exact wrong"),
     ],
 )
@@ -117,6 +119,7 @@ def test_a_sheet_keeps_its_names_and_blames_a_slip_once(text, expected):
 def test_a_line_that_is_partly_checked_lists_the_rest_as_unread():
     report = read("a = 2\nv = a * 3 = 6 = z * 2 = 7 kg m\n2 * a > 1 + 4", "txt")
     assert [relation.text for relation in report.unread] == ["z * 2 = 7 kg m"]
+    assert [relation.text for relation in read("Q = m * c = 1500 J = 1.5 kJ", "txt").unread] == ["m * c = 1500 J"]
     assert (report.failures[-1].actual, report.failures[-1].message) == ("4", "The other side is 5.")
 
 

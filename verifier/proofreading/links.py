@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from verifier.exact import Undecided, Undefined
@@ -69,20 +69,20 @@ class Term(NamedTuple):
 
 
 def links_of(chain: Chain, *, names_have_values: bool = False) -> Iterator[Found]:
-    """The last link is `unread` if it ends some working with a number, and nothing could be compared with that."""
+    """A link is `unread` if it ends some working with a number, and nothing could be compared with that number."""
     found = list(_judged_links(chain))
     yield from found
-    if len(chain.sides) < 2 or (found and found[-1].span[1] == chain.sides[-1].span[1]):
-        return
-    left, right = chain.sides[-2:]
-    if not left.is_whole or not right.is_whole:
-        is_working: object = _PARTLY_READ.search(left.text) and readings_of(right.text)
-    elif names_have_values:
-        is_working = _WORKING.search(left.text) and _RESULT.match(right.text)
-    else:
-        is_working = _BEYOND_THE_GRAMMAR.search(left.text) and readings_of(right.text)
-    if is_working and (chain.signs[-1] in "=≈" or names_have_values):
-        yield Found("chain", (left.span[0], right.span[1]), _UNREAD, end=chain.end)
+    reached = {link.span[1] for link in found}
+    for (left, right), sign in zip(pairwise(chain.sides), chain.signs, strict=True):
+        if right.span[1] not in reached and _is_a_calculation(left, sign, right, names_have_values):
+            yield Found("chain", (left.span[0], right.span[1]), _UNREAD, end=chain.end)
+
+
+def _is_a_calculation(left: Side, sign: str, right: Side, names_have_values: bool) -> bool:
+    if names_have_values and left.is_whole and right.is_whole:
+        return bool(_WORKING.search(left.text) and _RESULT.match(right.text))
+    working = _BEYOND_THE_GRAMMAR if left.is_whole and right.is_whole else _PARTLY_READ
+    return bool(sign in "=≈" and working.search(left.text) and readings_of(right.text))
 
 
 def _judged_links(chain: Chain) -> Iterator[Found]:

@@ -24,7 +24,7 @@ _NAME = re.compile(
 )
 _WORDS = re.compile(r"(?<![^\W\d])[^\W\d]\w+(?: [^\W\d]\w+)+")
 """A name such as `total cost`."""
-_BETWEEN_STATEMENTS = re.compile(r"(?<=[\d$%]) (?:and|then|so)(?= (?!a ))")
+_BETWEEN_STATEMENTS = re.compile(r"(?<=[\d$%]) (?:and|then|so)(?= (?!a ))|(?: or|或者?)(?= ?\w+ *=)")
 _SPACED_APART = re.compile(r"(\d%?(?: [^\s\d=]{1,5})?(?<![-+*/·^(]))(?:\t| (?= ))(?=[ \t]*[^\W\d]\w* *=)")
 """What stands between the statements of `a = 6 ohm   b = 12`."""
 _TYPED = re.compile(rf"\s*[\d.,%$€£¥-]+(?:{UNIT_WORD}| {SI_UNIT})?\s*")
