@@ -44,7 +44,7 @@ def verdicts(text, kind="md"):
         (r"$a = 5 \times 2 = 10 ~~~ b = 3 + 1$", ""),
         (r"$\begin{array}{c} 3 & 0.4 \\ \geq 4 & 0 \end{array}$ \only<5-6>30, $1/3 = 0.33333333333333331$", "loose"),
         ("Step 2 - 3 × 4 = 12, and $10 + $5 = $16.\nSo 15% of 240 = 48 or $1 + 1 = 2$", "wrong wrong exact"),
-        ("30 + 45 = 70, 30 + 45 = 80, 30 + 35 = 60, 45/60 = 70%", "wrong rounded loose wrong"),
+        ("30 + 45 = 70, 30 + 45 = 80, 30 + 35 = 60, 45/60 = 70%, 6 + 8 ≈ 10", "wrong loose loose wrong rounded"),
         ("So 12 + 34 = 64 in all, and 1/4 + 1/4 = 1 in 2", "wrong"),
         ("17÷5＝3……4，19÷5＝3余4", ""),
         (r"$72\,\text{km/h} = 72/3.6 = 20\,\text{m/s}$ or $3 + 4\,\text{m} = 8\,\text{m}$", "exact wrong"),

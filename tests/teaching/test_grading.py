@@ -266,11 +266,22 @@ def test_what_is_carried_from_an_answer_in_doubt_goes_to_the_teacher_with_it(tmp
 @pytest.mark.parametrize(
     ("unit", "outcome", "answers"),
     [
-        ("''", "unreadable", ["45 minutes", "45 hours", "$45", "15 h", "45分钟"]),
+        ("''", "unreadable", ["45 minutes", "45 hours", "$45", "15 h", "45 days", "45分钟"]),
         (
             "''",
             "correct",
-            ["approx. 45", "约45", "44 2/2", "r^2 = 45", "y-intercept = 45", "22.5(2) = 45", "t(5) = 45", "$45$"],
+            [
+                "approx. 45",
+                "约45",
+                "45次",
+                "45 fits",
+                "44 2/2",
+                "r^2 = 45",
+                "y-intercept = 45",
+                "22.5(2) = 45",
+                "t(5) = 45",
+                "$45$",
+            ],
         ),
         ("minutes", "correct", ["45", "45 min", "45mins", "45 Minutes.", "45分钟", "3*15 = 45 min"]),
         ("minutes", "wrong", ["54 min"]),
@@ -316,6 +327,12 @@ def test_a_carried_answer_may_lack_its_last_zero_and_a_whole_number_may_be_too_c
 def test_what_a_teacher_may_credit_is_listed(tmp_path, name, text):
     case = "given: {n0: 49.79, z: 1.6182}\ndefine: {n: ceil(n0), p: 2 pnorm(-z), I: n ± 1}\n"
     assert marks(tmp_path, case, **{name: text})[0].outcome.needs_review
+
+
+def test_a_value_from_a_printed_table_is_listed_even_if_it_is_also_carried(tmp_path):
+    case = "given: {a: -10, b: 7}\ndefine: {z: a/b, p: 2 pnorm(-abs(z)), q: 2 pnorm(-2.7042)}\n"
+    found = marks(tmp_path, case, z="1.43", p="0.1528", q="0.0070")
+    assert [mark.outcome for mark in found] == ["wrong", "undecided", "undecided"]
 
 
 def test_the_teacher_settles_an_answer_in_a_column_of_points(cli, tmp_path):

@@ -101,9 +101,18 @@ def compared(amount: Amount, stated: Digits, *, is_rough: bool = False, is_perce
         if value == target:
             return Judgement("exact")
     if abs(value - target) <= unit / 2:
+        # `6 + 8 = 10` is more likely a slip than a rounding.
+        if not (is_rough or is_percent) and abs(value - target) > stated.unit / 2 and abs(target) < 10 * unit:
+            return Judgement("loose", message=Message("It holds only as a rounding to one digit."))
         return Judgement("rounded")
     if low <= target + unit / 2 and high >= target - unit / 2:
         return Judgement("loose", message=FROM_ROUNDINGS)
+    return _by_its_last_digits(value, stated, is_rough=is_rough)
+
+
+def _by_its_last_digits(value: Scalar, stated: Digits, *, is_rough: bool) -> Judgement:
+    """For a number that is no right rounding."""
+    target = stated.value
     if abs(value - target) * 10**15 < abs(value):
         return Judgement("loose", message=Message("Its last digits are those of floating point."))
     beyond = (value - target) * (-1 if value < 0 else 1)

@@ -17,7 +17,8 @@ _FORMS = [
     re.compile(rf"{_OF}(?:\s[a-z]+){{0,2}}\s?\({_PERCENT}\)"),
     re.compile(rf"{_PERCENT}\s?\({_OF}\)"),
     re.compile(
-        rf"\b(?:Of|Out of|Among)\s(?:the\s)?(?P<whole>{_COUNT})(?:\s[a-z]+){{1,4}},\s(?P<part>{_COUNT})\s?\({_PERCENT}\)"
+        rf"\b(?:Of|Out of|Among)\s(?:the\s)?(?P<whole>{_COUNT})(?:\s[a-z]+){{1,4}},\s"
+        rf"(?P<part>{_COUNT})\s?\({_PERCENT}\)"
     ),
     re.compile(
         rf"(?<![\d.,])(?P<whole>{_COUNT}) ?[一-鿿]{{1,4}}中,?有? ?(?P<part>{_COUNT}) ?[一-鿿]{{0,4}}\(占?{_PERCENT}\)"

@@ -19,7 +19,7 @@ _COUNTED = (
     r"(?:次|个|项|条|折|名|人|例|行|天|日|步|轮|类)(?:独立)?(?:实体|拟合|校准|预测|记录|样本)?"
     r"|(?:fit|fold|row|record|day|step|prediction|calibration|time|example|case|model)s?|entit(?:y|ies)|class(?:es)?"
 )
-_COUNT = re.compile(
+COUNT = re.compile(
     rf"([\s$]*(?:\d+|[零〇一二两三四五六七八九十]+|[a-z]+(?=\s))[\s$]*)({_COUNTED})[.。\s]*", re.IGNORECASE
 )
 _MAGNITUDE = re.compile(
@@ -83,7 +83,7 @@ def without_words(text: str) -> tuple[str, bool]:
         text = _blanked(text, *about.span(), "≈")
     for percent in _PERCENT.finditer(text):
         text = _blanked(text, *percent.span(), "%")
-    if count := _COUNT.fullmatch(text.translate(NARROW)):
+    if count := COUNT.fullmatch(text.translate(NARROW)):
         text = _blanked(text, *count.span(2))
     return text, bool(every)
 

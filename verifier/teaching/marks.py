@@ -25,6 +25,7 @@ from verifier.expressions.arithmetic import numbers
 from verifier.expressions.spelling import NARROW
 from verifier.messages import Message
 from verifier.reading.cases import Case, Claim
+from verifier.reading.phrases import COUNT
 from verifier.reading.questions import Part
 from verifier.reading.tree import Text
 from verifier.resolving.entries import entries_of, value_of
@@ -35,6 +36,7 @@ from verifier.teaching.routes import Numbers, Routes, as_numbers
 from verifier.teaching.units import stray_unit
 from verifier.worksheet.formulas import look_up
 
+_FALSE = (Verdict.WRONG, Verdict.CARRIED)
 _ROUNDINGS = (Verdict.INEXACT, Verdict.ROUNDED)
 _INEQUALITY = re.compile(r"\s*(?:[^\W\d]\w*\s*)?[<>≤≥]")
 _DATE = re.compile(
@@ -112,8 +114,11 @@ class Marker:
         place = self.case.place
         return self.case.answered([Claim(name, Text(text, place), place) for name, text in texts.items()])
 
+    def _part(self, name: str) -> Part:
+        return self.case.parts.get(name, Part())
+
     def _read(self, name: str, answer: str) -> str:
-        unit, is_a_label = self.case.parts.get(name, Part()).unit, self.sheet.given.all_labels.holds(answer.strip())
+        unit, is_a_label = self._part(name).unit, self.sheet.given.all_labels.holds(answer.strip())
         return as_meant(answer, look_up(self.sheet, name), unit, is_a_label=is_a_label)
 
     def _misfit(self, name: str, answer: str) -> Message | None:
@@ -126,12 +131,15 @@ class Marker:
             return None
         if _INEQUALITY.match(meant := self._as_meant(name, answer)):
             return Message("This is an inequality, where a value is asked for.")
-        unit = stray_unit(meant)
+        # A word such as `fits` only says what was counted, but days are a unit.
+        is_a_count = COUNT.fullmatch(meant) and not (self._part(name).unit or re.search("day|[天日]", meant))
+        unit = "" if is_a_count else stray_unit(meant)
         return Message("This has `{0}`, which the part does not state as its unit.", unit) if unit else None
 
     def marks(self, answers: Mapping[str, str]) -> list[Mark]:
-        parts = {name: self.case.parts.get(name, Part()) for name in self.case.part_names}
-        marks = {n: Mark(n, answers.get(n, "").strip(), Outcome.BLANK, part.points) for n, part in parts.items()}
+        marks = {
+            n: Mark(n, answers.get(n, "").strip(), Outcome.BLANK, self._part(n).points) for n in self.case.part_names
+        }
         typed = {}
         for name, mark in marks.items():
             if mark.answer and (misfit := self._misfit(name, mark.answer)):
@@ -194,10 +202,10 @@ class Marker:
             # What is carried from an answer in doubt may earn full points, once the teacher has settled that one.
             if doubtful := [list(marks).index(name) + 1 for name in sources if marks[name].outcome.needs_review]:
                 mark.outcome, mark.hints = Outcome.UNDECIDED, [_following(doubtful)]
-            elif not (sources or result.mistakes) and (doubt := self._lesser_doubt(result, marks)):
-                mark.outcome, mark.hints = Outcome.UNDECIDED, [doubt]
             elif sources and all(marks[name].outcome is Outcome.RIGHT for name in sources):
                 mark.outcome = Outcome.RIGHT  # It goes on rightly from roundings that were accepted.
+            elif not result.mistakes and (doubt := self._lesser_doubt(result, {} if sources else marks)):
+                mark.outcome, mark.hints = Outcome.UNDECIDED, [doubt]
             else:
                 mark.outcome, mark.mistakes = Outcome.CARRIED if sources else Outcome.WRONG, result.mistakes
                 places = [list(marks).index(name) + 1 for name in sources if marks[name].outcome is not Outcome.RIGHT]
@@ -239,16 +247,16 @@ class Marker:
 
     def _lesser_doubt(self, result: Result, marks: dict[str, Mark]) -> Message | None:
         """Why a teacher might still give points for a false answer that nothing explains."""
-        if not ((statement := result.decision.finding.statement) and result.verdict is Verdict.WRONG) or self.point:
+        if not ((statement := result.decision.finding.statement) and result.verdict in _FALSE) or self.point:
             return None
         stated, true = statement.readings[-1], statement.target()
         with suppress(Undecided):
             if all(is_near_enough(pair, self._places) for pair in pairs(stated, true)):
-                return Message("This ends with the true value, but what comes before it does not hold as written.")
+                return Message("This ends with the true value, but its working comes to another.")
             if all(is_a_percentage(pair, self._places) for pair in pairs(stated, true)):
                 return Message("This is 100 times the true value. If it is a percentage, it needs the % sign.")
             if all(is_a_near_miss(pair, self._places) for pair in pairs(stated, true)):
-                return Message("This is right to {0} decimal places, but its further digits are not.", self._places)
+                return Message("This is very near the true value, but its last digits are off.")
             turned = stated[::-1] if isinstance(stated, tuple) and statement.quantity.is_interval else stated
             if all(is_near_enough(pair, self._places) for pair in pairs(turned, true)):
                 return Message("The ends are right, but the upper one comes first.")

@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from verifier.checking.comparison import Pair, grade
-from verifier.exact import Real
+from verifier.exact import HALF, Real
 from verifier.exact.numbers.digits import magnitude
 from verifier.expressions.tree import digits_of
 from verifier.resolving.entries import Entry, value_of
@@ -55,6 +55,8 @@ def is_a_percentage(pair: Pair, places: int) -> bool:
 def is_a_near_miss(pair: Pair, places: int, scale: int = 1) -> bool:
     """Whether it is as near as an accepted rounding would be, as work from a printed table is."""
     stated, actual = value_of(pair.stated), pair.actual
-    if not (isinstance(stated, Fraction | Real) and isinstance(actual, Fraction | Real)):
+    if not (isinstance(stated, Fraction | Real) and isinstance(actual, Fraction | Real)) or actual == 0:
         return False
-    return abs(actual - stated / scale) <= _needed_unit(actual, places) / 2
+    # A table gives a small tail to two digits, and doubling it for two tails doubles its error.
+    units = 2 if abs(actual) < SMALL else HALF
+    return stated != 0 and abs(actual - stated / scale) <= units * _needed_unit(actual, places)

@@ -143,7 +143,7 @@ def _prompts(domain: Domain, answers: Answers) -> Iterator[Prompt]:
             line = [*line, answers.words(", "), Math(symbol)] if symbol.text != solved.name else line
         unit = first_spelling(answers.words(part.unit))
         if unit and not text.plain_line(line).rstrip("?？").endswith(f" in {unit}"):
-            line = [*line, answers.words(" (in {0})", unit)]
+            line = [*line, answers.words(" (answer in {0})", unit)]
         shape = answers.words(what_to_write(solved.quantity)) if solved.quantity else ""
         context = [] if part.prompt else answers.context(solved, with_values=False)
         # After the author's own prompt, the key's name for the value would be news to the student.
