@@ -8,7 +8,7 @@ import verifier
 from verifier import Verdict
 from verifier.explaining.diagnosis import lesson, lesson_key
 from verifier.explaining.language import catalogue
-from verifier.teaching.marks import Outcome
+from verifier.teaching.grader import Outcome
 from verifier.teaching.site.building import page_sentences
 from verifier.worksheet import kinds
 from verifier.worksheet.definitions import OwnFormulas

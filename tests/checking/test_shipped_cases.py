@@ -29,7 +29,7 @@ def changed_entries(entry, typed):
         return [str(not entry.value)]
     if typed in ("undefined", "inf"):
         return ["0", "1e30", "-inf"]
-    if entry.marked:
+    if entry.claims_rounding:
         places = len(typed.partition(".")[2])
         return [decimal_text(entry.value + step * entry.unit, places) for step in (-1, 1)]
     steps = [f"({typed}) + {TINY}", f"({typed}) - {TINY}"]

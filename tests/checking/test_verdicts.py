@@ -3,7 +3,7 @@
 import pytest
 from support import TASK3, bounding, stating, verdicts, with_threshold
 
-from verifier.checking.comparison import grade, pairs
+from verifier.checking.comparison import pairs, verdict_on
 from verifier.resolving.entries import as_reading
 
 SINGULAR = "problem: label-shift\ngiven: {rows: predicted, confusion_counts: [[1, 1], [1, 1]], target_counts: [1, 1]}\n"
@@ -60,7 +60,7 @@ def test_a_label_is_not_compared_with_a_truth_value():
     ],
 )
 def test_spare_brackets_change_no_verdict(stated, actual, passes):
-    assert all(grade(pair.stated, pair.actual).passes for pair in pairs(as_reading(stated), actual)) == passes
+    assert all(verdict_on(pair.stated, pair.actual).passes for pair in pairs(as_reading(stated), actual)) == passes
 
 
 def test_an_answer_too_close_to_call_is_undecided():

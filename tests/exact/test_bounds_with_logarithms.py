@@ -11,7 +11,7 @@ import pytest
 from support import bounding, results, verdicts
 
 from verifier.exact import INF, ONE, ZERO
-from verifier.exact.symbolic.series import Series, TooShort
+from verifier.exact.symbolic.series import Expansion, TooShort
 
 ENTROPY = "(-x*log(x) - (1 - x)*log(1 - x))"
 LOGISTIC = "log(1 + exp(-x))"
@@ -170,14 +170,14 @@ def test_a_formula_that_is_out_of_reach_is_still_bounded():
 
 def test_a_series_gives_no_sign_once_its_terms_have_cancelled():
     def gap(length):
-        blank = Series([], None, length, lambda _: None)
+        blank = Expansion([], None, length, lambda _: None)
         x = blank.symbol(ZERO, -1)
         return x.exp() + blank.constant(-ONE) * (blank.constant(ONE) + x + x * x * blank.constant(ONE / 2))
 
     with pytest.raises(TooShort):
         gap(3).sign()
     assert gap(4).sign() == -1
-    assert Series([], None, 1, lambda _: None).symbol(-INF, 1).exp().log().sign() == -1
+    assert Expansion([], None, 1, lambda _: None).symbol(-INF, 1).exp().log().sign() == -1
 
 
 def number(value):

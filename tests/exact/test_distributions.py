@@ -30,8 +30,8 @@ from verifier.exact.numbers.distributions import (
     qnorm,
     qt,
 )
+from verifier.exact.numbers.intervals import Interval
 from verifier.exact.numbers.reals import ROUGH_BITS, ends_of, real
-from verifier.exact.numbers.spans import Span
 
 F = Fraction
 LAWS = [
@@ -232,7 +232,7 @@ def test_values_that_differ_only_in_a_parameter_have_unlike_terms():
 
 
 def test_a_span_is_bounded_by_its_ends():
-    span = Span(F(1, 5), F(3, 5))
+    span = Interval(F(1, 5), F(3, 5))
     for function in (
         pnorm,
         qnorm,

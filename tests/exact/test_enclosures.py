@@ -15,10 +15,10 @@ from verifier.exact import HALF, INF, ONE, ZERO, Real, Undecided, exp, limits, l
 from verifier.exact.numbers.binomial import _chance_of_so_few, clopper_pearson
 from verifier.exact.numbers.digits import decimal_places, magnitude
 from verifier.exact.numbers.functions import apply
+from verifier.exact.numbers.intervals import Interval
 from verifier.exact.numbers.reals import ends_of, precision, rounded
 from verifier.exact.numbers.roots import real_roots
 from verifier.exact.numbers.scalars import as_fraction
-from verifier.exact.numbers.spans import Span
 
 ENDS = [Fraction(-3), -HALF, ZERO, Fraction(1, 3), Fraction(2)]
 HAIR = Fraction(1, 10**100)
@@ -33,34 +33,34 @@ def test_span_arithmetic_gives_the_least_and_greatest_result(operation):
     for left, right in product(combinations(ENDS, 2), repeat=2):
         if operation is operator.truediv and right[0] <= 0 <= right[1]:
             with pytest.raises(Undecided):
-                Span(*left) / Span(*right)
+                Interval(*left) / Interval(*right)
         else:
             corners = [operation(a, b) for a in left for b in right]
-            assert ends(operation(Span(*left), Span(*right))) == (min(corners), max(corners))
+            assert ends(operation(Interval(*left), Interval(*right))) == (min(corners), max(corners))
 
 
 def test_a_span_has_a_sign_only_if_it_keeps_clear_of_zero():
     for low, high in combinations(ENDS, 2):
         if low * high > 0:
-            assert Span(low, high).sign() == low / abs(low)
+            assert Interval(low, high).sign() == low / abs(low)
         else:
             with pytest.raises(Undecided):
-                Span(low, high).sign()
+                Interval(low, high).sign()
 
 
 def test_one_over_a_span_that_nears_zero_is_unbounded_on_the_side_of_its_sign():
-    span = Span(Fraction(-3), Fraction(2))
+    span = Interval(Fraction(-3), Fraction(2))
     assert ends(span.inverted(1)) == (HALF, INF)
     assert ends(span.inverted(-1)) == (-INF, Fraction(-1, 3))
 
 
 def test_a_span_from_zero_times_an_unbounded_one_starts_at_zero():
-    assert ends(Span(ZERO, ONE) * Span(ONE, INF)) == (0, INF)
-    assert ends(Span(-INF, -ONE) * Span(ZERO, ONE)) == (-INF, 0)
+    assert ends(Interval(ZERO, ONE) * Interval(ONE, INF)) == (0, INF)
+    assert ends(Interval(-INF, -ONE) * Interval(ZERO, ONE)) == (-INF, 0)
 
 
 def test_irrational_ends_of_a_span_are_rounded_outwards():
-    span = Span(sqrt(2), sqrt(3))
+    span = Interval(sqrt(2), sqrt(3))
     assert span.low**2 < 2 < 3 < span.high**2
 
 
@@ -114,19 +114,19 @@ def test_functions_are_exact_at_their_special_points():
 
 
 def test_functions_of_a_span_enclose_their_values_at_its_ends():
-    assert ends(sqrt(Span(Fraction(4), Fraction(9)))) == (2, 3)
-    assert ends(Span(ONE, ONE).root_of(Span(-ONE, Fraction(9)))) == (0, 3)
-    span = log(Span(HALF, Fraction(2)))
+    assert ends(sqrt(Interval(Fraction(4), Fraction(9)))) == (2, 3)
+    assert ends(Interval(ONE, ONE).root_of(Interval(-ONE, Fraction(9)))) == (0, 3)
+    span = log(Interval(HALF, Fraction(2)))
     assert Fraction("-0.6932") < span.low < Fraction("-0.6931") < Fraction("0.6931") < span.high < Fraction("0.6932")
 
 
 def test_any_function_of_a_span_is_enclosed_between_its_ends_too():
-    span = apply(arb.sin, Span(ONE, Fraction(2)))
+    span = apply(arb.sin, Interval(ONE, Fraction(2)))
     assert -2 < span.low < Fraction("0.8415") < 1 <= span.high < 2
-    span = apply(arb.atan, Span(ONE, Fraction("1.01")))
+    span = apply(arb.atan, Interval(ONE, Fraction("1.01")))
     assert Fraction("0.78") < span.low < Fraction("0.7854") < Fraction("0.7903") < span.high < Fraction("0.8")
-    assert ends(apply(arb.sin, Span(ONE, INF))) == (-INF, INF)
-    assert ends(apply(arb.tan, Span(ONE, Fraction(2)))) == (-INF, INF)
+    assert ends(apply(arb.sin, Interval(ONE, INF))) == (-INF, INF)
+    assert ends(apply(arb.tan, Interval(ONE, Fraction(2)))) == (-INF, INF)
 
 
 @pytest.mark.parametrize(
@@ -157,7 +157,7 @@ def test_a_root_of_a_cubic_is_known_by_its_polynomial_and_combines_with_a_span()
     (root,) = real_roots(fmpq_poly([-2, 0, 0, 1]))
     assert root.is_root_of(fmpq_poly([-4, 0, 0, 0, 0, 0, 1]))
     assert not root.is_root_of(fmpq_poly([-2, 0, 1]))
-    span = root * Span(ONE, Fraction(2))
+    span = root * Interval(ONE, Fraction(2))
     assert span.low**3 < 2 < 16 < span.high**3
 
 

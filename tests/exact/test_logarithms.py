@@ -37,8 +37,8 @@ from verifier.exact import (
 from verifier.exact.arrays import sequences
 from verifier.exact.numbers.coprime import over_coprime_base
 from verifier.exact.numbers.digits import leading_digits
+from verifier.exact.numbers.intervals import Interval
 from verifier.exact.numbers.reals import real
-from verifier.exact.numbers.spans import Span
 from verifier.expressions import value_text
 from verifier.reporting.machine import encoded
 
@@ -205,7 +205,7 @@ def test_a_power_is_a_fraction_where_it_can_be():
     ("exponent", "ends"), [(THIRD, (2, 3)), (Fraction(-2, 3), (1 / 9, 1 / 4)), (HALF, (8**0.5, 27**0.5))]
 )
 def test_a_power_of_a_span_spans_the_powers(exponent, ends):
-    span = power(Span(Fraction(8), Fraction(27)), exponent)
+    span = power(Interval(Fraction(8), Fraction(27)), exponent)
     assert (float(span.low), float(span.high)) == pytest.approx(ends)
 
 

@@ -13,7 +13,7 @@ from sentences import CORE, core_sentences, lacking, problem_sentences, spoken
 from support import CASES, ROOT
 
 from verifier.authoring.templates import template
-from verifier.checking.comparison import grade, pairs
+from verifier.checking.comparison import pairs, verdict_on
 from verifier.checking.statements import reading_of, resolved_answer
 from verifier.exact import is_vector
 from verifier.explaining.language import Words, catalogue
@@ -66,7 +66,7 @@ def test_each_printed_substitution_reads_back_as_its_result(path):
                             assert abs(rough - value) < abs(value) / 10**4
                             continue
                         reading = reading_of(resolved_answer(Answer(side), quantity, domain.reference).stated[0])
-                        assert all(grade(p.stated, p.actual).passes for p in pairs(reading, value)), (
+                        assert all(verdict_on(p.stated, p.actual).passes for p in pairs(reading, value)), (
                             side,
                             value_of(reading),
                         )

@@ -10,15 +10,15 @@ import pytest
 from support import ROOT, TASK2, TASK3
 
 from verifier.reading.discovery import find_cases
-from verifier.teaching.marks import Marker
+from verifier.teaching.grader import Grader
 
 KEY, ANSWERS = ROOT / "cases/class/key.yaml", ROOT / "cases/class/answers.csv"
 TWO_PARTS = TASK3 + "stated: {prior_factor: 2, target_risk: 0.74}\nparts: {target_risk: {points: 3}}\n"
 
 
-def marks(tmp_path, case, **answers):
+def grades(tmp_path, case, **answers):
     (path := tmp_path / "case.yaml").write_text(case + f"stated: {dict.fromkeys(answers, '')}\n")
-    return Marker(find_cases([path])[0]).marks(answers)
+    return Grader(find_cases([path])[0]).grades(answers)
 
 
 def gradebook(folder="out"):
@@ -45,18 +45,18 @@ THIRDS = "given: {p: 1/3, q: 0.1004}\ndefine: {x: 2p, y: q, v: '(p, x)'}\n"
     ],
 )
 def test_the_rules_of_a_class(tmp_path, name, answer, outcome):
-    assert marks(tmp_path, THIRDS, **{name: answer})[0].outcome == outcome
+    assert grades(tmp_path, THIRDS, **{name: answer})[0].outcome == outcome
 
 
 def test_naming_the_winner_is_not_naming_its_step(tmp_path):
     case = "problem: group-risk\ngiven: {sizes: [1, 2], losses: {a: [0, 0], b: [1, 1]}}\n"
     answers = {"by_row.selected": "a", "by_entity.selected": "by_row.selected"}
-    assert [mark.outcome for mark in marks(tmp_path, case, **answers)] == ["correct", "unreadable"]
+    assert [grade.outcome for grade in grades(tmp_path, case, **answers)] == ["correct", "unreadable"]
 
 
 def test_hints_keep_the_true_values_hidden(tmp_path):
-    found = marks(tmp_path, TASK3, prior_factor="1", weights="(1/4, 5)", target_risk="0.737", posterior="x y z")
-    hints = " ".join(hint for mark in found for hint in mark.hints)
+    found = grades(tmp_path, TASK3, prior_factor="1", weights="(1/4, 5)", target_risk="0.737", posterior="x y z")
+    hints = " ".join(hint for grade in found for hint in grade.hints)
     assert "The odds were not multiplied" in hints
     assert not any(truth in hints for truth in ("= 2", "0.74", "37/50", " 4", "1/9"))
 
@@ -192,8 +192,8 @@ def test_a_sheet_keeps_the_number_of_its_variant(cli):
 
 def test_no_value_in_every_part_is_no_carried_error(tmp_path):
     for word in ("undefined", "inf"):
-        found = marks(tmp_path, "given: {a: 1/3}\ndefine: {p: a, q: 2p}\n", p=word, q=word)
-        assert [mark.points for mark in found] == [0, 0]
+        found = grades(tmp_path, "given: {a: 1/3}\ndefine: {p: a, q: 2p}\n", p=word, q=word)
+        assert [grade.points for grade in found] == [0, 0]
 
 
 COUNTS = "given: {tp: 30, fp: 10, fn: 10}\ndefine: {P: tp/(tp + fp), R: tp/(tp + fn), F: 2tp/(2tp + fp + fn)}\n"
@@ -228,7 +228,7 @@ KINDS = (
     ],
 )
 def test_an_answer_is_right_or_wrong_only_as_the_kind_that_was_asked_for(tmp_path, name, outcome, answers):
-    assert {text: marks(tmp_path, KINDS, **{name: text})[0].outcome for text in answers} == dict.fromkeys(
+    assert {text: grades(tmp_path, KINDS, **{name: text})[0].outcome for text in answers} == dict.fromkeys(
         answers, outcome
     )
 
@@ -254,13 +254,13 @@ SPREAD = (
 )
 def test_no_answer_that_a_teacher_might_credit_is_a_silent_zero(tmp_path, answers, outcomes):
     case = SPREAD + f"parts: { ({name: {'unit': 'minutes'} for name in answers}) }\n"
-    assert " ".join(mark.outcome for mark in marks(tmp_path, case, **answers)) == outcomes
+    assert " ".join(grade.outcome for grade in grades(tmp_path, case, **answers)) == outcomes
 
 
 def test_what_is_carried_from_an_answer_in_doubt_goes_to_the_teacher_with_it(tmp_path):
     case = "parts: {cost: {unit: dollars}}\ngiven: {k: 41}\ndefine: {p: k/45, r: k/60, f: 2 p r/(p + r), cost: k/4}\n"
-    found = marks(tmp_path, case, p="91.1", r="68.3", f="78.1", cost="$10.25")
-    assert [mark.outcome for mark in found] == ["undecided", "undecided", "undecided", "correct"]
+    found = grades(tmp_path, case, p="91.1", r="68.3", f="78.1", cost="$10.25")
+    assert [grade.outcome for grade in found] == ["undecided", "undecided", "undecided", "correct"]
 
 
 @pytest.mark.parametrize(
@@ -296,16 +296,16 @@ def test_what_is_carried_from_an_answer_in_doubt_goes_to_the_teacher_with_it(tmp
 def test_only_the_unit_that_the_part_states_is_passed_over(tmp_path, unit, outcome, answers):
     case = "question: It takes 3 hours and $3.\ngiven: {h: 3}\ndefine: {leg: 15 h}\n"
     case += f"parts: {{leg: {{prompt: How many minutes or hours, unit: {unit}}}}}\n"
-    assert {text: marks(tmp_path, case, leg=text)[0].outcome for text in answers} == dict.fromkeys(answers, outcome)
+    assert {text: grades(tmp_path, case, leg=text)[0].outcome for text in answers} == dict.fromkeys(answers, outcome)
 
 
 def test_a_carried_answer_may_lack_its_last_zero_and_a_whole_number_may_be_too_coarse(tmp_path):
     case = "given: {a: 103}\ndefine: {m: a/3, I: m ± 8.1, p: 1/2 + 0m}\n"
     for ends in ("(26.20, 42.40)", "(26.2, 42.4)", "95% CI [26.2, 42.4]"):
-        assert [mark.outcome for mark in marks(tmp_path, case, m="34.3", I=ends)] == ["wrong", "carried"]
-    assert "rounded too far" in marks(tmp_path, case, m="34")[0].hints[0]
+        assert [grade.outcome for grade in grades(tmp_path, case, m="34.3", I=ends)] == ["wrong", "carried"]
+    assert "rounded too far" in grades(tmp_path, case, m="34")[0].hints[0]
     shares = ("50 percent", "3/6 (50%)", "2/6 (33%)", "1 (50%)")
-    assert [marks(tmp_path, case, p=text)[0].outcome for text in shares] == [
+    assert [grades(tmp_path, case, p=text)[0].outcome for text in shares] == [
         "correct",
         "correct",
         "wrong",
@@ -326,13 +326,13 @@ def test_a_carried_answer_may_lack_its_last_zero_and_a_whole_number_may_be_too_c
 )
 def test_what_a_teacher_may_credit_is_listed(tmp_path, name, text):
     case = "given: {n0: 49.79, z: 1.6182}\ndefine: {n: ceil(n0), p: 2 pnorm(-z), I: n ± 1}\n"
-    assert marks(tmp_path, case, **{name: text})[0].outcome.needs_review
+    assert grades(tmp_path, case, **{name: text})[0].outcome.needs_review
 
 
 def test_a_value_from_a_printed_table_is_listed_even_if_it_is_also_carried(tmp_path):
     case = "given: {a: -10, b: 7}\ndefine: {z: a/b, p: 2 pnorm(-abs(z)), q: 2 pnorm(-2.7042)}\n"
-    found = marks(tmp_path, case, z="1.43", p="0.1528", q="0.0070")
-    assert [mark.outcome for mark in found] == ["wrong", "undecided", "undecided"]
+    found = grades(tmp_path, case, z="1.43", p="0.1528", q="0.0070")
+    assert [grade.outcome for grade in found] == ["wrong", "undecided", "undecided"]
 
 
 def test_the_teacher_settles_an_answer_in_a_column_of_points(cli, tmp_path):
@@ -356,41 +356,41 @@ def test_the_teacher_is_told_of_answers_that_fit_another_variant(cli, tmp_path):
 
 def test_an_interval_may_come_from_its_rounded_centre_and_margin(tmp_path):
     case = "given: {c: 0.8996, h: 0.0274}\ndefine: {I: c ± h}\nmistakes: {half: {define: {I: c ± h/2}}}\nplaces: 3\n"
-    found = [marks(tmp_path, case, I=text)[0] for text in ("(0.873, 0.927)", "(0.874, 0.926)", "(0.886, 0.913)")]
-    assert [(mark.outcome, mark.mistakes) for mark in found] == [("correct", []), ("wrong", []), ("wrong", ["half"])]
+    found = [grades(tmp_path, case, I=text)[0] for text in ("(0.873, 0.927)", "(0.874, 0.926)", "(0.886, 0.913)")]
+    assert [(grade.outcome, grade.mistakes) for grade in found] == [("correct", []), ("wrong", []), ("wrong", ["half"])]
 
 
 def test_a_set_has_no_order_but_a_list_by_row_has(tmp_path):
     case = "problem: conformal\ngiven: {calibration: {score: [1, 2, 3]}, coverage: 50%, "
     case += "label_scores: {cat: 1, dog: 2, ox: 3}}\n"
-    assert marks(tmp_path, case, prediction_set="dog, cat")[0].outcome == "correct"
-    assert marks(tmp_path, case, prediction_set="dog, ox")[0].outcome == "wrong"
+    assert grades(tmp_path, case, prediction_set="dog, cat")[0].outcome == "correct"
+    assert grades(tmp_path, case, prediction_set="dog, ox")[0].outcome == "wrong"
     rows = "given: {t: {pet: [cat, dog]}}\n"
-    assert marks(tmp_path, rows, **{"t.pet": "dog, cat"})[0].outcome == "wrong"
+    assert grades(tmp_path, rows, **{"t.pet": "dog, cat"})[0].outcome == "wrong"
 
 
 @pytest.mark.parametrize(("case", "names"), [(COUNTS, "P R F"), (MATRIX, "precision recall f1")])
 def test_an_answer_is_carried_by_any_standard_formula(tmp_path, case, names):
     for last, outcome in (("2/3", "carried"), ("0.67", "carried"), ("0.675", "wrong"), ("0.45", "wrong")):
-        found = marks(tmp_path, case, **dict(zip(names.split(), ("0.6", "3/4", last), strict=True)))
-        assert [mark.outcome for mark in found] == ["wrong", "correct", outcome]
+        found = grades(tmp_path, case, **dict(zip(names.split(), ("0.6", "3/4", last), strict=True)))
+        assert [grade.outcome for grade in found] == ["wrong", "correct", outcome]
 
 
 def outcomes_of(file, answers):
     case = find_cases([ROOT / "cases/textbook" / file])[0]
-    return Marker(case).marks(dict(zip(case.part_names, answers, strict=False)))
+    return Grader(case).grades(dict(zip(case.part_names, answers, strict=False)))
 
 
 def test_right_work_from_accepted_roundings_earns_full_points():
     answers = ["(0.11, 0.67)", "2", "(0.25, 4.06)", "0.751", "0.375", "(0.22, 3)", "0.558", "-0.193"]
-    assert [mark.outcome for mark in outcomes_of("task3-covariate-shift.yaml", answers)] == ["correct"] * 8
+    assert [grade.outcome for grade in outcomes_of("task3-covariate-shift.yaml", answers)] == ["correct"] * 8
 
 
 def test_no_lesson_is_ruled_out_by_the_students_other_answers():
     found = outcomes_of("task3-covariate-shift.yaml", ["", "1", "(1/8, 2)", "0.37"])
-    assert {name for mark in found for name in mark.mistakes} == {"no_prior_factor"}
+    assert {name for grade in found for name in grade.mistakes} == {"no_prior_factor"}
     found = outcomes_of("task1-nested-cv.yaml", ["A,C,B,D", "(1/4, 2/9)", "pooled"])
-    assert [(mark.outcome, mark.mistakes) for mark in found[:3]] == [("correct", []), ("correct", []), ("wrong", [])]
+    assert [(grade.outcome, grade.mistakes) for grade in found[:3]] == [("correct", []), ("correct", []), ("wrong", [])]
 
 
 def test_a_percentage_in_a_workbook_and_a_variant_in_words(cli):

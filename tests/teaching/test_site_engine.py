@@ -12,7 +12,7 @@ from verifier.explaining.language import ENGLISH
 from verifier.messages import OwnText
 from verifier.reading.archives import zipped
 from verifier.reading.discovery import find_cases
-from verifier.teaching.sheets import Sheet
+from verifier.teaching.sheets import QuestionSheet
 from verifier.teaching.site import engine, forms
 from verifier.teaching.site.building import Site
 from verifier.teaching.site.filled import read_field
@@ -129,7 +129,7 @@ def test_the_command_line_checks_a_downloaded_zip(cli):
 def test_an_exercise_keeps_the_name_under_which_its_answers_were_saved(tmp_path):
     case = "title: Odds\nquestion: Is $x = {p}$ or {p} larger?\ngiven: {p: 1/3}\ndefine: {odds: p/(1 - p)}\n"
     (tmp_path / "case.yaml").write_text(case + "stated: {odds: 1/2}\nparts: {odds: The odds}\n")
-    sheet = Sheet(find_cases([tmp_path / "case.yaml"])[0], ENGLISH)
+    sheet = QuestionSheet(find_cases([tmp_path / "case.yaml"])[0], ENGLISH)
     assert Site(OwnText(), 0, Fraction(1, 2))._exercise(sheet) == "719508d554"  # as version 0.2.0 named it
 
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from verifier.checking.comparison import grade, pairs
+from verifier.checking.comparison import pairs, verdict_on
 from verifier.checking.decisions import decide
 from verifier.checking.statements import reading_of, resolved_answer
 from verifier.checking.verdicts import Verdict
@@ -73,7 +73,7 @@ class Candidates:
             def is_near(value: Value) -> bool:
                 if scale != 1 or last.node.kind == "spread":
                     return is_vector(value) == (last.node.kind == "spread")
-                return all(grade(pair.stated, pair.actual) is not Verdict.WRONG for pair in pairs(reading, value))
+                return all(verdict_on(pair.stated, pair.actual) is not Verdict.WRONG for pair in pairs(reading, value))
 
             true, mistaken = (
                 {

@@ -33,7 +33,7 @@ _NUMBER = re.compile(
 _ITEM = re.compile(r"^\s*\d+[.)] ", re.MULTILINE)
 _TRIES = 50
 
-Source = Callable[[Draw], object]
+InputDrawer = Callable[[Draw], object]
 
 
 def number_in(text: OwnText) -> str | None:
@@ -52,7 +52,7 @@ class Drawing:
     def __init__(self, domain: Domain, draw: Draw) -> None:
         self.case, self.given = domain.case, domain.reference.sheet.given
         self.is_listed = "vary" in self.case.keys
-        self._sources: dict[tuple[str, str], Source] = {}
+        self._sources: dict[tuple[str, str], InputDrawer] = {}
         """What the author has said that an input, or one of its columns, is drawn from."""
         shown = shown_inputs(self.case)
         with located(self.case.tree):
@@ -125,7 +125,7 @@ class Drawing:
             raise InputError(reason, *path)
 
 
-def _source(raw: Any, old: Any) -> Source:
+def _source(raw: Any, old: Any) -> InputDrawer:
     """A list of choices, or a range. For a vector or a matrix, a range is that of each entry."""
     if kinds.is_list(raw) and len(raw):
         if kinds.is_list(old) and not kinds.is_list(raw[0]):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from verifier.authoring.typing_in import LeftToTheAuthor
-from verifier.checking.comparison import Pair, grade, pairs
+from verifier.checking.comparison import Pair, pairs, verdict_on
 from verifier.checking.domain import Scope
 from verifier.checking.statements import reading_of, resolved_answer, target_of
 from verifier.exact import ZERO, Real, Scalar, Value, is_vector, scalars_of
@@ -94,7 +94,7 @@ class Restyler:
             value = entries[0]
         elif answer.is_of_every_entry:
             dollar = "$" if "$" in text and not self.setting.is_formula else ""
-            return dollar + self._fresh(value, text, marked=links[-1].marked) + dollar
+            return dollar + self._fresh(value, text, claims_rounding=links[-1].claims_rounding) + dollar
         result = text[: links[0].node.start]
         for link, following in zip(links, [*links[1:], None], strict=True):
             result += self._link(text, link, target_of(link.node, value, quantity, self.scope.case.precision))
@@ -103,7 +103,7 @@ class Restyler:
 
     def _link(self, text: str, link: Link, value: Value) -> str:
         reading = reading_of(link.stated)
-        stale = [pair for pair in pairs(reading, value) if not grade(pair.stated, pair.actual).passes]
+        stale = [pair for pair in pairs(reading, value) if not verdict_on(pair.stated, pair.actual).passes]
         old = text[link.node.start : link.node.end]
         edits = [(pair.stated, pair.actual) for pair in stale if isinstance(pair.stated, Entry)]
         if stale and not all(entry.unit or _is_literal(entry.node) for entry in _among(stale, reading)):
@@ -114,7 +114,7 @@ class Restyler:
             return self._fresh(
                 value,
                 old if link.node.entries or not _is_latex(text) else text,
-                marked=link.marked,
+                claims_rounding=link.claims_rounding,
                 is_due=old[:1] in "≈~" or old.startswith(r"\approx"),
             )
         for entry, actual in sorted(edits, key=lambda edit: -(edit[0].node or link.node).start):
@@ -133,27 +133,31 @@ class Restyler:
             and sign not in text[link.node.start : link.node.end]
         ):
             has_fraction = "/" in old or "frac" in old  # which a mark on the whole cannot cover
-            return self._fresh(value, old, marked=True, is_due=True) if has_fraction else sign + old.replace(sign, "")
+            return (
+                self._fresh(value, old, claims_rounding=True, is_due=True)
+                if has_fraction
+                else sign + old.replace(sign, "")
+            )
         return old
 
     def _mark(self, context: str) -> str:
         return r"\approx " if not self.setting.is_page and _is_latex(context) else self.about
 
-    def _fresh(self, value: Value, old: str, *, marked: bool = False, is_due: bool = False) -> str:
+    def _fresh(self, value: Value, old: str, *, claims_rounding: bool = False, is_due: bool = False) -> str:
         """`marked` is whether it is a rounding, and `is_due` whether it has to bring its own sign for that."""
-        if is_vector(value) and not marked and (is_due or any(map(is_long, scalars_of(value)))):
-            marked = is_due = True
+        if is_vector(value) and not claims_rounding and (is_due or any(map(is_long, scalars_of(value)))):
+            claims_rounding = is_due = True
 
         def written(part: Value) -> Node:
             if is_vector(part):
                 return replace(expression_of(part, most=2), children=tuple(map(written, part)))
-            if marked and isinstance(part, Fraction | Real):
+            if claims_rounding and isinstance(part, Fraction | Real):
                 return decimal(decimal_text(part, 4))
             return expression_of(part, places=4 if "." in old or self._is_among_decimals(old) else 0)
 
         tree = written(value)
         tree = replace(tree, text="[") if old.startswith("[") and is_vector(value) else tree
-        sign = self._mark(old) if marked and is_due else ""
+        sign = self._mark(old) if claims_rounding and is_due else ""
         return sign + self._printed(tree, old)
 
     def _is_among_decimals(self, context: str) -> bool:
@@ -196,9 +200,9 @@ class Restyler:
             braced = f"{{{power}}}" if "\\" in suffix else power
             raised = str(power).translate(_SUPERSCRIPTS) if re.search("[⁰¹²³⁴-⁹]", suffix) else f"^{braced}"
             suffix = f"{suffix[0]}{power}" if suffix[0] in "eE" else f"{suffix.partition('10')[0]}10{raised}"
-        if entry.marked and entry.is_too_coarse and entry.unit:
+        if entry.claims_rounding and entry.is_too_coarse and entry.unit:
             places += (self.scope.case.precision.places or 0) + magnitude(entry.unit)
-        if entry.marked:
+        if entry.claims_rounding:
             # A smaller value gets the places that it needs to show two digits, or one if there was only one.
             digits = min(len(re.sub(r"\D", "", old[: match.start(2)]).lstrip("0")), 2) or 1
             return decimal_text(value, max(places, digits - 1 - magnitude(value) if value != 0 else 0)) + suffix

@@ -7,7 +7,7 @@ from typing import Any
 from verifier.authoring.case_text import answer, flow, input_lines
 from verifier.explaining.diagnosis import lesson
 from verifier.expressions.printers import notation
-from verifier.reporting.document import Block, Bullets, Code, Grid, Heading, Line, Math, Paragraph, with_math
+from verifier.reporting.document import Block, Bullets, Code, Heading, Line, Math, Paragraph, TableBlock, with_math
 from verifier.reporting.formats import markdown
 from verifier.worksheet import Input, InputError, Worksheet, kinds
 from verifier.worksheet.formulas import look_up
@@ -89,15 +89,15 @@ def _reference_blocks(problem: str) -> Iterator[Block]:
         [[Code(name)], _with_code(f"Required. {_described(f)}" if f.required else _described(f))]
         for name, f in kind.inputs.fields.items()
     ]
-    yield Grid([[["Name"], ["Meaning"]], *inputs])
+    yield TableBlock([[["Name"], ["Meaning"]], *inputs])
     yield Heading(2, ["Quantities"])
     if kind.notation:
         yield Paragraph(with_math(kind.notation))
-    yield Grid([[["Name"], ["Meaning"], ["Formula"]], *_quantity_rows(kind, "", set())])
+    yield TableBlock([[["Name"], ["Meaning"], ["Formula"]], *_quantity_rows(kind, "", set())])
     if kind.mistakes:
         yield Heading(2, ["Named mistakes"])
         rows: list[list[Line]] = [[[Code(name)], [lesson(kind, name)]] for name in kind.mistakes]
-        yield Grid([[["Name"], ["What went wrong"]], *rows])
+        yield TableBlock([[["Name"], ["What went wrong"]], *rows])
     yield Heading(2, ["What the arithmetic cannot check"])
     yield Bullets([[assumption] for assumption in kind.assumptions])
 

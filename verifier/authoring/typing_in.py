@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from verifier.messages import Explained, Message
 from verifier.reading.documents import numbers
-from verifier.reading.documents.model import Document, Run, place_in
+from verifier.reading.documents.model import Document, TextRun, place_in
 from verifier.reading.marks import Mark
 from verifier.reading.tree import Place
 from verifier.reporting.formats import latex, markdown
@@ -90,7 +90,7 @@ def _fitted(mark: Mark, new: str) -> str:
     return f"{{{new}}}" if is_bare and len(new) > 1 else new
 
 
-def _by_run(mark: Mark, new: str) -> Iterator[tuple[Run, list[tuple[str, bool]]]]:
+def _by_run(mark: Mark, new: str) -> Iterator[tuple[TextRun, list[tuple[str, bool]]]]:
     """Each run that changes, with the pieces that it comes to hold and whether each is new."""
     document, (start, end) = mark.document, mark.span
     before, after = _PIECE.findall(document.text[start:end]), _PIECE.findall(new)

@@ -40,7 +40,7 @@ def _depth(value: object) -> int:
     return 1 + (_depth(value[0]) if len(value) else 0) if is_vector(value) else 0
 
 
-def grade(stated: Reading, actual: Value) -> Verdict:
+def verdict_on(stated: Reading, actual: Value) -> Verdict:
     """Exact, rounded, inexact or wrong, for one pair. May raise `Undecided`."""
     if not isinstance(stated, Entry) or is_vector(actual):
         return Verdict.WRONG
@@ -54,11 +54,11 @@ def grade(stated: Reading, actual: Value) -> Verdict:
         if value == actual:
             return Verdict.EXACT
     except Undecided:
-        if not stated.marked:  # a rounding can be right whether or not it is also exact
+        if not stated.claims_rounding:  # a rounding can be right whether or not it is also exact
             raise
     if stated.unit is None or not value - stated.unit / 2 <= actual <= value + stated.unit / 2:
         return Verdict.WRONG
-    return Verdict.ROUNDED if stated.marked and not stated.is_too_coarse else Verdict.INEXACT
+    return Verdict.ROUNDED if stated.claims_rounding and not stated.is_too_coarse else Verdict.INEXACT
 
 
 def _same_word(value: Value, actual: Value) -> bool:

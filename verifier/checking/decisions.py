@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from verifier.checking.bounds import Bound, Comparison, by_entry
-from verifier.checking.comparison import Pair, grade, pairs
+from verifier.checking.comparison import Pair, pairs, verdict_on
 from verifier.checking.domain import Domain, Scope
 from verifier.checking.statements import Statement, read_statement
 from verifier.checking.verdicts import Verdict
@@ -107,7 +107,10 @@ def _judged(comparisons: Iterable[Comparison]) -> Iterator[Finding]:
 
 def _graded(pair: Pair, statement: Statement, link: int) -> Verdict:
     """Working from roundings has to round to the last link, which is itself compared with the true value."""
-    verdict, is_working = grade(pair.stated, pair.actual), isinstance(pair.stated, Entry) and pair.stated.unit is None
+    verdict, is_working = (
+        verdict_on(pair.stated, pair.actual),
+        isinstance(pair.stated, Entry) and pair.stated.unit is None,
+    )
     if verdict is not Verdict.WRONG or not is_working or not statement.is_working_from_roundings(link):
         return verdict
     worked, last = value_of(statement.readings[link]), statement.readings[-1]
@@ -121,9 +124,11 @@ def _graded(pair: Pair, statement: Statement, link: int) -> Verdict:
         ends = [(end.stated, end.actual) for end in pairs(last, own)]
     else:
         return verdict
-    if any(isinstance(stated, Entry) and stated.marked for stated, _ in ends):
+    if any(isinstance(stated, Entry) and stated.claims_rounding for stated, _ in ends):
         # A last link that is false is the one to blame, and fails in its turn.
-        is_last_false = any(grade(end.stated, end.actual) is Verdict.WRONG for end in pairs(last, statement.target()))
-        if is_last_false or all(grade(stated, value).passes for stated, value in ends):
+        is_last_false = any(
+            verdict_on(end.stated, end.actual) is Verdict.WRONG for end in pairs(last, statement.target())
+        )
+        if is_last_false or all(verdict_on(stated, value).passes for stated, value in ends):
             return Verdict.ROUNDED
     return verdict

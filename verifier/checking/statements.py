@@ -5,20 +5,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
-from verifier.checking.comparison import fitted, grade, pairs
+from verifier.checking.comparison import fitted, pairs, verdict_on
 from verifier.checking.domain import Scope
 from verifier.exact import Direction, Real, Undefined, Value, Varying, dot, is_vector, scalars_of, sqrt
 from verifier.expressions import Node, Unreadable
 from verifier.expressions.arithmetic import is_matrix, numbers, shape_of
 from verifier.expressions.evaluation import work_out
 from verifier.expressions.forms import Misfit
-from verifier.expressions.statistics import Sample, covariance, mean, size
+from verifier.expressions.statistics import Observations, covariance, mean, size
 from verifier.messages import Message
 from verifier.reading.answers import Answer
 from verifier.reading.cases import Claim
 from verifier.reading.precision import Precision
 from verifier.resolving.answers import Link, ResolvedAnswer, resolve_answer
-from verifier.resolving.entries import Entry, Reading, Stated, Working, as_reading, value_of
+from verifier.resolving.entries import Entry, Reading, Stated, StatedWorking, as_reading, value_of
 from verifier.resolving.labels import Rival
 from verifier.resolving.names import AnswerNames
 from verifier.values.errors import InputError
@@ -86,7 +86,7 @@ def _statement(claim: Claim, scope: Scope) -> Statement:
 
 def reading_of(stated: Stated) -> Reading:
     """Raises `Undefined` for working that has no value."""
-    if not isinstance(stated, Working):
+    if not isinstance(stated, StatedWorking):
         return stated if isinstance(stated, Entry) else tuple(map(reading_of, stated))
     value = work_out(stated.term)
     return as_reading(value) if is_vector(value) else Entry(value, node=stated.node)
@@ -106,7 +106,7 @@ def target_of(link: Node, value: Value, quantity: Quantity, precision: Precision
                 link.children[0].end,
             )
         if is_vector(value) and not is_matrix(value):
-            sample = Sample.of(value, quantity.form.counts)
+            sample = Observations.of(value, quantity.form.counts)
             variance = covariance(sample, sample, of_sample=precision.spread != "population")
             return mean(sample), sqrt(variance / (size(sample) if precision.spread == "error" else 1))
     except Undefined as undefined:
@@ -119,7 +119,8 @@ def target_of(link: Node, value: Value, quantity: Quantity, precision: Precision
 def _require_no_other_value(rival: Rival) -> None:
     with suppress(InputError):
         if not all(
-            grade(pair.stated, pair.actual).passes for pair in pairs(as_reading(rival.own.value), rival.other.value)
+            verdict_on(pair.stated, pair.actual).passes
+            for pair in pairs(as_reading(rival.own.value), rival.other.value)
         ):
             reason = Message("{0} stands for {1}, but this is {2}", rival.label.name, rival.other.name, rival.own.name)
             raise Unreadable(reason, rival.label.start)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any
 
-from verifier.checking.comparison import Pair, fitted, grade, pairs
+from verifier.checking.comparison import Pair, fitted, pairs, verdict_on
 from verifier.checking.domain import Scope
 from verifier.checking.statements import Statement, read_statement
 from verifier.checking.verdicts import Verdict
@@ -95,8 +95,8 @@ class StatedWork:
                 for part, own in zip(quantity.parts, reading, strict=True)
                 for u in self._used(name, part, part.value, own)
             ]
-        grades = {grade(pair.stated, pair.actual) for pair in pairs(reading, true)}
-        is_rounding = Verdict.INEXACT in grades or any(entry.marked for entry in entries_of(reading))
+        grades = {verdict_on(pair.stated, pair.actual) for pair in pairs(reading, true)}
+        is_rounding = Verdict.INEXACT in grades or any(entry.claims_rounding for entry in entries_of(reading))
         value = self._as_step_value(reading, true)
         return [
             Used(name, quantity, value, reading, grades <= {Verdict.EXACT}, Verdict.WRONG not in grades, is_rounding)
@@ -255,7 +255,7 @@ def agrees(stated: Reading, value: Value, digits: int = 3) -> bool:
     """
 
     def fits(pair: Pair) -> bool:
-        verdict, entry = grade(pair.stated, pair.actual), pair.stated
+        verdict, entry = verdict_on(pair.stated, pair.actual), pair.stated
         if verdict is Verdict.INEXACT and isinstance(entry, Entry) and entry.unit:
             return bool(abs(scalars_of(entry.value)[0] + ZERO) >= entry.unit * 10 ** (digits - 1))
         return verdict.passes

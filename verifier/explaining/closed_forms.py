@@ -8,7 +8,7 @@ from verifier.checking.domain import Domain, Scope
 from verifier.exact import Infinity, Scalar, Undecided, Undefined, Value, Varying, is_vector
 from verifier.exact.symbolic.rational_functions import RationalFunction, symbols_on
 from verifier.exact.symbolic.search import Range, piecewise
-from verifier.exact.symbolic.subregions import Between, Point, Split, Subregion
+from verifier.exact.symbolic.subregions import Between, Point, SignChanges, Subregion
 from verifier.expressions import Node, expression_of, plain, value_text
 from verifier.expressions.values import coordinate
 from verifier.messages import Message, joined
@@ -100,7 +100,7 @@ def _gives(formula: Value, subregion: Subregion, value: Value) -> bool:
         return isinstance(value, Undefined)
     try:
         return bool((formula.at(symbols_on(subregion)) if isinstance(formula, Varying) else formula) == value)
-    except (ZeroDivisionError, Split, Undecided, Undefined):
+    except (ZeroDivisionError, SignChanges, Undecided, Undefined):
         return False
 
 

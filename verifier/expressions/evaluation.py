@@ -8,7 +8,7 @@ from typing import Any
 from verifier.exact import OverLimit, Undefined, Value, bulk, is_vector, limits, merged, picked, rows_where
 from verifier.expressions.arithmetic import flattened, require_room, undefined_entries
 from verifier.expressions.forms import Form, Misfit
-from verifier.expressions.terms import Choice, Entrywise, Reordered, Term
+from verifier.expressions.terms import Conditional, Entrywise, Reordered, Term
 from verifier.expressions.tree import Unreadable
 
 Chosen = Sequence[int] | None
@@ -45,7 +45,7 @@ class _Evaluation:
         return value
 
     def _innermost(self, term: Term, chosen: Chosen) -> Value:
-        if isinstance(term, Choice):
+        if isinstance(term, Conditional):
             return self._choice(term, chosen)
         if isinstance(term, Reordered):
             positions = term.positions if chosen is None else [term.positions[i] for i in chosen]
@@ -71,7 +71,7 @@ class _Evaluation:
             raise Unreadable(obstacle.message, term.node.start) from None
         return result
 
-    def _choice(self, term: Choice, chosen: Chosen) -> Value:
+    def _choice(self, term: Conditional, chosen: Chosen) -> Value:
         test, *branches = term.operands
         if not is_vector(tested := self.value(test, chosen)):
             value = self.value(branches[0] if self._apply(term, tested)[0] else branches[1], chosen)

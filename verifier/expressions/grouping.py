@@ -14,14 +14,14 @@ from verifier.expressions.labels import identity, numbered_apart
 
 
 @dataclass(frozen=True)
-class Groups:
+class Grouping:
     """There is an axis for each column. `cells` gives each row its place in the result, counted row by row."""
 
     axes: tuple[Axis, ...]
     cells: Picked[int]
 
     @classmethod
-    def of(cls, columns: Sequence[Value]) -> "Groups":
+    def of(cls, columns: Sequence[Value]) -> "Grouping":
         namings, codes = zip(*map(_sorted_keys, columns), strict=True)
         limits.VECTOR_ENTRIES.check(math.prod(map(len, namings)))
         strides = [math.prod(map(len, namings[depth + 1 :])) for depth in range(len(namings))]

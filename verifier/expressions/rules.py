@@ -9,10 +9,10 @@ from verifier.exact import Ranking, Scalar, Undecided, Undefined, Value, Vector,
 from verifier.expressions import arithmetic, statistics
 from verifier.expressions.evaluation import evaluate, in_shape, work_out
 from verifier.expressions.forms import Axis, Borrowed, Form, Misfit, are_words
-from verifier.expressions.grouping import Groups
+from verifier.expressions.grouping import Grouping
 from verifier.expressions.labels import identity, numbered_apart
-from verifier.expressions.statistics import Sample
-from verifier.expressions.terms import Choice, Compute, Entrywise, Term, constant, in_one_order, reordered
+from verifier.expressions.statistics import Observations
+from verifier.expressions.terms import Compute, Conditional, Entrywise, Term, constant, in_one_order, reordered
 from verifier.expressions.tree import Unreadable
 from verifier.messages import Message
 
@@ -92,7 +92,7 @@ def choice(compute: Compute, *operands: Term) -> Term:
     tables = [term.form for term in operands if term.form.axes and term.form.axes[0].counts]
     if not operands[0].form.axes and len({form.is_as_written for form in tables}) > 1:
         raise Misfit("one branch is computed from `count` and the other is not; put the sum or mean inside each branch")
-    return Choice(whole.form, compute, whole.operands)
+    return Conditional(whole.form, compute, whole.operands)
 
 
 def _from_values(make: Callable[..., Term], unknown: Form, *operands: Term) -> Term:
@@ -126,7 +126,7 @@ def _require_single(term: Term) -> None:
         raise Misfit("found {0}, but needs {1}", term.form.text, Message("a single value"))
 
 
-OfGroups = Callable[[Sample, Ranking], Vector]
+OfGroups = Callable[[Observations, Ranking], Vector]
 
 
 def reduction(
@@ -156,11 +156,11 @@ def _reduced(
     data, by = columns[: len(data)], columns[len(data) :]
     counts = reduce(_paired, (term.form for term in data)).counts
 
-    def samples(values: Sequence[Value]) -> list[Sample]:
-        return [Sample.of(value, counts) for value in values[: len(data)]]
+    def samples(values: Sequence[Value]) -> list[Observations]:
+        return [Observations.of(value, counts) for value in values[: len(data)]]
 
     def grouped(*keys: Value) -> Term:
-        form = Form((groups := Groups.of(keys)).axes)
+        form = Form((groups := Grouping.of(keys)).axes)
 
         def by_group(*values: Value) -> Value:
             own, rest = samples(values), values[len(data) :]
@@ -177,20 +177,20 @@ def _reduced(
     return Term(form, lambda *values: compute(*samples(values), *values[len(data) :]), (*data, *settings))
 
 
-def ranking(compute: Callable[[Sample], Value], operand: Term) -> Term:
+def ranking(compute: Callable[[Observations], Value], operand: Term) -> Term:
     """Each entry gets a result that depends on all the others, and so on their counts."""
     _require_vector(operand)
     form = replace(operand.form, is_row=False)
-    return Term(form, lambda value: compute(Sample.of(value, form.counts)), (operand,))
+    return Term(form, lambda value: compute(Observations.of(value, form.counts)), (operand,))
 
 
-def label_of(extreme: Callable[[Sample], Scalar], operand: Term) -> Term:
+def label_of(extreme: Callable[[Observations], Scalar], operand: Term) -> Term:
     """The label of an entry, or a list of all those that tie."""
     if len((axis := _require_vector(operand)).namings) > 1:
         raise Misfit("this pairs entries that have different labels, so none is the label of its extreme")
 
     def make(value: Value) -> Term:
-        labels = tuple(axis.labels[i] for i in statistics.positions_of(extreme, Sample.of(value, None)))
+        labels = tuple(axis.labels[i] for i in statistics.positions_of(extreme, Observations.of(value, None)))
         term = constant(labels[0] if len(labels) == 1 else labels)
         is_delicate = len(labels) == 1 and are_words(axis.labels) and numbered_apart(axis.labels)
         return replace(term, as_labels=lambda: axis.labels) if is_delicate else term

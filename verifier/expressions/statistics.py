@@ -17,12 +17,12 @@ from verifier.expressions.forms import Counts
 
 
 @dataclass(frozen=True)
-class Sample:
+class Observations:
     cells: Sequence[Any]
     counts: Sequence[int] | None = None
 
     @classmethod
-    def of(cls, value: Value, counts: Counts | None) -> "Sample":
+    def of(cls, value: Value, counts: Counts | None) -> "Observations":
         if isinstance(value, Undefined):
             value.spread()
         if counts and is_vector(value) and is_matrix(value):
@@ -30,8 +30,8 @@ class Sample:
             return cls(flattened(value), of_entries)
         return cls(flattened(value), counts.of_rows if counts else None)
 
-    def of_rows(self, rows: Sequence[int]) -> "Sample":
-        return Sample(exact.picked(self.cells, rows), self.counts and exact.picked(self.counts, rows))
+    def of_rows(self, rows: Sequence[int]) -> "Observations":
+        return Observations(exact.picked(self.cells, rows), self.counts and exact.picked(self.counts, rows))
 
     @cached_property
     def entries(self) -> Vector:
@@ -54,47 +54,47 @@ class Sample:
         return self.entries if self.counts is None else products(self.entries, self.counts)
 
 
-def size(sample: Sample) -> Scalar:
+def size(sample: Observations) -> Scalar:
     return Fraction(len(sample.cells) if sample.counts is None else sum(sample.counts))
 
 
-def total(sample: Sample) -> Scalar:
+def total(sample: Observations) -> Scalar:
     return exact.total(sample.repeated)
 
 
-def mean(sample: Sample) -> Scalar:
-    return total(Sample(sample.filled, sample.counts)) / size(sample)
+def mean(sample: Observations) -> Scalar:
+    return total(Observations(sample.filled, sample.counts)) / size(sample)
 
 
-def dot(left: Sample, right: Sample) -> Scalar:
-    return total(Sample(products(left.entries, right.entries), left.counts))
+def dot(left: Observations, right: Observations) -> Scalar:
+    return total(Observations(products(left.entries, right.entries), left.counts))
 
 
-def covariance(left: Sample, right: Sample, *, of_sample: bool = True) -> Scalar:
+def covariance(left: Observations, right: Observations, *, of_sample: bool = True) -> Scalar:
     if (count := size(left)) < 2 and of_sample:
         raise Undefined("a spread needs two entries or more")
     return (dot(left, right) - mean(left) * total(right)) / (count - 1 if of_sample else count)
 
 
-def variance(sample: Sample) -> Scalar:
+def variance(sample: Observations) -> Scalar:
     return covariance(sample, sample)
 
 
-def correlation(left: Sample, right: Sample) -> Scalar:
+def correlation(left: Observations, right: Observations) -> Scalar:
     if (spreads := variance(left) * variance(right)) == 0:
         raise Undefined("a constant has no correlation")
     return covariance(left, right) / exact.sqrt(spreads)
 
 
-def least(sample: Sample) -> Scalar:
+def least(sample: Observations) -> Scalar:
     return exact.extremes(sample.filled)[0]
 
 
-def greatest(sample: Sample) -> Scalar:
+def greatest(sample: Observations) -> Scalar:
     return exact.extremes(sample.filled)[1]
 
 
-def product(sample: Sample) -> Scalar:
+def product(sample: Observations) -> Scalar:
     """One that is too long to write out, or of many irrationals, is enclosed through the sum of the logarithms."""
     entries, repeats = sample.entries, sample.repeats
     if any(not isinstance(entry, Fraction | Real) for entry in entries):
@@ -109,12 +109,12 @@ def product(sample: Sample) -> Scalar:
             for part in ("numerator", "denominator")
         )
         return Fraction(top, bottom)
-    negatives = total(Sample(numbers(each(operator.lt)(entries, ZERO)), sample.counts))
+    negatives = total(Observations(numbers(each(operator.lt)(entries, ZERO)), sample.counts))
     logarithms = each(exact.log)(each(operator.abs)(entries))
-    return exact.exp(total(Sample(numbers(logarithms), sample.counts))) * (-1 if int(negatives) % 2 else 1)
+    return exact.exp(total(Observations(numbers(logarithms), sample.counts))) * (-1 if int(negatives) % 2 else 1)
 
 
-def quantile(sample: Sample, shares: Value) -> Value:
+def quantile(sample: Observations, shares: Value) -> Value:
     """It lies the share p of the way from the first to the last of the sorted entries, as in numpy and R."""
     last, nth = int(size(sample)) - 1, _order_statistics(sample)
 
@@ -127,7 +127,7 @@ def quantile(sample: Sample, shares: Value) -> Value:
     return tuple(map(at, shares)) if is_vector(shares) else at(shares)
 
 
-def _order_statistics(sample: Sample) -> Callable[[int], Scalar]:
+def _order_statistics(sample: Observations) -> Callable[[int], Scalar]:
     if sample.counts is None:
         return exact.ascending(sample.filled).__getitem__
     ranking = Ranking(sample.filled)
@@ -135,7 +135,7 @@ def _order_statistics(sample: Sample) -> Callable[[int], Scalar]:
     return lambda place: ranking.values[bisect_right(so_far, place)]
 
 
-def ranks(sample: Sample) -> Vector:
+def ranks(sample: Observations) -> Vector:
     """Equal entries share the mean of the ranks that they take up."""
     if not len(sample.cells):
         return ()
@@ -144,18 +144,18 @@ def ranks(sample: Sample) -> Vector:
     return exact.picked(exact.each(lambda last, tied: last - (tied - 1) / 2, last, tied), ranking.places())
 
 
-def positions_of(extreme: Callable[[Sample], Scalar], sample: Sample) -> list[int]:
+def positions_of(extreme: Callable[[Observations], Scalar], sample: Observations) -> list[int]:
     return exact.rows_where(numbers(each(operator.eq)(sample.entries, extreme(sample))))[0]
 
 
-def sizes(sample: Sample, groups: Ranking) -> Vector:
+def sizes(sample: Observations, groups: Ranking) -> Vector:
     """Like the next two, for all the groups at once, which is far quicker where there are many."""
     return groups.totals(sample.repeats)
 
 
-def totals(sample: Sample, groups: Ranking) -> Vector:
+def totals(sample: Observations, groups: Ranking) -> Vector:
     return groups.totals(sample.repeated)
 
 
-def means(sample: Sample, groups: Ranking) -> Vector:
+def means(sample: Observations, groups: Ranking) -> Vector:
     return exact.broadcast(operator.truediv, totals(sample, groups), sizes(sample, groups))

@@ -32,7 +32,7 @@ class Entrywise(Term):
     """Each entry comes from the same entry of the operands, so some can be computed without the others."""
 
 
-class Choice(Term):
+class Conditional(Term):
     """A test, and the two branches between which it chooses for each entry."""
 
 

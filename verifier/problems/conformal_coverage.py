@@ -14,7 +14,7 @@ from verifier.values.errors import refusal
 from verifier.worksheet import Draw, Given, Input, Inputs, Mistake, Problem, helper, kinds, step
 from verifier.worksheet.inputs import soft_rows
 
-Counts = tuple[int, ...]
+Composition = tuple[int, ...]
 
 
 class ConformalCoverageInputs(Inputs):
@@ -80,7 +80,7 @@ class ConformalCoverage(Problem[ConformalCoverageInputs]):
         return [stratum for stratum, share in enumerate(self.given.source) if share != 0]
 
     @helper
-    def samples(self) -> dict[Counts, ConformalInputs]:
+    def samples(self) -> dict[Composition, ConformalInputs]:
         """Each calibration sample, when scores are only 0 (below the test score) or 1.
 
         Whether a test score is covered depends on no more than that, so a sample is two counts per stratum.
@@ -103,7 +103,7 @@ class ConformalCoverage(Problem[ConformalCoverageInputs]):
         return found
 
     @helper
-    def thresholds(self) -> list[tuple[int, Counts, Scalar]]:
+    def thresholds(self) -> list[tuple[int, Composition, Scalar]]:
         """The threshold for each test stratum and each sample."""
         tested = [stratum for stratum, share in enumerate(self.given.target) if share != 0]
         if INF in (test_weights := tuple(self.weights[stratum] for stratum in tested)):
@@ -116,7 +116,7 @@ class ConformalCoverage(Problem[ConformalCoverageInputs]):
             found += [(stratum, counts, sheet.score_at(rank)) for stratum, rank in zip(tested, ranks, strict=True)]
         return found
 
-    def _chance(self, samples: Sequence[Counts], below: Vector) -> Scalar:
+    def _chance(self, samples: Sequence[Composition], below: Vector) -> Scalar:
         """The chance of drawing one of these samples, when so much of each stratum is below the test score."""
         shares = [self.given.source[s] * part for s in self.sampled for part in (below[s], 1 - below[s])]
         powers = [[share**count for count in range(self.given.size + 1)] for share in shares]
@@ -125,7 +125,7 @@ class ConformalCoverage(Problem[ConformalCoverageInputs]):
             for counts in samples
         )
 
-    def _samples_where(self, least: Scalar) -> dict[int, list[Counts]]:
+    def _samples_where(self, least: Scalar) -> dict[int, list[Composition]]:
         """By test stratum, the samples whose threshold is at least this."""
         samples = defaultdict(list)
         for stratum, counts, threshold in self.thresholds:
@@ -170,11 +170,11 @@ class ConformalCoverage(Problem[ConformalCoverageInputs]):
         return {**shares, **scores, **weights, "size": draw.integer(1, 4), "coverage": draw.probability(zero=False)}
 
 
-def _compositions(size: int, parts: int) -> Iterator[Counts]:
+def _compositions(size: int, parts: int) -> Iterator[Composition]:
     """Every way to write `size` as an ordered sum of so many counts."""
     for bars in combinations(range(size + parts - 1), parts - 1):
         yield tuple(right - left - 1 for left, right in pairwise((-1, *bars, size + parts - 1)))
 
 
-def _multinomial(counts: Counts) -> int:
+def _multinomial(counts: Composition) -> int:
     return math.factorial(sum(counts)) // math.prod(map(math.factorial, counts))

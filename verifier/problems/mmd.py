@@ -26,7 +26,7 @@ from verifier.exact import (
 )
 from verifier.exact.numbers.functions import apply
 from verifier.messages import Message
-from verifier.problems.common.examples import Cell
+from verifier.problems.common.examples import FeatureValues
 from verifier.problems.common.features import feature_columns, squared_distance
 from verifier.tables.accounting import other_columns
 from verifier.values.errors import shown
@@ -123,7 +123,7 @@ class MMD(Problem[MMDInputs]):
         """Squared maximum mean discrepancy."""
         kernel, masses = self.given.kernel, self.masses
         if kernel in ("delta", "gaussian"):
-            at_point: dict[Cell, Scalar] = defaultdict(Fraction)
+            at_point: dict[FeatureValues, Scalar] = defaultdict(Fraction)
             for point, mass in zip(self.points, masses, strict=True):
                 at_point[point] += mass
             diagonal = total(mass**2 for mass in at_point.values())
@@ -148,7 +148,7 @@ class MMD(Problem[MMDInputs]):
         } | ({"bandwidth": draw.integer(1, 3)} if kernel == "gaussian" else {})
 
 
-def _gaussian_pairs(at_point: Mapping[Cell, Scalar], bandwidth: Scalar) -> Scalar:
+def _gaussian_pairs(at_point: Mapping[FeatureValues, Scalar], bandwidth: Scalar) -> Scalar:
     """Σ c c′ exp(−‖x − x′‖²/2h²) over pairs of different points."""
     at_point = {point: mass for point, mass in at_point.items() if not (isinstance(mass, Fraction) and mass == 0)}
     points = Points(list(zip(*at_point, strict=True)), len(at_point))
@@ -156,7 +156,7 @@ def _gaussian_pairs(at_point: Mapping[Cell, Scalar], bandwidth: Scalar) -> Scala
     return points.gaussian_pairs(list(at_point.values()), -1 / (2 * bandwidth**2), exactly)
 
 
-def _by_distance(at_point: Mapping[Cell, Scalar], bandwidth: Scalar) -> Scalar:
+def _by_distance(at_point: Mapping[FeatureValues, Scalar], bandwidth: Scalar) -> Scalar:
     """With one exponential for each distinct distance."""
     limits.PAIRS.check(math.comb(len(at_point), 2))
     length = math.lcm(*(entry.denominator for point in at_point for entry in point))

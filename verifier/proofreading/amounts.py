@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from verifier.exact import PI, ZERO, E, Real, Scalar, Undecided, is_vector
 from verifier.exact.numbers.digits import decimal_places, decimal_text, is_long, magnitude, significant_text
+from verifier.exact.numbers.intervals import Interval
 from verifier.exact.numbers.rationals import Digits
-from verifier.exact.numbers.spans import Span
 from verifier.expressions import Node, Unreadable, plain, resolve
 from verifier.expressions.evaluation import work_out
 from verifier.expressions.terms import Term, constant
@@ -49,7 +49,7 @@ def stated_digits(node: Node) -> Digits | None:
     return digits_of(node)
 
 
-def amount_of(tree: Node, *, is_a_result: bool = False, pi: Span | None = None) -> Amount:
+def amount_of(tree: Node, *, is_a_result: bool = False, pi: Interval | None = None) -> Amount:
     """In a result, any decimal may be a rounding. Raises `Unreadable`, `Undefined` and `Undecided`.
 
     `pi` is a range for π, if it is taken for a symbol.
@@ -59,7 +59,7 @@ def amount_of(tree: Node, *, is_a_result: bool = False, pi: Span | None = None) 
         for part, digits in _numbers(tree)
         if may_be_rounded(digits, plain(part)) or (is_a_result and digits.unit < 1)
     ]
-    ranges = {id(part): Span(d.value - d.unit / 2, d.value + d.unit / 2) for part, d in roundings}
+    ranges = {id(part): Interval(d.value - d.unit / 2, d.value + d.unit / 2) for part, d in roundings}
     if pi is not None:
         ranges |= {id(part): pi for part in tree.walk() if part.kind == "name" and part.name == "pi"}
 
@@ -69,7 +69,7 @@ def amount_of(tree: Node, *, is_a_result: bool = False, pi: Span | None = None) 
     if is_vector(value := work_out(resolve(tree, _constant))) or not isinstance(value, int | Fraction | Real):
         raise Unreadable(Message("a single value"), 0)
     span = work_out(resolve(tree, _constant, substitute=widened)) if ranges else value
-    return Amount(value + ZERO, *((span.low, span.high) if isinstance(span, Span) else (value + ZERO,) * 2))
+    return Amount(value + ZERO, *((span.low, span.high) if isinstance(span, Interval) else (value + ZERO,) * 2))
 
 
 def _numbers(node: Node) -> Iterator[tuple[Node, Digits]]:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from verifier.messages import Message
-from verifier.proofreading.cells import Cell, Grid
+from verifier.proofreading.cells import Cell, NumberGrid
 from verifier.proofreading.findings import Found, Judgement
-from verifier.reading.documents.model import BREAK, Document, Table
+from verifier.reading.documents.model import BREAK, Document, TableSpans
 
 _RULE = re.compile(r"[^.。]*(?:\bbold|加粗|粗体)[^.。]*", re.IGNORECASE)
 _BEST = re.compile(r"\b(?:best|highest|lowest|largest|smallest)\b|最[好佳优高低]", re.IGNORECASE)
@@ -14,7 +14,7 @@ _QUALIFIED = re.compile(r"signific|within|among|exclud|except|second|group|block
 _REACH = 600
 
 
-def bold_in(grid: Grid, table: Table, document: Document) -> Iterator[Found]:
+def bold_in(grid: NumberGrid, table: TableSpans, document: Document) -> Iterator[Found]:
     """`Best` may be least or greatest, so a bold number is wrong only if it is neither."""
     spans = [span for row in table for span in row]
     above = document.prose[max(spans[0][0] - _REACH, 0) : spans[0][0]].strip().rpartition(BREAK)[2]

@@ -10,7 +10,7 @@ from verifier.exact import ZERO
 from verifier.exact.numbers.rationals import Digits, read_digits
 from verifier.expressions.spelling import PLAIN
 from verifier.proofreading.amounts import Amount
-from verifier.reading.documents.model import Document, Span, Table
+from verifier.reading.documents.model import Document, Span, TableSpans
 
 _NUMBER = r"[-+]?(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,18})?(?:\.\d{1,18})?(?<=\d)"
 _CELL = re.compile(rf"[€£¥]?({_NUMBER})(?:\\?%)?[*†‡]*(?:_?\{{?(?:±|\\pm)[\d.]+\}}?|\(({_NUMBER})\\?%\))?")
@@ -43,7 +43,7 @@ class Cell(NamedTuple):
 
 
 @dataclass
-class Grid:
+class NumberGrid:
     headers: list[str]
     labels: list[str]
     rows: list[list[Cell]]
@@ -53,7 +53,7 @@ class Grid:
         return [list(column) for column in zip(*self.rows, strict=True)]
 
 
-def grid_of(table: Table, document: Document) -> Grid | None:
+def grid_of(table: TableSpans, document: Document) -> NumberGrid | None:
     """The header is the last row above the first that has a number after its first cell."""
     rows = [row for row in ([_cell(span, document) for span in row] for row in table) if any(cell.text for cell in row)]
     first = next((i for i, row in enumerate(rows) if i and any(cell.digits for cell in row[1:])), None)
@@ -70,7 +70,7 @@ def grid_of(table: Table, document: Document) -> Grid | None:
         ]
         for row, label in zip(rows[first:], labels, strict=True)
     ]
-    return Grid(headers, labels, body)
+    return NumberGrid(headers, labels, body)
 
 
 def _lead(row: list[Cell]) -> list[Cell]:

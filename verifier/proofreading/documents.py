@@ -10,7 +10,7 @@ from verifier.proofreading.cells import grid_of
 from verifier.proofreading.findings import Found, Proofreading, Relation
 from verifier.proofreading.links import links_of
 from verifier.proofreading.shares import shares_in
-from verifier.proofreading.sheets import Sheet
+from verifier.proofreading.sheets import WorkingSheet
 from verifier.proofreading.statements import chains_in
 from verifier.proofreading.tables import relations_in
 from verifier.reading.discovery import PAGES, Discovery, files_under, is_page
@@ -127,7 +127,7 @@ def relations_of(document: Document, marks: Sequence[Span] = (), *, is_a_sheet: 
 def _found_in(document: Document, is_a_sheet: bool) -> Iterator[Found]:
     yield from shares_in(document)
     if is_a_sheet:
-        yield from Sheet().links_in(document)
+        yield from WorkingSheet().links_in(document)
         return
     for chain in chains_in(document):
         yield from links_of(chain)

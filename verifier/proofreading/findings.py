@@ -9,12 +9,12 @@ from verifier.reading.documents.model import Span
 from verifier.reading.source import SourceError
 from verifier.reading.tree import Place
 
-Grade = Literal["exact", "rounded", "loose", "wrong", "unread"]
-GRADES: tuple[Grade, ...] = ("exact", "rounded", "loose", "wrong", "unread")
+RelationVerdict = Literal["exact", "rounded", "loose", "wrong", "unread"]
+VERDICTS: tuple[RelationVerdict, ...] = ("exact", "rounded", "loose", "wrong", "unread")
 
 
 class Judgement(NamedTuple):
-    verdict: Grade
+    verdict: RelationVerdict
     actual: str = ""
     """The right value, in the style of the stated one."""
     message: str = ""
@@ -37,7 +37,7 @@ class Relation:
     place: Place
     kind: str
     text: str
-    verdict: Grade
+    verdict: RelationVerdict
     actual: str
     message: str
 

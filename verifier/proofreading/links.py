@@ -7,7 +7,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from verifier.exact import Undecided, Undefined
-from verifier.exact.numbers.spans import Span
+from verifier.exact.numbers.intervals import Interval
 from verifier.expressions import Node, Unreadable, plain
 from verifier.expressions.arithmetic import RELATIONS
 from verifier.expressions.tree import operation
@@ -22,9 +22,9 @@ from verifier.proofreading.amounts import (
     in_style,
     stated_digits,
 )
-from verifier.proofreading.findings import GRADES, Found, Judgement
+from verifier.proofreading.findings import VERDICTS, Found, Judgement
 from verifier.proofreading.readings import Readings, readings_of
-from verifier.proofreading.statements import Chain, Side
+from verifier.proofreading.statements import TextChain, TextSide
 
 _TWO_STATEMENTS = re.compile(r"\s*[-\d.,]+(?:\\?%)?(?:[\s~$]|\\[,;: ]|\\text\w*\{[^{}]*\})+\S")
 """The `50 ~~ b` of `a = 50 ~~ b = 7` ends one statement and starts another."""
@@ -36,17 +36,17 @@ _BEYOND_THE_GRAMMAR = re.compile(
 )
 _WORKING = re.compile(rf"\w.*[-+*/·^(²³π!]|√|{_BEYOND_THE_GRAMMAR.pattern}")
 _RESULT = re.compile(r"\s*[-$€£¥]*\.?\d")
-_OTHER_PIS = (Span(Fraction(1, 10**6), Fraction(1)), Span(Fraction(50), Fraction(10**12)))
+_OTHER_PIS = (Interval(Fraction(1, 10**6), Fraction(1)), Interval(Fraction(50), Fraction(10**12)))
 """π is also the symbol of a probability, and of a profit. A link that one of those could make true is not accused."""
 _FAILURES = (Unreadable, Undefined, Undecided, ZeroDivisionError, OverflowError)
 _UNREAD = Judgement("unread")
 _WRONG = Judgement("wrong")
 
 
-class Term(NamedTuple):
+class ArithmeticSide(NamedTuple):
     """A side that is arithmetic."""
 
-    side: Side
+    side: TextSide
     readings: Readings
 
     @property
@@ -68,7 +68,7 @@ class Term(NamedTuple):
         return bool(re.match(rf"\s*{re.escape(unit.removesuffix('s') or unit)}s?(?![A-Za-z/])", self.unit))
 
 
-def links_of(chain: Chain, *, names_have_values: bool = False) -> Iterator[Found]:
+def links_of(chain: TextChain, *, names_have_values: bool = False) -> Iterator[Found]:
     """A link is `unread` if it ends some working with a number, and nothing could be compared with that number."""
     found = list(_judged_links(chain))
     yield from found
@@ -78,16 +78,16 @@ def links_of(chain: Chain, *, names_have_values: bool = False) -> Iterator[Found
             yield Found("chain", (left.span[0], right.span[1]), _UNREAD, end=chain.end)
 
 
-def _is_a_calculation(left: Side, sign: str, right: Side, names_have_values: bool) -> bool:
+def _is_a_calculation(left: TextSide, sign: str, right: TextSide, names_have_values: bool) -> bool:
     if names_have_values and left.is_whole and right.is_whole:
         return bool(_WORKING.search(left.text) and _RESULT.match(right.text))
     working = _BEYOND_THE_GRAMMAR if left.is_whole and right.is_whole else _PARTLY_READ
     return bool(sign in "=≈" and working.search(left.text) and readings_of(right.text))
 
 
-def _judged_links(chain: Chain) -> Iterator[Found]:
+def _judged_links(chain: TextChain) -> Iterator[Found]:
     """Sides with symbols are passed over, so `3/4 = p = 0.75` is one link."""
-    earlier: list[Term] = []
+    earlier: list[ArithmeticSide] = []
     signs: list[str] = []
     if sum(bool(re.search(r"\d", side.text)) for side in chain.sides) < 2:
         return
@@ -97,7 +97,7 @@ def _judged_links(chain: Chain) -> Iterator[Found]:
             if sign not in "=≈" or _TWO_STATEMENTS.match(side.text):
                 earlier = []
             continue
-        term = Term(side, readings)
+        term = ArithmeticSide(side, readings)
         is_direct = len(signs) == 1
         if earlier and (is_direct or set(signs) <= {"=", "≈"}):
             sign = "≈" if "≈" in signs else sign
@@ -108,7 +108,7 @@ def _judged_links(chain: Chain) -> Iterator[Found]:
         earlier, signs = [*earlier, term] if set(signs) <= {"=", "≈"} else [term], []
 
 
-def _link(earlier: Sequence[Term], sign: str, right: Term, *, is_sure: bool) -> Judgement | None:
+def _link(earlier: Sequence[ArithmeticSide], sign: str, right: ArithmeticSide, *, is_sure: bool) -> Judgement | None:
     left = earlier[-1]
     judgement = judged(left, sign, right)
     # A side that goes on from an earlier one is not blamed for a slip or a rounding in between.
@@ -125,7 +125,7 @@ def _link(earlier: Sequence[Term], sign: str, right: Term, *, is_sure: bool) -> 
     return judgement
 
 
-def judged(left: Term, sign: str, right: Term) -> Judgement:
+def judged(left: ArithmeticSide, sign: str, right: ArithmeticSide) -> Judgement:
     is_a_conversion = bool(left.readings.unit and not left.readings.inner_units) and not right.is_in(left.readings.unit)
     if left.is_a_number and not right.is_a_number and sign in "=≈":
         left, right = right, left
@@ -149,7 +149,7 @@ def judged(left: Term, sign: str, right: Term) -> Judgement:
     return _UNREAD if first is None or is_in_doubt or _holds_for_another_pi(left, sign, right) else first
 
 
-def _holds_for_another_pi(left: Term, sign: str, right: Term) -> bool:
+def _holds_for_another_pi(left: ArithmeticSide, sign: str, right: ArithmeticSide) -> bool:
     if not re.search("pi|π", left.side.text + right.side.text):
         return False
     one, other = (own.readings.ways[0].tree for own in (left, right))
@@ -167,7 +167,7 @@ def _may_hold(left: Amount, sign: str, right: Amount) -> bool:
     return left.low <= right.high and right.low <= left.high
 
 
-def _mixes_units(left: Term, right: Term) -> bool:
+def _mixes_units(left: ArithmeticSide, right: ArithmeticSide) -> bool:
     inner = left.readings.inner_units | right.readings.inner_units
     if not inner or all(map(right.is_in, {*inner, left.readings.unit} - {""})):
         return False
@@ -175,19 +175,19 @@ def _mixes_units(left: Term, right: Term) -> bool:
     return not (is_a_product and units.need_no_conversion({*inner, left.readings.unit}, right.stated_unit))
 
 
-def _lacks_a_conversion(left: Term, right: Term) -> bool:
+def _lacks_a_conversion(left: ArithmeticSide, right: ArithmeticSide) -> bool:
     ours = {*left.readings.inner_units, left.readings.unit} - {""}
     return bool(ours) and right.is_a_number and units.lacks_a_conversion(ours, right.stated_unit, left.side.text)
 
 
-def _of_trees(one: Node, sign: str, other: Node, left: Term, right: Term) -> Judgement:
+def _of_trees(one: Node, sign: str, other: Node, left: ArithmeticSide, right: ArithmeticSide) -> Judgement:
     """Intervals and other vectors go entry by entry."""
     is_same_kind = one.bare.kind == other.bare.kind
     ours, theirs = (_entries(tree.bare, as_ends=not is_same_kind) for tree in (one, other))
     if len(ours) != len(theirs) or (len(ours) > 1 and sign not in "=≈"):
         return _UNREAD
     found = [_of_numbers(a, sign, b, left, right) for a, b in zip(ours, theirs, strict=True)]
-    worst = max(found, key=lambda judgement: GRADES.index(judgement.verdict))
+    worst = max(found, key=lambda judgement: VERDICTS.index(judgement.verdict))
     if len(found) == 1:
         return worst
     actual = [judgement.actual for judgement in found]
@@ -204,7 +204,7 @@ def _entries(tree: Node, *, as_ends: bool) -> list[Node]:
     return [tree.children[0] if tree.kind == "rounded" else tree]
 
 
-def _of_numbers(one: Node, sign: str, other: Node, left: Term, right: Term) -> Judgement:
+def _of_numbers(one: Node, sign: str, other: Node, left: ArithmeticSide, right: ArithmeticSide) -> Judgement:
     if sign in RELATIONS:
         return _inequality(one, sign, other)
     amount, stated = amount_of(one), stated_digits(other)

@@ -45,7 +45,7 @@ _KNOWN_WORDS = re.compile(
 )
 
 
-class Reading(NamedTuple):
+class Way(NamedTuple):
     tree: Node
     understood: str = ""
     """What has to be understood for it, if it is not what is written."""
@@ -54,7 +54,7 @@ class Reading(NamedTuple):
 class Readings(NamedTuple):
     """There are no `ways` if it is arithmetic that cannot be read."""
 
-    ways: list[Reading]
+    ways: list[Way]
     unit: str = ""
     inner_units: frozenset[str] = frozenset()
 
@@ -92,15 +92,15 @@ def _spelt_out(text: str) -> Iterator[str]:
     yield _MIXED_NUMBER.sub(r"\1*\2", text)
 
 
-def _ways(text: str) -> Iterator[Reading]:
+def _ways(text: str) -> Iterator[Way]:
     with suppress(Unreadable, RecursionError):
         tree = parse_formula(text)
         for part in tree.walk():
             digits_of(part)  # It refuses a number that is past a limit.
-        yield Reading(tree)
+        yield Way(tree)
         for rewrite, understood in _REWRITINGS:
             if (other := _everywhere(rewrite, tree, text)) != tree:
-                yield Reading(other, understood)
+                yield Way(other, understood)
 
 
 def _everywhere(rewrite: Callable[[Node, str], Node], node: Node, text: str) -> Node:

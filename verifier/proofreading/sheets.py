@@ -8,10 +8,10 @@ from verifier.exact import Undecided, Undefined
 from verifier.exact.numbers.digits import is_long
 from verifier.expressions import Unreadable, plain
 from verifier.proofreading.amounts import amount_of
-from verifier.proofreading.findings import GRADES, Found, Judgement
+from verifier.proofreading.findings import VERDICTS, Found, Judgement
 from verifier.proofreading.links import links_of
 from verifier.proofreading.readings import readings_of
-from verifier.proofreading.statements import Chain, as_plain, chains_in_prose, chains_of
+from verifier.proofreading.statements import TextChain, as_plain, chains_in_prose, chains_of
 from verifier.proofreading.units import SI_UNIT, UNIT_WORD, is_a_unit, with_units_set
 from verifier.reading.documents.model import Document, Span
 
@@ -50,7 +50,7 @@ _QUESTION = re.compile(
 _UNIT_IN_BRACKETS = re.compile(r"(?<=\d)\(((?:[平立]方)?[^\W\x00-\u4dff万亿]{1,2})\)")
 
 
-class Sheet:
+class WorkingSheet:
     def __init__(self) -> None:
         self._worked = dict(_CONSTANTS)
         self._stated = dict(_CONSTANTS)
@@ -59,7 +59,7 @@ class Sheet:
         """Those that may accuse. A new question may mean something else by the letters of an earlier one."""
         self._above_the_questions: dict[str, str] | None = None
         self._found: dict[Span, Found] = {}
-        self._equations: list[Chain] = []
+        self._equations: list[TextChain] = []
         """The chains that give no name a value, since the last one that did."""
 
     def links_in(self, document: Document) -> list[Found]:
@@ -81,16 +81,16 @@ class Sheet:
         shared = self._above_the_questions = self._above_the_questions or self._sure
         self._sure = {name: value for name, value in shared.items() if self._stated[name] == value}
 
-    def _links(self, chain: Chain) -> list[Found]:
+    def _links(self, chain: TextChain) -> list[Found]:
         first = chain.sides[0]
         lead = _LEAD.match(first.text)
         assert lead is not None
         head = first._replace(text=first.text[lead.end() :], span=(first.span[0] + lead.end(), first.span[1]))
         name = self._name_in(head.text.strip()) if chain.signs[0] in "=≈" else None
         if not name:
-            self._equations.append(equation := Chain([head, *chain.sides[1:]], chain.signs))
+            self._equations.append(equation := TextChain([head, *chain.sides[1:]], chain.signs))
             return _best_links(*self._readings(equation))
-        chain = Chain(chain.sides[1:], chain.signs[1:])
+        chain = TextChain(chain.sides[1:], chain.signs[1:])
         stated, worked, sure = self._readings(chain)
         count = next((i for i, sign in enumerate(chain.signs) if sign not in "=≈"), len(chain.signs)) + 1
         _assign(self._worked, name, [_value(side.text) for side in worked.sides[:count]])
@@ -103,7 +103,7 @@ class Sheet:
         self._solve_for(name)
         return _best_links(stated, worked, sure)
 
-    def _readings(self, chain: Chain) -> tuple[Chain, Chain, Chain]:
+    def _readings(self, chain: TextChain) -> tuple[TextChain, TextChain, TextChain]:
         """Once m has a value, `5 m` may be five metres or a product, so each reading takes one of those too."""
         return (
             _with_values(chain, self._stated, prefers_units=True),
@@ -135,7 +135,7 @@ class Sheet:
         return _key(text) if _NAME.fullmatch(text) or _WORDS.fullmatch(text) else None
 
 
-def _best_links(*readings: Chain) -> list[Found]:
+def _best_links(*readings: TextChain) -> list[Found]:
     """A link is wrong only if it is so on every reading."""
     different = [chain for place, chain in enumerate(readings) if chain not in readings[:place]]
     verdicts: dict[Span, list[Found]] = {}
@@ -144,7 +144,7 @@ def _best_links(*readings: Chain) -> list[Found]:
             verdicts.setdefault(link.span, []).append(link)
     best = []
     for links in verdicts.values():
-        link = min(links, key=lambda own: GRADES.index(own.judgement.verdict))
+        link = min(links, key=lambda own: VERDICTS.index(own.judgement.verdict))
         is_sure = sum(own.judgement.verdict == "wrong" for own in links) == len(different)
         best.append(link if is_sure else _unaccused(link))
     return best
@@ -166,7 +166,7 @@ def _key(name: str) -> str:
     return "".join(name.split())
 
 
-def _with_values(chain: Chain, values: dict[str, str], *, prefers_units: bool) -> Chain:
+def _with_values(chain: TextChain, values: dict[str, str], *, prefers_units: bool) -> TextChain:
     def value(name: re.Match[str]) -> str:
         before, (head, bracket, rest) = name.string[: name.start()], name[0].partition("(")
         is_after_a_number = before.rstrip(" ")[-1:].isdigit()

@@ -59,7 +59,7 @@ _WORD_AFTER = re.compile(
 )
 
 
-class Side(NamedTuple):
+class TextSide(NamedTuple):
     text: str
     span: Span
     is_whole: bool = True
@@ -68,8 +68,8 @@ class Side(NamedTuple):
     """The prose that follows it, which may start with its unit."""
 
 
-class Chain(NamedTuple):
-    sides: list[Side]
+class TextChain(NamedTuple):
+    sides: list[TextSide]
     signs: list[str]
     is_prose: bool = False
     end: int = 0
@@ -81,7 +81,7 @@ def as_plain(text: str) -> str:
     return re.sub(r"(?<=\d)又(?=\d+/\d)", " ", text.translate(PLAIN))
 
 
-def chains_in(document: Document) -> Iterator[Chain]:
+def chains_in(document: Document) -> Iterator[TextChain]:
     text, pieces, reached = as_plain(document.prose), [], 0
     for first, last in (formula.whole for formula in document.formulas):
         is_display = not re.match(r"\$[^$]|\\\(", text[first : first + 2])
@@ -94,14 +94,16 @@ def chains_in(document: Document) -> Iterator[Chain]:
     yield from chains_in_prose(text, "".join([*pieces, text[reached:]]), (0, len(text)))
 
 
-def _chains_in_typewriter(text: str, offset: int) -> Iterator[Chain]:
+def _chains_in_typewriter(text: str, offset: int) -> Iterator[TextChain]:
     """`44 days * 8960 / 171 = 2305 days` is no code in any language, but arithmetic in another typeface."""
     for chain in () if re.search(r"[;<>&|^!#]|==|//", text) else chains_of(text, 0, len(text)):
-        sides = [Side(with_units_set(own), (offset + start, offset + end)) for own, (start, end), _, _ in chain.sides]
-        yield Chain(sides, chain.signs, is_prose=True)
+        sides = [
+            TextSide(with_units_set(own), (offset + start, offset + end)) for own, (start, end), _, _ in chain.sides
+        ]
+        yield TextChain(sides, chain.signs, is_prose=True)
 
 
-def chains_in_prose(text: str, masked: str, span: Span) -> Iterator[Chain]:
+def chains_in_prose(text: str, masked: str, span: Span) -> Iterator[TextChain]:
     """An inline formula is read together with any arithmetic beside it."""
     for stretch in _STRETCH.finditer(masked, *span):
         if len(stretch[0]) < 3 or not re.search(_RELATION, text[stretch.start() : stretch.end()]):
@@ -148,13 +150,13 @@ def _parts_of_stretch(text: str, masked: str, start: int, end: int) -> Iterator[
     return ((first + 1, last) for first, last in pairwise(edges) if masked[first + 1 : last].strip())
 
 
-def chains_of(text: str, start: int, end: int) -> Iterator[Chain]:
+def chains_of(text: str, start: int, end: int) -> Iterator[TextChain]:
     """Those of one formula. A row that starts with a relation or an operator goes on from the row above."""
     formula = _LAYOUT.sub(lambda layout: " " * len(layout[0]), text[start:end])
     if _OTHER_ARITHMETIC.search(text, start, end + 12):
         return
     has_columns, is_a_table = bool(_COLUMNS.search(formula)), "{array}" in text[start:end]
-    chain, depth, first = Chain([], []), 0, 0
+    chain, depth, first = TextChain([], []), 0, 0
     for piece in (*_PIECE.finditer(formula), None):
         kind, (at, until) = (piece.lastgroup, piece.span()) if piece else ("stop", (len(formula),) * 2)
         if kind == "gap" and is_a_table and "\\\\" in formula[at:until] and not chain.signs:
@@ -166,14 +168,14 @@ def chains_of(text: str, start: int, end: int) -> Iterator[Chain]:
             or (kind == "gap" and _joins(formula, piece, has_columns))
         ):
             continue
-        chain.sides.append(Side(formula[first:at], (start + first, start + at)))
+        chain.sides.append(TextSide(formula[first:at], (start + first, start + at)))
         first = until
         if piece and kind == "relation":
             chain.signs.append(_SIGNS.get(piece[0][:3], piece[0] if piece[0][0] in "<>=" else "≈"))
             continue
         if chain.signs:
             yield chain
-        chain = Chain([], [])
+        chain = TextChain([], [])
 
 
 def _joins(formula: str, gap: re.Match[str], has_columns: bool) -> bool:

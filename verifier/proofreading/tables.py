@@ -9,7 +9,7 @@ from typing import NamedTuple
 from verifier.exact import total
 from verifier.messages import Message
 from verifier.proofreading.amounts import Amount, compared, explained
-from verifier.proofreading.cells import Cell, Grid
+from verifier.proofreading.cells import Cell, NumberGrid
 from verifier.proofreading.findings import Found, Judgement
 
 _UNIT = r"(?: ?[(\[][^()\[\]=]{1,12}[)\]])?"
@@ -41,7 +41,7 @@ class _Trial(NamedTuple):
         return self.judgement.verdict not in ("wrong", "unread")
 
 
-def relations_in(grid: Grid) -> Iterator[Found]:
+def relations_in(grid: NumberGrid) -> Iterator[Found]:
     """A cell that fits its row is not blamed for a slip elsewhere in its column, nor the other way round."""
     found = list(_relations(grid))
     sound = {own.span for own in found if own.judgement.verdict in ("exact", "rounded")}
@@ -61,7 +61,7 @@ def _is_a_summary(head: str) -> bool:
     return bool(_TOTAL.fullmatch(head) or _MEAN.fullmatch(head) or _CHANGE.search(head))
 
 
-def _relations(grid: Grid) -> Iterator[Found]:
+def _relations(grid: NumberGrid) -> Iterator[Found]:
     for lines, heads in ((grid.rows, grid.headers), (grid.columns, grid.labels)):
         for target, head in enumerate(heads):
             rules = list(_rules(head, target, heads, lines))

@@ -51,7 +51,7 @@ class Side:
     """One side of an equals sign. It is `marked` if a `≈` makes it a rounding."""
 
     node: Node
-    marked: bool = False
+    claims_rounding: bool = False
 
 
 @dataclass(frozen=True)
@@ -181,13 +181,13 @@ class Answer:
         out_of_order = Unreadable(reason, len(text) - len(text[nodes[-1].end :].lstrip()))
         if any(sign == "≈" for sign, _ in relations):
             raise out_of_order
-        marked = [False] * len(nodes)
+        claims_rounding = [False] * len(nodes)
         for i in (i for i, sign in enumerate(signs) if sign == "≈"):
             is_left = digits_of(nodes[i]) is not None and digits_of(nodes[i + 1]) is None
-            marked[i if is_left else i + 1] = True
+            claims_rounding[i if is_left else i + 1] = True
         is_alone = len(nodes) == 1 and bool(relations)
         labels = labels_of(nodes[0]) if signs or is_alone else ()
-        return Chain(list(map(Side, nodes, marked)), labels, relations, out_of_order if is_alone else None)
+        return Chain(list(map(Side, nodes, claims_rounding)), labels, relations, out_of_order if is_alone else None)
 
 
 def _is_misspelt(application: re.Match[str]) -> bool:

@@ -17,7 +17,7 @@ from verifier.reading import precision
 from verifier.reading.answers import Answer
 from verifier.reading.placeholders import Placeholders
 from verifier.reading.precision import Precision
-from verifier.reading.questions import Part, read_about, read_parts
+from verifier.reading.questions import ExercisePart, read_about, read_parts
 from verifier.reading.source import Source, SourceError
 from verifier.reading.tree import Fields, Items, Place, Text, Tree, bound, place_of, text_of
 from verifier.reading.yaml_tree import read_documents, with_keyboard_advice
@@ -111,7 +111,7 @@ class Case:
     ranges: Mapping[str, Range] = field(default_factory=dict)
     claims: list[Claim] = field(default_factory=list)
     question: OwnText = field(default_factory=OwnText)
-    parts: Mapping[str, Part] = field(default_factory=dict)
+    parts: Mapping[str, ExercisePart] = field(default_factory=dict)
     shown_at: Place | None = None
     """Where a page points to this case, if the claims are that page's."""
     is_answered: bool = False

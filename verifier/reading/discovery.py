@@ -21,19 +21,19 @@ _CASE_KEY = re.compile(r"""(?im)(?:^[^\w\n]*|[{,]\s*["']?)(problem|given|define|
 _PROBLEM = re.compile(r'"problem"\s*:\s*"[A-Za-z_-]+"\s*,\s*"\w+"\s*:\s*\{')
 _RECORD = re.compile(r'"format"\s*:\s*"verifier-record"')
 
-Found = Case | SourceError
+CaseOrError = Case | SourceError
 
 
 @dataclass
 class Discovery:
-    files: dict[Path, list[Found]] = field(default_factory=dict)
+    files: dict[Path, list[CaseOrError]] = field(default_factory=dict)
     """The cases and errors of each file that has any."""
     records: list[Path] = field(default_factory=list)
     skipped: list[Path] = field(default_factory=list)
     included: set[Path] = field(default_factory=set)
 
     @property
-    def cases(self) -> list[Found]:
+    def cases(self) -> list[CaseOrError]:
         """A case needs no claims if a page points to it, and a pointer needs no marks if its page has others."""
         found = [case for cases in self.files.values() for case in cases]
         pointed_to = {_origin(case) for case in found if isinstance(case, Case) and case.shown_at}
@@ -63,7 +63,7 @@ def page_of(source: Source) -> "Page":
     return page
 
 
-def cases_in(source: Source) -> list[Found]:
+def cases_in(source: Source) -> list[CaseOrError]:
     """A page may have none."""
     try:
         return page_of(source).cases if is_page(source.path) else read_cases(source)
@@ -71,7 +71,7 @@ def cases_in(source: Source) -> list[Found]:
         return [error]
 
 
-def find_cases(paths: Iterable[Path], *, skip_others: bool = False) -> list[Found]:
+def find_cases(paths: Iterable[Path], *, skip_others: bool = False) -> list[CaseOrError]:
     """The cases in files, pages and folders, for a job that has no use for records."""
     return discover(paths, skip_others=skip_others, with_records=False).cases
 

@@ -12,7 +12,7 @@ from verifier.reading.documents import numbers
 from verifier.reading.documents.formats import read_document
 from verifier.reading.documents.model import Document, Note, Span
 from verifier.reading.marks import Mark, claims_of
-from verifier.reading.signs import Block, Pointer, markdown_signs, tex_signs
+from verifier.reading.signs import CaseBlock, Pointer, markdown_signs, tex_signs
 from verifier.reading.source import Source, SourceError
 from verifier.reading.tree import Place
 
@@ -50,7 +50,7 @@ class Page:
         for sign in tex_signs(document) if document.is_tex else markdown_signs(document):
             if isinstance(sign, Pointer):
                 self._point(sign)
-            elif isinstance(sign, Block):
+            elif isinstance(sign, CaseBlock):
                 self.cases += sign.cases
                 self._current.append((sign.offset, sign.cases[-1]))
             elif sign.kind == "mark":

@@ -11,7 +11,7 @@ from verifier.values.errors import InputError, at, nearest, refusal
 
 
 @dataclass(frozen=True)
-class Part:
+class ExercisePart:
     prompt: OwnText = field(default_factory=OwnText)
     points: Scalar = ONE
     unit: OwnText = field(default_factory=OwnText)
@@ -23,7 +23,7 @@ def read_about(raw: Any) -> dict[str, OwnText]:
     return kinds.mapping_of(kinds.own_text)(raw) if raw else {}
 
 
-def read_parts(raw: object, stated: Sequence[str], fill: Callable[[OwnText], OwnText]) -> dict[str, Part]:
+def read_parts(raw: object, stated: Sequence[str], fill: Callable[[OwnText], OwnText]) -> dict[str, ExercisePart]:
     if raw != "" and not isinstance(raw, Mapping):
         raise refusal(raw, "lines such as `risk: {prompt: What is the risk?, points: 2}`")
     parts = {}
@@ -37,7 +37,7 @@ def read_parts(raw: object, stated: Sequence[str], fill: Callable[[OwnText], Own
                 points = kinds.nonnegative(keys.get("points", 1))
             with at("unit"):
                 unit = kinds.own_text(keys.get("unit", ""))
-            parts[str(name)] = Part(fill(kinds.own_text(keys.get("prompt", ""))), points, unit)
+            parts[str(name)] = ExercisePart(fill(kinds.own_text(keys.get("prompt", ""))), points, unit)
     return parts
 
 

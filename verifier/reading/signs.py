@@ -37,7 +37,7 @@ class Pointer(NamedTuple):
     target: str
 
 
-class Block(NamedTuple):
+class CaseBlock(NamedTuple):
     offset: int
     cases: list[Case | SourceError]
 
@@ -112,7 +112,7 @@ def _is_addressed(comment: str) -> bool:
     return bool(is_case or is_misspelt or re.match(r"verifier\s*([:：=]|\S*$|.*\.ya?ml)", comment, re.IGNORECASE))
 
 
-def markdown_signs(document: Document) -> Iterator[Note | Pointer | Block]:
+def markdown_signs(document: Document) -> Iterator[Note | Pointer | CaseBlock]:
     """Raises `SourceError`."""
     source = document.source
     signs = sorted(_signs(source.text), key=lambda sign: sign.start)
@@ -120,7 +120,7 @@ def markdown_signs(document: Document) -> Iterator[Note | Pointer | Block]:
     for sign in pending:
         offset, place = document.offset_of(sign.start), place_in(source, sign.start, sign.end)
         if sign.kind == "block":
-            yield Block(offset, _cases_in_block(sign.text, place, document))
+            yield CaseBlock(offset, _cases_in_block(sign.text, place, document))
             continue
         _require_well_formed(place)
         if sign.kind == "pointer":

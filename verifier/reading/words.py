@@ -14,15 +14,15 @@ from verifier.reading.tree import Fields, Items, Tree
 
 
 @dataclass(frozen=True)
-class Words:
+class TypedLabels:
     """A label, or a list of them. `listed` are its entries if YAML has parted them already."""
 
     text: str
-    listed: Sequence["Words"] | None = None
+    listed: Sequence["TypedLabels"] | None = None
     is_set: bool = False
 
     @classmethod
-    def of(cls, typed: Tree | str) -> "Words":
+    def of(cls, typed: Tree | str) -> "TypedLabels":
         if isinstance(typed, Items | Fields):
             return cls("", list(map(cls.of, typed)), isinstance(typed, Fields))
         return cls(str(typed), is_set=typed.startswith("{"))
@@ -41,19 +41,21 @@ class Words:
         return self.text.isidentifier() and self.text.casefold() not in KEYWORDS
 
     @cached_property
-    def inside(self) -> "Words":
+    def inside(self) -> "TypedLabels":
         is_bracketed = self.text[:1] + self.text[-1:] in ("[]", "()", "{}", "（）", "【】")
-        return Words(self.text[1:-1] if is_bracketed else self.text)
+        return TypedLabels(self.text[1:-1] if is_bracketed else self.text)
 
     @cached_property
-    def lists(self) -> list["Words"]:
+    def lists(self) -> list["TypedLabels"]:
         """Those of a list of lists."""
-        return list(map(Words.of, re.findall(r"[\[({][^\[\]{}()]*[\]})]|[^,，\s][^,，]*", self.inside.text)))
+        return list(map(TypedLabels.of, re.findall(r"[\[({][^\[\]{}()]*[\]})]|[^,，\s][^,，]*", self.inside.text)))
 
     @cached_property
-    def entries(self) -> list["Words"]:
+    def entries(self) -> list["TypedLabels"]:
         text = self.inside.text.strip()
-        return [Words(label.strip()) for label in re.split(r"[,，、]\s*|\n", text)] if text not in ("", "∅") else []
+        return (
+            [TypedLabels(label.strip()) for label in re.split(r"[,，、]\s*|\n", text)] if text not in ("", "∅") else []
+        )
 
     @cached_property
     def run(self) -> list[str]:
@@ -68,15 +70,17 @@ class Words:
 
 @dataclass(frozen=True)
 class WordedAnswer:
-    whole: Words
-    as_typed: Sequence[Words]
+    whole: TypedLabels
+    as_typed: Sequence[TypedLabels]
     """The sides of its equals signs."""
-    without_latex: Sequence[Words]
+    without_latex: Sequence[TypedLabels]
 
     @classmethod
     def of(cls, typed: Tree | str) -> "WordedAnswer":
         if not isinstance(typed, str):
-            return cls(whole := Words.of(typed), [whole], [whole])
+            return cls(whole := TypedLabels.of(typed), [whole], [whole])
         text = without_lead(typed).strip()
-        sides = ([Words.of(side.strip()) for side in own.rstrip("。").split("=")] for own in (text, plain_label(text)))
-        return cls(Words.of(text), *sides)
+        sides = (
+            [TypedLabels.of(side.strip()) for side in own.rstrip("。").split("=")] for own in (text, plain_label(text))
+        )
+        return cls(TypedLabels.of(text), *sides)

@@ -13,7 +13,7 @@ from verifier.expressions import Node, Unreadable, parse, plain
 from verifier.messages import OwnText
 from verifier.reading.cases import Claim
 from verifier.reporting.authored import line_of
-from verifier.reporting.document import Block, Bullets, Code, Grid, Line, Math, Paragraph, Strong
+from verifier.reporting.document import Block, Bullets, Code, Line, Math, Paragraph, Strong, TableBlock
 from verifier.reporting.givens import input_symbol
 from verifier.reporting.typesetting import Typesetter, without_stop
 from verifier.reporting.values import Solved, solve
@@ -118,7 +118,7 @@ class Answers:
             return [self.words.phrase(solved.obstacle or solved.value)]
         return self.setter.stated(symbol_of(solved.quantity) if solved.quantity else None, solved.value)
 
-    def _side_by_side(self, title: str, members: Sequence[Solved]) -> Iterator[Grid]:
+    def _side_by_side(self, title: str, members: Sequence[Solved]) -> Iterator[TableBlock]:
         cells = {(self._owner(solved)[-1], solved.name.partition("].")[2]): solved for solved in members}
         self.tabulated |= {solved.quantity.path for solved in members if solved.quantity}
         labels = list(dict.fromkeys(key for key, _ in cells))
@@ -130,7 +130,7 @@ class Answers:
                 found = [cells.get((label, name)) or solve(self.domain, f"{prefix}[{label}].{name}") for label in shown]
                 self.tabulated |= {solved.quantity.path for solved in found if solved and solved.quantity}
                 body.append([row_title(example, self.setter), *(self.setter.line(s.value) if s else [] for s in found)])
-            yield Grid([[[without_stop(title)], *([str(label)] for label in shown)], *body])
+            yield TableBlock([[[without_stop(title)], *([str(label)] for label in shown)], *body])
 
     def _bound(self, claim: Claim) -> Line:
         verdict = decide(claim, self.domain).verdict

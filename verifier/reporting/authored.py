@@ -10,7 +10,18 @@ from verifier.explaining.language import Words
 from verifier.expressions import Unreadable
 from verifier.expressions.typeset import MATHEMATICS, formula_in
 from verifier.messages import OwnText
-from verifier.reporting.document import Block, Bullets, Code, Emphasis, Grid, Line, Math, Paragraph, Strong, Working
+from verifier.reporting.document import (
+    Block,
+    Bullets,
+    Code,
+    Emphasis,
+    Line,
+    Math,
+    Paragraph,
+    Strong,
+    TableBlock,
+    Working,
+)
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -86,7 +97,7 @@ class _Markup:
         elif node.type == "ordered_list":
             yield from (Paragraph([f"{item.info}{item.markup} ", *self.spans(item)]) for item in node.children)
         elif node.type == "table":
-            yield Grid(
+            yield TableBlock(
                 [[list(self.spans(cell)) for cell in row.children] for part in node.children for row in part.children]
             )
         else:

@@ -10,14 +10,14 @@ from verifier.expressions import Node, evaluate, expression_of, plain
 from verifier.expressions.forms import Axis, Form
 from verifier.expressions.functions import FUNCTIONS
 from verifier.expressions.symbols import symbol_of_name
-from verifier.expressions.terms import Choice, Entrywise, Term
+from verifier.expressions.terms import Conditional, Entrywise, Term
 from verifier.expressions.tree import operation
 from verifier.worksheet.formulas import resolved
 from verifier.worksheet.names import follow, is_named
 from verifier.worksheet.problem import AnyProblem
 from verifier.worksheet.symbols import symbol_of
 
-Numbers = Callable[[Node], Node | None]
+Replacement = Callable[[Node], Node | None]
 """What to put in the place of a part that has a single value, or None to go on into that part."""
 
 _SERIES = ("sum", "mean", "prod")
@@ -55,7 +55,7 @@ class BookFormulas:
             return False
         is_algebra = any(sign in ("@", "·") for sign in node.signs) or any(self.form(c).is_row for c in node.children)
         is_listed = node.kind == "call" and FUNCTIONS[node.text].takes_a_list and len(node.children) > 1
-        return isinstance(self.term(node), Entrywise | Choice) and not is_algebra and not is_listed
+        return isinstance(self.term(node), Entrywise | Conditional) and not is_algebra and not is_listed
 
     def vectors_in(self, node: Node) -> Iterator[Node]:
         """Those that an entrywise formula takes its entries from."""
@@ -88,7 +88,7 @@ class BookFormulas:
             return name
         return (quantity.sheet.run is self.sheet.run and symbol_of(quantity)) or symbol_of_name(name.text)
 
-    def whole(self, node: Node, numbers: Numbers = lambda _: None) -> Node:
+    def whole(self, node: Node, numbers: Replacement = lambda _: None) -> Node:
         if node.kind != "keyword" and not self.form(node).axes and (number := numbers(node)):
             return number
         if node.kind == "name":
@@ -114,7 +114,7 @@ class BookFormulas:
                 signs[i] = "⊙"
         return tuple(signs)
 
-    def entry(self, node: Node, axis: Axis, numbers: Numbers = lambda _: None) -> Node:
+    def entry(self, node: Node, axis: Axis, numbers: Replacement = lambda _: None) -> Node:
         """One entry of a vector, in a formula whose index runs along the axis."""
         if not self.form(node).axes:
             return self._under(self.index(axis), node, numbers)
@@ -131,14 +131,14 @@ class BookFormulas:
             return index
         return Node("indexed", (whole, index))
 
-    def _under(self, index: Node, node: Node, numbers: Numbers) -> Node:
+    def _under(self, index: Node, node: Node, numbers: Replacement) -> Node:
         self._bound.append(index)
         try:
             return self.whole(node, numbers)
         finally:
             self._bound.pop()
 
-    def _series(self, call: Node, numbers: Numbers) -> Node:
+    def _series(self, call: Node, numbers: Replacement) -> Node:
         (body,), (axis,) = call.children, self.form(call.children[0]).axes
         index, labels = self.index(axis), axis.labels
         ends = (labels[0], labels[-1]) if isinstance(labels, range) else ()

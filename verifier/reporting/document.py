@@ -63,7 +63,7 @@ class Working:
 
 
 @dataclass(frozen=True)
-class Grid:
+class TableBlock:
     rows: Sequence[Sequence[Line]]
     has_header: bool = True
 
@@ -75,4 +75,4 @@ class Picture:
     steps: Sequence[str] = ()
 
 
-Block = Heading | Paragraph | Bullets | Working | Grid | Picture
+Block = Heading | Paragraph | Bullets | Working | TableBlock | Picture

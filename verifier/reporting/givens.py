@@ -14,7 +14,7 @@ from verifier.expressions.symbols import symbol_of_name
 from verifier.messages import Message
 from verifier.reading.placeholders import typed_text
 from verifier.reporting.authored import blocks_of, line_of
-from verifier.reporting.document import Block, Bullets, Grid, Line, Math, Paragraph, with_math
+from verifier.reporting.document import Block, Bullets, Line, Math, Paragraph, TableBlock, with_math
 from verifier.reporting.typesetting import Typesetter, equation
 from verifier.tables import Table
 from verifier.tables.frames import is_table
@@ -94,7 +94,7 @@ class _Statement:
             yield from [Paragraph([words("You are also given:")])] if as_list else ()
             yield Bullets(items)
 
-    def grids(self, name: str) -> Iterator[Grid]:
+    def grids(self, name: str) -> Iterator[TableBlock]:
         """A table on its side, as a textbook prints a few records. Each stretch of it has the headers again."""
         table, raw = self.given.tables.get(name), self.given.raw.get(name)
         if not isinstance(table, Table) or len(table) > (MOST_ROWS if self.setter.full else _USUAL_ROWS):
@@ -108,7 +108,7 @@ class _Statement:
             if folded(str(header)) in {*table.used, *table.time_columns}
         ]
         for start in range(1, len(used[0]) if used else 0, _ROWS_PER_GRID):
-            yield Grid(
+            yield TableBlock(
                 [[[cell] for cell in (row[0], *row[start : start + _ROWS_PER_GRID])] for row in used], has_header=False
             )
 

@@ -8,7 +8,7 @@ from verifier.explaining.language import ENGLISH
 from verifier.explaining.results import CaseResult, Report
 from verifier.reading.mappings import read_mapping
 from verifier.reading.source import SourceError
-from verifier.reporting.document import Block, Grid, Line, Paragraph, Strong
+from verifier.reporting.document import Block, Line, Paragraph, Strong, TableBlock
 from verifier.reporting.formats import html
 from verifier.reporting.solution import Solution
 from verifier.reporting.terminal import SHORT_REPORT, Terminal
@@ -37,4 +37,4 @@ def _case_blocks(checked: CaseResult, show_all: bool) -> Iterator[Block]:
     for titles, results in terminal.tables(shown):
         cells = [(*terminal.cells(result)[1:], " ".join(result.notes)) for result in results]
         rows: list[list[Line]] = [[[cell] for cell in row] for row in [(*titles[1:], ""), *cells]]
-        yield Grid(rows)
+        yield TableBlock(rows)

@@ -14,7 +14,7 @@ from verifier.expressions.terms import aligned
 from verifier.expressions.tree import operation
 from verifier.reporting.authored import line_of
 from verifier.reporting.book_formulas import BookFormulas
-from verifier.reporting.document import Block, Grid, Line, Math, Working
+from verifier.reporting.document import Block, Line, Math, TableBlock, Working
 from verifier.reporting.typesetting import MOST_ENTRIES, Typesetter, equation
 from verifier.reporting.values import Solved
 from verifier.reporting.workings import reasons, unsolved_lines
@@ -71,7 +71,7 @@ class OwnStep:
             self.title, [line for line in (*lines, *reasons(self.solved, self.setter.words)) if line], self.solved.name
         )
 
-    def _by_label(self, value: Value) -> Grid | None:
+    def _by_label(self, value: Value) -> TableBlock | None:
         """Results by group, like any that have labels of their own, make a table if they fit one."""
         if not (is_vector(value) and (quantity := self.solved.quantity) and quantity.is_labelled):
             return None
@@ -80,7 +80,7 @@ class OwnStep:
             return None
         heads: list[Line] = [[label] for label in columns[0]] if columns else [[Math(self.symbol)]]
         cells = zip(*map(self._cells, zip(*value, strict=True) if columns else [value]), strict=True)
-        return Grid([[[], *heads], *([[label], *row] for label, row in zip(rows, cells, strict=True))])
+        return TableBlock([[[], *heads], *([[label], *row] for label, row in zip(rows, cells, strict=True))])
 
     def _series(self, node: Node) -> Iterator[Node]:
         """Those with arithmetic on each entry, the innermost first."""
@@ -122,7 +122,7 @@ class OwnStep:
         self._is_rounded |= number.kind == "rounded"
         return number.children[0] if number.kind == "rounded" else number
 
-    def _table(self, body: Node, title: Node | None, foot: Node | None = None) -> Grid | None:
+    def _table(self, body: Node, title: Node | None, foot: Node | None = None) -> TableBlock | None:
         """A row for each entry: what goes in, and what comes out."""
         book, (axis,) = self.book, self.book.form(body).axes
         if not 1 < (axis.length or 0) <= MOST_ENTRIES:
@@ -144,7 +144,7 @@ class OwnStep:
         if foot:
             words = self.setter.words
             labels.append([{"sum": words("Sum"), "mean": words("Mean"), "prod": words("Product")}[foot.text]])
-        return Grid([[[Math(head)] for head in heads], *zip_longest(labels, *cells, fillvalue=[])])
+        return TableBlock([[[Math(head)] for head in heads], *zip_longest(labels, *cells, fillvalue=[])])
 
     def _cells(self, column: Sequence[Value]) -> list[Line]:
         """A column is all in fractions or all in decimals."""

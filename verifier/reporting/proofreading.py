@@ -8,7 +8,7 @@ from click import style
 
 from verifier.explaining.language import Words
 from verifier.messages import Message, printable
-from verifier.proofreading.findings import GRADES, Proofreading, Relation
+from verifier.proofreading.findings import VERDICTS, Proofreading, Relation
 
 _COLOURS = {"wrong": "red", "loose": "yellow"}
 NAMES = {
@@ -29,7 +29,7 @@ def lines(report: Proofreading, words: Words, *, verbose: bool = False) -> Itera
     for relation in sorted(others, key=lambda own: (own.place.source.path, own.place.start)):
         yield from relation_lines(relation, words)
     counts = Counter(relation.verdict for relation in report.relations)
-    parts = ", ".join(f"{counts[grade]:,} {words(NAMES[grade])}" for grade in GRADES if counts[grade])
+    parts = ", ".join(f"{counts[grade]:,} {words(NAMES[grade])}" for grade in VERDICTS if counts[grade])
     checked = f"{len(report.relations):,} ({parts})" if parts else "0"
     summary = words("Relations checked: {0}. Seen but unread: {1:,}.", checked, len(report.unread))
     yield summary + (f" {words('`--verbose` lists them.')}" if report.unread and not verbose else "")

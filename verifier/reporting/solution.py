@@ -12,7 +12,7 @@ from verifier.reading.cases import Case
 from verifier.reading.placeholders import has_decimals
 from verifier.reporting.answers import COLUMNS, Answers, row_title
 from verifier.reporting.authored import line_of
-from verifier.reporting.document import Block, Bullets, Grid, Heading, Line, Paragraph, Working
+from verifier.reporting.document import Block, Bullets, Heading, Line, Paragraph, TableBlock, Working
 from verifier.reporting.figures import pictures
 from verifier.reporting.givens import flow_text, inputs_in_use, notation_blocks, problem_blocks
 from verifier.reporting.own_steps import OwnStep
@@ -163,7 +163,7 @@ class Solution:
             if len(shown) < len(members):
                 yield Paragraph([self.words("and {0} more", len(members) - len(shown))])
 
-    def _side_by_side(self, members: Sequence[Named], title: str, depth: int) -> Grid:
+    def _side_by_side(self, members: Sequence[Named], title: str, depth: int) -> TableBlock:
         labels = ([", ".join(map(str, sheet.path[-depth:]))] for _, sheet in members)
         rows: list[list[Line]] = [[[title if depth == 1 else ""], *labels]]
         for step in self._shown_steps(members[0][1]):
@@ -175,7 +175,7 @@ class Solution:
                 rows.append(
                     [row_title(known[0], self.setter), *(self.setter.line(s.value) if s else [] for s in found)]
                 )
-        return Grid(rows)
+        return TableBlock(rows)
 
     def _working(self, sheet: Worksheet, step: Step[Any], solved: Solved) -> list[Block]:
         """A step that only repeats an input or an answer is left out, unless it says why."""

@@ -13,7 +13,7 @@ from verifier.reading.answers import Answer, Chain, Side, written_digits
 from verifier.reading.labels import Label
 from verifier.reading.precision import Precision
 from verifier.resolving import labels
-from verifier.resolving.entries import Entry, Stated, Working, as_reading
+from verifier.resolving.entries import Entry, Stated, StatedWorking, as_reading
 from verifier.resolving.labels import Rival
 from verifier.resolving.names import AnswerNames
 from verifier.resolving.words import is_worded, stated_labels
@@ -27,7 +27,7 @@ class Link:
     """One side of an equals sign, with what it states."""
 
     node: Node
-    marked: bool
+    claims_rounding: bool
     stated: Stated
 
 
@@ -62,11 +62,13 @@ def resolve_answer(answer: Answer, names: AnswerNames, precision: Precision) -> 
         relations = chain.relations
         passed_over = [side.node for side in chain.sides[:-1] if _claims_nothing(side.node, names)]
         sides = [side for side in sides if not any(side.node is node for node in passed_over)]
-        if any(side.marked and _is_working(side.node) for side in sides) and digits_of(sides[-1].node):
+        if any(side.claims_rounding and _is_working(side.node) for side in sides) and digits_of(sides[-1].node):
             # In `≈ 0.333 + 0.143 = 0.476`, the rounding is that of the result.
-            sides = [replace(side, marked=side.marked and not _is_working(side.node)) for side in sides]
-            sides[-1] = replace(sides[-1], marked=True)
-    links = [Link(side.node, side.marked, _stated(side, names, precision)) for side in sides]
+            sides = [
+                replace(side, claims_rounding=side.claims_rounding and not _is_working(side.node)) for side in sides
+            ]
+            sides[-1] = replace(sides[-1], claims_rounding=True)
+    links = [Link(side.node, side.claims_rounding, _stated(side, names, precision)) for side in sides]
     terms = [names.term(side) for _, side in relations]
     if places:
         terms = [labels.in_stated_order(term, places, quantity.form.axes[0]) for term in terms]
@@ -132,34 +134,34 @@ def _without_label(chain: Chain, names: AnswerNames) -> tuple[list[Side], list[R
 
 
 def _stated(side: Side, names: AnswerNames, precision: Precision) -> Stated:
-    def stated(part: Node, marked: bool) -> Stated:
+    def stated(part: Node, claims_rounding: bool) -> Stated:
         if part is side.node and part.kind == "spread":
-            return tuple(stated(half, marked or part.children[0].kind == "rounded") for half in part.children)
+            return tuple(stated(half, claims_rounding or part.children[0].kind == "rounded") for half in part.children)
         if part.entries is not None:
-            return tuple(stated(entry, marked) for entry in part.entries)
+            return tuple(stated(entry, claims_rounding) for entry in part.entries)
         if (part := part.bare).kind == "rounded":
             return stated(part.children[0], True)
         if digits := digits_of(part):
             is_decimal = digits.unit < 1 or part.has_a_decimal_point
-            if marked and not is_decimal and any(inner.kind == "power" for inner in part.walk()):
+            if claims_rounding and not is_decimal and any(inner.kind == "power" for inner in part.walk()):
                 raise Unreadable(
                     "a product of whole numbers claims equality; a rounding looks like ~1.0×10^2", part.start
                 )
-            return Entry.of_digits(digits, is_decimal, marked, precision, part)
+            return Entry.of_digits(digits, is_decimal, claims_rounding, precision, part)
         if part.kind == "name" and not part.is_keyword and (named := names.quantity_named(part)) and named.column:
             require_comparable(names.quantity.form, named.form, part.start)
-            return _as_written(named, marked, precision)
-        if marked and not (part.children[0] if part.kind == "sign" else part).is_keyword:
+            return _as_written(named, claims_rounding, precision)
+        if claims_rounding and not (part.children[0] if part.kind == "sign" else part).is_keyword:
             raise Unreadable("only a decimal can be marked as rounded; a fraction claims equality", part.start)
         term = aligned(names.term(part), names.quantity.form)
         if part.names:
             require_comparable(names.quantity.form, term.form, part.start)
-        return Working(term, part)
+        return StatedWorking(term, part)
 
-    return stated(side.node, side.marked)
+    return stated(side.node, side.claims_rounding)
 
 
-def _as_written(column: Quantity, marked: bool, precision: Precision) -> Stated:
+def _as_written(column: Quantity, claims_rounding: bool, precision: Precision) -> Stated:
     """A column or a cell that is given as the answer. Each cell claims what it would if it were typed there."""
     assert column.column is not None
     table, header = column.column
@@ -169,7 +171,7 @@ def _as_written(column: Quantity, marked: bool, precision: Precision) -> Stated:
     cells = table.numeric_cells(header)
     rows = range(len(values)) if is_vector(column.value) else [column.indices[-1].position]
     entries = tuple(
-        Entry.of_digits(digits, digits.unit < 1, marked, precision, None)
+        Entry.of_digits(digits, digits.unit < 1, claims_rounding, precision, None)
         if (digits := written_digits(cells[row])) and digits.value == value
         else Entry(value)
         for value, row in zip(values, rows, strict=True)

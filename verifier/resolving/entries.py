@@ -16,28 +16,28 @@ class Entry:
 
     value: Value
     unit: Fraction | None = None
-    marked: bool = False
+    claims_rounding: bool = False
     node: Node | None = None
     is_too_coarse: bool = False
     """Whether it shows fewer places than the case asks of a rounding."""
 
     @classmethod
     def of_digits(
-        cls, digits: Digits, is_decimal: bool, marked: bool, precision: Precision, node: Node | None
+        cls, digits: Digits, is_decimal: bool, claims_rounding: bool, precision: Precision, node: Node | None
     ) -> "Entry":
         if is_decimal and (unit := precision.float_unit(digits)):
             return cls(digits.value, unit, True, node, precision.is_too_coarse(unit))
-        marked = marked or (is_decimal and precision.decimals_are_rounded)
+        claims_rounding = claims_rounding or (is_decimal and precision.decimals_are_rounded)
         # A rounding has to show how far it is right, or it would fit anything.
-        if marked and digits.value == 0 and digits.unit > 1:
+        if claims_rounding and digits.value == 0 and digits.unit > 1:
             start = node.start if node else 0
             raise Unreadable("this rounding has no significant digit; write the leading digits of the value", start)
-        unit = digits.unit if marked or is_decimal else None
-        return cls(digits.value, unit, marked, node, precision.is_too_coarse(digits.unit))
+        unit = digits.unit if claims_rounding or is_decimal else None
+        return cls(digits.value, unit, claims_rounding, node, precision.is_too_coarse(digits.unit))
 
 
 @dataclass(frozen=True)
-class Working:
+class StatedWorking:
     """A part of an answer that has yet to be evaluated."""
 
     term: Term
@@ -45,7 +45,7 @@ class Working:
 
 
 Reading = Entry | tuple["Reading", ...]
-Stated = Entry | Working | tuple["Stated", ...]
+Stated = Entry | StatedWorking | tuple["Stated", ...]
 
 
 def as_reading(value: Value) -> Reading:

@@ -7,8 +7,8 @@ from typing import Any, TypeGuard
 from verifier.exact import is_vector, scalars_of
 from verifier.expressions import Unreadable
 from verifier.expressions.labels import Vocabulary, identity, position_of
-from verifier.reading.words import WordedAnswer, Words
-from verifier.resolving.entries import Entry, Stated, Working
+from verifier.reading.words import TypedLabels, WordedAnswer
+from verifier.resolving.entries import Entry, Stated, StatedWorking
 from verifier.resolving.labels import require_own_entry
 from verifier.resolving.names import AnswerNames
 from verifier.values.errors import UnknownName
@@ -47,12 +47,12 @@ def _is_nested(actual: Worded) -> bool:
     return is_vector(actual) and len(actual) > 0 and is_vector(actual[0])
 
 
-def _labels_in(words: Words, actual: Worded, names: AnswerNames) -> Stated:
+def _labels_in(words: TypedLabels, actual: Worded, names: AnswerNames) -> Stated:
     known = names.sheet.given.all_labels
     if words.listed is None and not known.holds(words.text) and not names.is_a_students:
         with suppress(UnknownName):
             if term := meaning(names.sheet, words.name):
-                return Working(term)
+                return StatedWorking(term)
     if _is_nested(actual):
         lists = words.lists if words.listed is None else words.listed
         return tuple(_labels_in(own, actual[min(i, len(actual) - 1)], names) for i, own in enumerate(lists))

@@ -10,7 +10,7 @@ from itertools import islice
 from verifier.exact import limits, split_at_once
 from verifier.messages import Message
 from verifier.tables.cells import worded_rows
-from verifier.tables.origin import Origin
+from verifier.tables.origin import TableOrigin
 from verifier.tables.structure import HEAD, Grid, Row, check_structure, grid_of_rows, header_candidates, titles
 from verifier.values.errors import InputError
 
@@ -19,7 +19,7 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _QUOTED_NAMES = r'"[^"\n]*"(?:{0}"[^"\n]*")*\s*'
 
 
-def read_delimited(text: str, wanted: Collection[str], origin: Origin) -> Grid:
+def read_delimited(text: str, wanted: Collection[str], origin: TableOrigin) -> Grid:
     most = origin.options.header or HEAD
     lines = list(islice((line[0] for line in _LINE.finditer(text, 0, 2_000_000)), most + HEAD))
     separator, head, header = _find_header(lines, most, wanted, origin)
@@ -38,7 +38,9 @@ def read_delimited(text: str, wanted: Collection[str], origin: Origin) -> Grid:
     return check_structure(grid, head, header, origin)
 
 
-def _find_header(lines: list[str], most: int, wanted: Collection[str], origin: Origin) -> tuple[str, list[Row], Row]:
+def _find_header(
+    lines: list[str], most: int, wanted: Collection[str], origin: TableOrigin
+) -> tuple[str, list[Row], Row]:
     """The separator under which some row makes the best header, the first rows, and that header."""
     separators: Sequence[str] = _SEPARATORS
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', "".join(lines[:1]), re.IGNORECASE):
@@ -67,7 +69,7 @@ def _rows(text: str, separator: str, first: int, *, strict: bool) -> Iterator[Ro
         number = first + reader.line_num
 
 
-def _whole_rows(text: str, separator: str, first: int, origin: Origin) -> Iterator[Row]:
+def _whole_rows(text: str, separator: str, first: int, origin: TableOrigin) -> Iterator[Row]:
     following, has_quotes = first, '"' in text
     try:
         for row in _rows(text, separator, first, strict=True):
@@ -81,11 +83,11 @@ def _whole_rows(text: str, separator: str, first: int, origin: Origin) -> Iterat
         raise _open_quote(following, origin) from None
 
 
-def _open_quote(row: int, origin: Origin) -> InputError:
+def _open_quote(row: int, origin: TableOrigin) -> InputError:
     return origin.fault('a quote mark opens a cell but does not close it; inside a quoted cell, write " as ""', row)
 
 
-def _plain_grid(header: Row, body: str, separator: str, first: int, origin: Origin) -> Grid | None:
+def _plain_grid(header: Row, body: str, separator: str, first: int, origin: TableOrigin) -> Grid | None:
     """What `grid_of_rows` would give, for a file with no quotes and no blank or ragged rows."""
     plain = body.replace("\r\n", "\n") if "\r" in body else body
     if not plain.endswith("\n") or plain.endswith("\n\n"):
@@ -100,7 +102,7 @@ def _plain_grid(header: Row, body: str, separator: str, first: int, origin: Orig
     return Grid(titles(header), columns, range(first, first + len(columns[0])))
 
 
-def _has_row_names(grid: Grid, header_line: str, body: str, origin: Origin) -> bool:
+def _has_row_names(grid: Grid, header_line: str, body: str, origin: TableOrigin) -> bool:
     """R's write.table starts each row with a name that has no header. Other programs end it with a separator."""
     names, separator = list(grid.columns[0]), grid.separator or "\t"
     are_numbers = names == list(map(str, range(1, len(names) + 1)))

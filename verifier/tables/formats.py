@@ -12,14 +12,14 @@ from verifier.exact import limits
 from verifier.messages import Message
 from verifier.tables.delimited import read_delimited
 from verifier.tables.frames import grid_of_frame
-from verifier.tables.origin import Origin
+from verifier.tables.origin import TableOrigin
 from verifier.tables.structure import Grid
 from verifier.values.errors import InputError, shown
 
 _ENCODINGS = ["utf-8", "gb2312", "windows-1252", "gb18030"]
 
 
-def read_file(data: bytes, wanted: Collection[str], origin: Origin) -> Grid:
+def read_file(data: bytes, wanted: Collection[str], origin: TableOrigin) -> Grid:
     if data.startswith(b"\x1f\x8b"):
         data = _unzipped(data, origin)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
@@ -36,7 +36,7 @@ def read_file(data: bytes, wanted: Collection[str], origin: Origin) -> Grid:
     return read_delimited(text, wanted, origin)
 
 
-def _unzipped(data: bytes, origin: Origin) -> bytes:
+def _unzipped(data: bytes, origin: TableOrigin) -> bytes:
     try:
         content = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.TABLE_BYTES.most + 1)
     except (OSError, EOFError, zlib.error):
@@ -45,7 +45,7 @@ def _unzipped(data: bytes, origin: Origin) -> bytes:
     return content
 
 
-def _decoded(data: bytes, origin: Origin) -> str:
+def _decoded(data: bytes, origin: TableOrigin) -> str:
     if declared := origin.options.encoding:
         try:
             text, origin.encoding = data.decode(declared), declared
@@ -76,7 +76,7 @@ def _decoded(data: bytes, origin: Origin) -> str:
     return text.lstrip("\ufeff").removesuffix("\x1a")  # DOS ended a file with Ctrl-Z
 
 
-def _read_parquet(data: bytes, origin: Origin) -> Grid:
+def _read_parquet(data: bytes, origin: TableOrigin) -> Grid:
     try:
         import pyarrow
         from pyarrow.parquet import ParquetFile
@@ -96,7 +96,7 @@ def _read_parquet(data: bytes, origin: Origin) -> Grid:
         raise origin.fault(error.explanation) from None
 
 
-def _read_json(text: str, origin: Origin) -> Grid:
+def _read_json(text: str, origin: TableOrigin) -> Grid:
     """One object on each line, or one list of objects. Numbers stay the text that they are written as."""
     records = dict(_json_records(text, origin))
     headers = list(dict.fromkeys(key for record in records.values() for key in record))
@@ -105,7 +105,7 @@ def _read_json(text: str, origin: Origin) -> Grid:
     return Grid(headers, columns, list(records), is_text=True)
 
 
-def _json_records(text: str, origin: Origin) -> Iterator[tuple[int, dict[str, Any]]]:
+def _json_records(text: str, origin: TableOrigin) -> Iterator[tuple[int, dict[str, Any]]]:
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=unique_keys)
     is_list, number = text.lstrip().startswith("["), None
     try:

@@ -13,7 +13,7 @@ from verifier.tables.cells import Cells, distinct_cells, is_missing
 from verifier.tables.decimals import DecimalMarks
 from verifier.tables.formats import read_file
 from verifier.tables.frames import grid_of_frame
-from verifier.tables.origin import OPTIONS, Options, Origin
+from verifier.tables.origin import OPTIONS, Options, TableOrigin
 from verifier.tables.structure import MERGED, UNCALCULATED, Grid, refuse_summary_rows
 from verifier.tables.table import Table
 from verifier.values import kinds
@@ -46,8 +46,8 @@ def read_table(
     given = {"columns": columns, "where": where, "ignore": ignore, "encoding": encoding, "sheet": sheet}
     options = Options.read(given | {"header": header, "footer": footer, "dates": dates})
     if isinstance(source, str | os.PathLike):
-        return table_in_file(source, headers, Origin(os.fspath(source), options))
-    return _table(grid_of_frame(source), Origin("", options))
+        return table_in_file(source, headers, TableOrigin(os.fspath(source), options))
+    return _table(grid_of_frame(source), TableOrigin("", options))
 
 
 def open_table(raw: Any, headers: Collection[str]) -> Table:
@@ -58,11 +58,11 @@ def open_table(raw: Any, headers: Collection[str]) -> Table:
     if isinstance(spec, Mapping) and any(str(k).casefold() == "file" and isinstance(spec[k], Written) for k in spec):
         settings = kinds.settings(spec, ["file", *OPTIONS])
         file = settings.pop("file")
-        return table_in_file(file, headers, Origin(str(file), Options.read(settings), is_in_case=True))
-    return _table(grid_of_frame(raw), Origin(is_typed=isinstance(raw, Mapping)))
+        return table_in_file(file, headers, TableOrigin(str(file), Options.read(settings), is_in_case=True))
+    return _table(grid_of_frame(raw), TableOrigin(is_typed=isinstance(raw, Mapping)))
 
 
-def table_in_file(file: Any, headers: Collection[str], origin: Origin) -> Table:
+def table_in_file(file: Any, headers: Collection[str], origin: TableOrigin) -> Table:
     try:
         data = file.file_bytes() if isinstance(file, Written) else read_bytes(Path(file), limits.TABLE_BYTES)
     except InputError as error:
@@ -91,7 +91,7 @@ def _with_known_cells(table: Table, headers: Collection[str]) -> Table:
     return table
 
 
-def _table(grid: Grid, origin: Origin) -> Table:
+def _table(grid: Grid, origin: TableOrigin) -> Table:
     options = origin.options
     unnamed = {place for place, header in enumerate(grid.headers) if _INDEX_HEADER.fullmatch(folded(header))}
     unnamed.update(grid.index_places)
@@ -135,7 +135,7 @@ def _table(grid: Grid, origin: Origin) -> Table:
     return table
 
 
-def _select_rows(grid: Grid, filters: Mapping[int, Labels], origin: Origin) -> None:
+def _select_rows(grid: Grid, filters: Mapping[int, Labels], origin: TableOrigin) -> None:
     if grid.rows and filters:
         matches = [_matching(grid.columns[i], values, grid.headers[i], grid, origin) for i, values in filters.items()]
         grid.keep([row for row, found in enumerate(zip(*matches, strict=True)) if all(found)], "where")
@@ -143,7 +143,7 @@ def _select_rows(grid: Grid, filters: Mapping[int, Labels], origin: Origin) -> N
         raise origin.fault("no row is left after `where` and `footer`")
 
 
-def _matching(cells: Cells, values: Labels, header: str, grid: Grid, origin: Origin) -> list[bool]:
+def _matching(cells: Cells, values: Labels, header: str, grid: Grid, origin: TableOrigin) -> list[bool]:
     """Whether each row has one of the values. A row with none at all might belong, as below a merged cell."""
     picks, texts = distinct_cells(cells), []
     for cell in picks.source:

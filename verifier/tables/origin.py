@@ -52,7 +52,7 @@ OPTIONS: dict[str, kinds.Reader[Any]] = {
 
 
 @dataclass
-class Origin:
+class TableOrigin:
     """`file` is empty for a data frame, and for columns that are typed out."""
 
     file: str = ""

@@ -11,7 +11,7 @@ from verifier.expressions.labels import folded
 from verifier.messages import Message
 from verifier.tables.cells import Cells, is_missing, is_numeral, taken, worded_rows
 from verifier.tables.decimals import is_written_number
-from verifier.tables.origin import Origin
+from verifier.tables.origin import TableOrigin
 from verifier.values.errors import shown
 
 HEAD = 50
@@ -73,7 +73,7 @@ class Merit(NamedTuple):
     earliness: int
 
 
-def header_candidates(head: Iterable[Row], wanted: Collection[str], origin: Origin) -> Iterable[tuple[Merit, Row]]:
+def header_candidates(head: Iterable[Row], wanted: Collection[str], origin: TableOrigin) -> Iterable[tuple[Merit, Row]]:
     stated = origin.options.header
     for row in head:
         names = [name for name in map(folded, titles(row)) if name]
@@ -89,7 +89,7 @@ def titles(header: Row) -> list[str]:
     return [first.removeprefix("# "), *others]
 
 
-def grid_of_rows(header: Row, rows: Sequence[Row], origin: Origin) -> Grid:
+def grid_of_rows(header: Row, rows: Sequence[Row], origin: TableOrigin) -> Grid:
     """Blank rows are passed over, and all the others must have as many cells as each other."""
     # With one column, a missing value is an empty cell of a sheet, or "" in a text file. A blank line is no cell.
     is_one_column = len(header.cells) == 1
@@ -115,7 +115,7 @@ def grid_of_rows(header: Row, rows: Sequence[Row], origin: Origin) -> Grid:
     return grid
 
 
-def check_structure(grid: Grid, head: Iterable[Row], header: Row, origin: Origin) -> Grid:
+def check_structure(grid: Grid, head: Iterable[Row], header: Row, origin: TableOrigin) -> Grid:
     """Every file of rows under a header passes through here, whatever its size and format."""
     grid.is_text, grid.header_row = True, header.number
     _fit_header(grid, origin)
@@ -139,7 +139,7 @@ def check_structure(grid: Grid, head: Iterable[Row], header: Row, origin: Origin
     return grid
 
 
-def _fit_header(grid: Grid, origin: Origin) -> None:
+def _fit_header(grid: Grid, origin: TableOrigin) -> None:
     """Cells past the last name may only be empty, as they are where each row ends in a separator."""
     width = max(i for i, title in enumerate(grid.headers, 1) if title)
     beyond = (next((row for row, cell in enumerate(cells) if cell.strip()), None) for cells in grid.columns[width:])
@@ -170,7 +170,7 @@ def _is_like_a_record(row: Row, grid: Grid) -> bool:
     return len(filled) > 1 or (len(grid.columns) == 1 and (" " not in filled[0][0] or filled[0][0] in grid.columns[0]))
 
 
-def _refuse_second_header(grid: Grid, origin: Origin) -> None:
+def _refuse_second_header(grid: Grid, origin: TableOrigin) -> None:
     """Files that were joined leave one. Two columns are searched for it: the quickest, which hold numbers."""
     names = set(filter(None, map(folded, grid.headers)))
     titled = [cells for title, cells in zip(grid.headers, grid.columns, strict=True) if title and title[0].isalpha()]
@@ -183,7 +183,7 @@ def _refuse_second_header(grid: Grid, origin: Origin) -> None:
             )
 
 
-def refuse_summary_rows(grid: Grid, labelled: Sequence[Cells], all_rows: Sequence[int], origin: Origin) -> None:
+def refuse_summary_rows(grid: Grid, labelled: Sequence[Cells], all_rows: Sequence[int], origin: TableOrigin) -> None:
     """A total or a mean below the records would count as one more of them.
 
     `labelled` are the columns to search, and `all_rows` the rows that there were before `where`.

@@ -30,7 +30,7 @@ from verifier.expressions.labels import TRUTH, appearance, folded, identity, num
 from verifier.messages import Message
 from verifier.tables.cells import Cells, as_bytes, distinct_cells, is_missing
 from verifier.tables.decimals import Ambiguous, DecimalMarks, is_written_number
-from verifier.tables.origin import Origin
+from verifier.tables.origin import TableOrigin
 from verifier.tables.structure import Grid
 from verifier.values import kinds
 from verifier.values.errors import InputError, at, nearest
@@ -46,7 +46,7 @@ _PLAIN_LETTERS = bytes([0, *range(ord("!"), ord("~") + 1)])
 class Table:
     """Columns of equal length, each by the lower-case name that it plays. A `count` column repeats its row."""
 
-    def __init__(self, grid: Grid, origin: Origin, marks: DecimalMarks, places: dict[str, int]) -> None:
+    def __init__(self, grid: Grid, origin: TableOrigin, marks: DecimalMarks, places: dict[str, int]) -> None:
         self.grid, self.origin, self._marks, self.places = grid, origin, marks, places
         self.named: set[str] = set()
         """The names that the user gave to columns, rather than found there."""

@@ -13,7 +13,7 @@ from verifier.tables.table import Table
 from verifier.values import kinds
 from verifier.values.errors import InputError
 
-Rows = Mapping[str, Sequence[int]]
+RowsByColumn = Mapping[str, Sequence[int]]
 """For some columns, the rows to read."""
 
 
@@ -24,7 +24,7 @@ def holds_dates(table: Table, name: str, *, whole: bool = False) -> bool:
     return 2 * sum(is_date(text, whole=whole) for text in sample) > len(sample)
 
 
-def read_times(table: Table, rows: Rows) -> list[dict[int, Operand]]:
+def read_times(table: Table, rows: RowsByColumn) -> list[dict[int, Operand]]:
     """For each column, the time on each of its rows. Times from all the columns can be compared."""
     texts = {name: {row: str(cells[row]) for row in rows[name]} for name in rows for cells in [table.cells(name)]}
     table.time_columns.update(rows)

@@ -24,7 +24,7 @@ from python_calamine import (
 from verifier.exact import limits
 from verifier.expressions.labels import folded
 from verifier.messages import Message
-from verifier.tables.origin import Origin
+from verifier.tables.origin import TableOrigin
 from verifier.tables.structure import (
     HEAD,
     MERGED,
@@ -52,7 +52,7 @@ class Area(NamedTuple):
         return cls(range(first[0], last[0] + 1), range(first[1], last[1] + 1))
 
 
-def read_workbook(data: bytes, wanted: Collection[str], origin: Origin) -> Grid:
+def read_workbook(data: bytes, wanted: Collection[str], origin: TableOrigin) -> Grid:
     try:
         archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
         if archive:
@@ -161,7 +161,7 @@ def _places(address: bytes) -> list[tuple[int, int]]:
     ]
 
 
-def _chosen_sheet(workbook: CalamineWorkbook, wanted: Collection[str], origin: Origin) -> CalamineSheet:
+def _chosen_sheet(workbook: CalamineWorkbook, wanted: Collection[str], origin: TableOrigin) -> CalamineSheet:
     names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     if chosen := origin.options.sheet:
         if not (matching := [name for name in names if folded(name) == folded(chosen)]):

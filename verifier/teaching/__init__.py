@@ -1,1 +1,1 @@
-"""Exercises for students: sheets, marks, a gradebook, and the practice site."""
+"""Exercises for students: sheets, grades, a gradebook, and the practice site."""

@@ -11,11 +11,11 @@ from verifier.explaining.language import Words
 from verifier.expressions.labels import folded
 from verifier.messages import LANGUAGES, Message
 from verifier.reading.cases import Case
-from verifier.reading.questions import Part
+from verifier.reading.questions import ExercisePart
 from verifier.reporting.authored import line_of
 from verifier.reporting.formats.text import plain_line
 from verifier.tables.opening import table_in_file
-from verifier.tables.origin import Options, Origin
+from verifier.tables.origin import Options, TableOrigin
 from verifier.tables.structure import refuse_summary_rows
 from verifier.teaching.columns import STUDENT_HEADERS, Columns
 from verifier.values.errors import InputError, shown
@@ -34,7 +34,7 @@ class Paper:
 class AnswerTable:
     def __init__(self, path: Path, key: Sequence[Case], options: Options) -> None:
         self.key, self.parts = key, list(dict.fromkeys(name for case in key for name in case.part_names))
-        self._origin = Origin(str(path), replace(options, columns={}), holds_answers=True)
+        self._origin = TableOrigin(str(path), replace(options, columns={}), holds_answers=True)
         expected = ["variant", *options.columns.values(), *(header for own in STUDENT_HEADERS for header in own)]
         self._grid = table_in_file(path, expected, self._origin).grid
         try:
@@ -124,7 +124,7 @@ class AnswerTable:
     def _awarded(self, row: int, case: Case) -> Iterator[tuple[str, Fraction]]:
         for name, place in self._points_places.items():
             if text := str(self._grid.columns[place][row]).strip():
-                most = case.parts.get(name, Part()).points if name in case.part_names else 0
+                most = case.parts.get(name, ExercisePart()).points if name in case.part_names else 0
                 if (points := read_literal(text.replace(",", "."))) is None or "%" in text or not 0 <= points <= most:
                     raise self._fault(
                         Message("found {0}, but needs points from 0 to {1}", shown(text), shown(most)), row, place

@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from verifier.checking.comparison import Pair, grade
+from verifier.checking.comparison import Pair, verdict_on
 from verifier.exact import HALF, Real
 from verifier.exact.numbers.digits import magnitude
 from verifier.expressions.tree import digits_of
@@ -21,7 +21,7 @@ def is_near_enough(pair: Pair, places: int) -> bool:
     entry, actual = pair.stated, pair.actual
     digits = digits_of(entry.node) if isinstance(entry, Entry) and entry.node else None
     if digits is None or not isinstance(actual, Fraction | Real) or actual == 0:
-        return grade(entry, actual).passes
+        return verdict_on(entry, actual).passes
     assert isinstance(entry, Entry)
     needed = _needed_unit(actual, places)
     unit, beyond = min(needed, entry.unit or needed), (actual - digits.value) * (-1 if actual < 0 else 1)

@@ -19,7 +19,7 @@ from verifier.explaining.language import Words
 from verifier.expressions import label_text
 from verifier.messages import Message
 from verifier.reading.cases import Case
-from verifier.reading.questions import Part
+from verifier.reading.questions import ExercisePart
 from verifier.reporting import machine
 from verifier.reporting.answers import Answers
 from verifier.reporting.document import Block, Heading, Line, Math, Paragraph, Strong
@@ -60,7 +60,7 @@ def as_exercise(case: Case) -> Case:
     return replace(case, claims=claims)
 
 
-class Sheet:
+class QuestionSheet:
     """Raises `SourceError` unless the case makes a sheet that can be solved, and that agrees with its key."""
 
     def __init__(self, case: Case, words: Words) -> None:
@@ -134,7 +134,7 @@ def _require_true_key(domain: Domain) -> None:
 
 def _prompts(domain: Domain, answers: Answers) -> Iterator[Prompt]:
     for solved in answers.solved:
-        part, line = domain.case.parts.get(solved.name, Part()), answers.title(solved)
+        part, line = domain.case.parts.get(solved.name, ExercisePart()), answers.title(solved)
         symbol = solved.quantity and symbol_of(solved.quantity)
         if not part.prompt and symbol:
             words = solved.name.rpartition(".")[2].replace("_", " ")
@@ -155,7 +155,7 @@ def ask(
     cases: Sequence[Case], first: int | None, form: str, language: str, output: Path | None, *, together: bool = False
 ) -> Publication:
     """`first` is the number of the first case among the variants, if there are several."""
-    sheets, publication = [Sheet(case, Words(language)) for case in cases], Publication(output)
+    sheets, publication = [QuestionSheet(case, Words(language)) for case in cases], Publication(output)
     variants = [first and first + i for i in range(len(sheets))]
     if form == "json":
         publication.text = machine.dumps({"cases": list(map(_sheet_data, sheets, variants))})
@@ -170,14 +170,14 @@ def ask(
     return publication
 
 
-def _problem_set(sheets: Sequence[Sheet], words: Words) -> Iterator[Block]:
+def _problem_set(sheets: Sequence[QuestionSheet], words: Words) -> Iterator[Block]:
     yield from (Heading(1, [words("Problem set")]), Paragraph([_student_line(words)]))
     for number, sheet in enumerate(sheets, 1):
         yield Heading(2, [f"{number}. ", *sheet.title])
         yield from sheet.questions()
 
 
-def _sheet_data(sheet: Sheet, variant: int | None) -> dict[str, object]:
+def _sheet_data(sheet: QuestionSheet, variant: int | None) -> dict[str, object]:
     parts = [
         {
             "name": p.name,

@@ -17,7 +17,7 @@ from verifier.messages import printable
 from verifier.testing import faults
 from verifier.testing.calls import TOLERANCE, Call
 from verifier.testing.dtypes import mapped
-from verifier.testing.trials import LONG
+from verifier.testing.trials import LONG_INPUT
 from verifier.worksheet import InputError, kinds
 from verifier.worksheet.presets import Evidence
 
@@ -82,7 +82,7 @@ class Disagreement:
 
     def _is_usual(self, holds: Callable[[Call], bool]) -> bool:
         """On this input, and on nine in ten others with the same fault, since a small input fits many explanations."""
-        others = (call for call in self.all_calls() if call.kind == self.kind and call.trial.rows < LONG)
+        others = (call for call in self.all_calls() if call.kind == self.kind and call.trial.rows < LONG_INPUT)
         found = list(map(holds, islice(others, 100)))
         return holds(self.call) and 10 * sum(found) >= 9 * len(found)
 

@@ -12,11 +12,11 @@ from verifier.exact import INF, ONE, ZERO, is_vector, scalars_of, total
 from verifier.expressions.labels import folded
 from verifier.tables import Table
 from verifier.testing.dtypes import mapped
-from verifier.testing.looks import Distributions, Numbers, Words, plain
+from verifier.testing.looks import Distributions, LabelLook, NumberLook, plain
 from verifier.testing.stress import Flat, Stress, is_real, kind_of
 from verifier.worksheet import Draw, Inputs, kinds
 
-Axis = tuple[str, int]
+InputAxis = tuple[str, int]
 """An input, with 0 for its entries or rows and 1 for its columns."""
 
 _LONGEST_MODEL, _LONGEST_PLAIN, _TRIES, _MOST_GROUPS = 1_000, 40, 12, 256
@@ -40,8 +40,8 @@ class Likeness:
     """`fits` says whether the formulas can be read on some inputs, which shows the lengths that they tie together."""
 
     def __init__(self, model: Flat, given: Inputs, is_single: bool, fits: Callable[[Flat], bool]) -> None:
-        self.looks: dict[str, Numbers | Words] = {
-            path: Words.like(old) if isinstance(scalars_of(old)[0], str) else Numbers.like(old)
+        self.looks: dict[str, NumberLook | LabelLook] = {
+            path: LabelLook.like(old) if isinstance(scalars_of(old)[0], str) else NumberLook.like(old)
             for path, old in model.items()
         }
         self.reals = [path for path in model if is_real(kind_of(given, path))]
@@ -67,20 +67,20 @@ class Likeness:
             ]
             for paths in (own, of_classes):
                 if len(paths) > 1 and all(total(row) == 1 for row in zip(*map(model.__getitem__, paths), strict=True)):
-                    self.looks |= dict.fromkeys(paths, Numbers(kinds.probability, ZERO, ONE))
+                    self.looks |= dict.fromkeys(paths, NumberLook(kinds.probability, ZERO, ONE))
                     shares = [path for path in shares if path not in paths]
                     yield Distributions(tuple(paths), "columns")
                     break
         yield from filter(None, (Distributions.find(path, model[path]) for path in shares))
 
     def _is(self, path: str, *some: kinds.Number) -> bool:
-        return isinstance(look := self.looks[path], Numbers) and look.kind in some
+        return isinstance(look := self.looks[path], NumberLook) and look.kind in some
 
-    def _groups(self, fits: Callable[[Flat], bool]) -> Iterator[tuple[Axis, ...]]:
+    def _groups(self, fits: Callable[[Flat], bool]) -> Iterator[tuple[InputAxis, ...]]:
         """Among axes of one length, each smallest set that can grow while the others stay."""
         draw = Draw(Random(0).randint)
 
-        def can_grow(axes: tuple[Axis, ...]) -> bool:
+        def can_grow(axes: tuple[InputAxis, ...]) -> bool:
             lengths = self.lengths | {axis: self.lengths[axis] + 1 for axis in axes}
             return any(fits(self._of_lengths(draw, lengths)) for _ in range(_TRIES))
 
@@ -104,7 +104,7 @@ class Likeness:
             flat[path] = draw.large(flat[path], 1_000 if type(flat[path]) is int else 2**31)
         return flat
 
-    def _of_lengths(self, draw: Draw, lengths: dict[Axis, int]) -> Flat:
+    def _of_lengths(self, draw: Draw, lengths: dict[InputAxis, int]) -> Flat:
         def fresh(old: list[Fraction]) -> list[Fraction]:
             whole = draw.choice(4, 10, 20, 100, 1_000)
             return [Fraction(part, whole) for part in draw.partition(whole, len(old))]
@@ -123,7 +123,7 @@ class Likeness:
         return flat
 
     def unbounded(self) -> list[str]:
-        return [path for path, look in self.looks.items() if isinstance(look, Numbers) and look.kind.high == INF]
+        return [path for path, look in self.looks.items() if isinstance(look, NumberLook) and look.kind.high == INF]
 
     def conformed(self, flat: Flat) -> Flat | None:
         """After stress or shrinking, with each distribution made one again. None if a number has left its kind."""
@@ -169,7 +169,7 @@ class Likeness:
         for axis in (axis for axis in self.lengths if not any(axis in group for group in self.groups)):
             yield f"{self._axis_text(axis)}: always of length {self.lengths[axis]}"
 
-    def _axis_text(self, axis: Axis) -> str:
+    def _axis_text(self, axis: InputAxis) -> str:
         name, depth = axis
         return f"the {('rows', 'columns')[depth]} of {name}" if (name, 1) in self.lengths else name
 
@@ -182,7 +182,7 @@ class CaseStress(Stress):
 
     def _paths(self, fits: Callable[[kinds.Number], bool] = lambda _: True) -> list[str]:
         looks = self.likeness.looks.items()
-        return [path for path, look in looks if isinstance(look, Numbers) and is_real(look.kind) and fits(look.kind)]
+        return [path for path, look in looks if isinstance(look, NumberLook) and is_real(look.kind) and fits(look.kind)]
 
     def _samples(self) -> list[list[str]]:
         """A long matrix might be multiplied by its transpose."""

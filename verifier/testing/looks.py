@@ -26,7 +26,7 @@ def plain(value: Any) -> Any:
 
 
 @dataclass(frozen=True)
-class Numbers:
+class NumberLook:
     """Of the narrowest kind that the case's own have."""
 
     kind: kinds.Number
@@ -34,7 +34,7 @@ class Numbers:
     high: Fraction
 
     @classmethod
-    def like(cls, old: Any) -> "Numbers":
+    def like(cls, old: Any) -> "NumberLook":
         """A lone 0 or 1 is as likely a count as a truth value."""
         entries: list[Any] = distinct(scalars_of(old))  # type: ignore[assignment]
         narrowest = [kinds.binary] * is_vector(old) + [kinds.count, _WHOLE, kinds.probability, kinds.nonnegative]
@@ -63,14 +63,14 @@ class Numbers:
 
 
 @dataclass(frozen=True)
-class Words:
+class LabelLook:
     """The labels of a column. Those that are all whole numbers are passed as numbers."""
 
     labels: Sequence[str | int]
     text = "one of the case's labels"
 
     @classmethod
-    def like(cls, old: Sequence[str]) -> "Words":
+    def like(cls, old: Sequence[str]) -> "LabelLook":
         numbers = [identity(label) for label in distinct(old)]
         are_whole = all(isinstance(x, Fraction) and x.denominator == 1 for x in numbers)
         return cls([int(x) for x in numbers] if are_whole else list(map(str, distinct(old))))

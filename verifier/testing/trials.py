@@ -24,7 +24,7 @@ from verifier.worksheet.formulas import look_up
 from verifier.worksheet.presets import Argument
 from verifier.worksheet.problem import AnyProblem
 
-LONG, VERY_LONG = 1_100, 2**16 + 100
+LONG_INPUT, VERY_LONG_INPUT = 1_100, 2**16 + 100
 _PILOT, _MOST_DRAWS, _MOST_OPTIONAL = 20, 300, 8
 
 
@@ -95,7 +95,7 @@ def _argument(source: Argument, flat: Flat, sheet: AnyProblem) -> Any:
 
 class Supply:
     def __init__(self, target: Target, seed: int, most_rows: int | None = None) -> None:
-        self.target, self.seed, self.most_rows = target, seed, most_rows or 10 * VERY_LONG
+        self.target, self.seed, self.most_rows = target, seed, most_rows or 10 * VERY_LONG_INPUT
         self._obstacle: Exception = InputError("none was drawn")
         pilot = list(islice(self._plain(Random(0)), _PILOT))
         if not pilot:
@@ -123,7 +123,7 @@ class Supply:
             # A long input has up to twice its size, and one row for each that it had.
             room = (self.most_rows - trial.rows) // 2
             if number % 25 == 13 and room > 0:
-                way = partial(stress.long, min(VERY_LONG if number % 250 == 113 else LONG, room))
+                way = partial(stress.long, min(VERY_LONG_INPUT if number % 250 == 113 else LONG_INPUT, room))
             yield ((changes := way()) and attempt(self.target, trial.flat | changes)) or trial
 
     def _plain(self, random: Random, *, is_large: bool = False) -> Iterator[Trial]:

@@ -26,7 +26,7 @@ from typing import (
 
 from verifier.exact import Interval, Matrix, OverLimit, Undecided, Undefined, View, settled
 from verifier.exact.numbers.reals import worked_out
-from verifier.exact.symbolic.subregions import Split
+from verifier.exact.symbolic.subregions import SignChanges
 from verifier.expressions import Node, Unreadable, latex, parse_formula
 from verifier.expressions.spelling import plain_symbol
 from verifier.expressions.terms import Term
@@ -260,7 +260,7 @@ class Worksheet:
             value = undefined.with_traceback(None)
         except OverLimit as limit:
             value = limit
-        except (Undecided, Split, InputError):
+        except (Undecided, SignChanges, InputError):
             raise
         except Exception as error:
             if not (run.overrides and isinstance(error, ZeroDivisionError)):

@@ -83,7 +83,7 @@ class Column(View[Fraction]):
         return self.batch.is_narrow
 
     @property
-    def marks(self) -> list[Array] | None:
+    def tie_keys(self) -> list[Array] | None:
         """Arrays of machine integers that agree on two rows only if the entries are equal."""
         return [part for part in self.batch.parts if np.ndim(part)] if self.is_narrow else None
 
@@ -154,7 +154,7 @@ class Column(View[Fraction]):
             len(rows),
             lambda chosen: self.at(rows[chosen]),
             lambda: self.rough[rows],
-            marks=lambda: [part[rows] for part in marks] if (marks := self.marks) else [rows],
+            tie_keys=lambda: [part[rows] for part in tie_keys] if (tie_keys := self.tie_keys) else [rows],
             hard_rows=lambda: np.append(0, np.flatnonzero(_among(rows, self.hard_rows, len(self)))[:8]),
             cost=max(self.cost, 1),
         )
@@ -188,8 +188,8 @@ class Column(View[Fraction]):
         low, high = self.rough[order].ends()
         differs = np.maximum.accumulate(high)[:-1] < np.minimum.accumulate(low[::-1])[-2::-1]
         close = np.flatnonzero(~differs)
-        if close.size and (marks := self.marks):
-            close = close[np.logical_or.reduce([part[order[close]] != part[order[close + 1]] for part in marks])]
+        if close.size and (tie_keys := self.tie_keys):
+            close = close[np.logical_or.reduce([part[order[close]] != part[order[close + 1]] for part in tie_keys])]
         if close.size:  # floats cannot tell the entries of these runs apart
             runs = np.append(0, np.cumsum(differs))
             places = np.flatnonzero(_among(runs, runs[close], len(self)))
@@ -280,12 +280,12 @@ class Deferred(Column):
         at: Callable[[Rows], Batch],
         rough: Callable[[], Rough],
         *,
-        marks: Callable[[], list[Array] | None] = lambda: None,
+        tie_keys: Callable[[], list[Array] | None] = lambda: None,
         hard_rows: Callable[[], Array] = lambda: np.array([0]),
         cost: int = 1,
     ) -> None:
         self._positions = range(length)
-        self._at, self._rough, self._marks, self._hard_rows = at, rough, marks, hard_rows
+        self._at, self._rough, self._tie_keys, self._hard_rows = at, rough, tie_keys, hard_rows
         self.cost, self._spent = cost, 0
 
     @cached_property
@@ -315,8 +315,8 @@ class Deferred(Column):
         return self._at(self.hard_rows).bits
 
     @property
-    def marks(self) -> list[Array] | None:
-        return self._marks()
+    def tie_keys(self) -> list[Array] | None:
+        return self._tie_keys()
 
     @cached_property
     def hard_rows(self) -> Array:

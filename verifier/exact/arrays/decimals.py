@@ -33,7 +33,7 @@ class Decimals(Deferred):
             len(digits),
             self._scaled,
             self._in_floats,
-            marks=lambda: None if digits.dtype == object else [digits, places],
+            tie_keys=lambda: None if digits.dtype == object else [digits, places],
             hard_rows=lambda: np.array([digits.argmin(), digits.argmax(), places.argmin(), places.argmax()]),
         )
         self.digits, self.places = digits, places

@@ -38,11 +38,11 @@ def applied(formula: Callable[..., Any], columns: Sequence[Column]) -> Column:
         wholes[is_open] = exact
         return Column(wholes, 1)
 
-    def marks() -> list[Any] | None:
-        own = [column.marks for column in columns]
+    def tie_keys() -> list[Any] | None:
+        own = [column.tie_keys for column in columns]
         return [part for parts in own for part in parts or ()] if all(own) else None
 
-    result = Deferred(length, at, lambda: rough, marks=marks, hard_rows=lambda: hard_rows, cost=cost)
+    result = Deferred(length, at, lambda: rough, tie_keys=tie_keys, hard_rows=lambda: hard_rows, cost=cost)
     return result.tightened(~np.isfinite(rough.radius))
 
 

@@ -25,7 +25,7 @@ from verifier.exact.numbers.rationals import ZERO, bit_size
 from verifier.exact.numbers.reals import Real
 from verifier.exact.numbers.scalars import Operand, Scalar
 
-Part = tuple[Any, Any]
+Piece = tuple[Any, Any]
 """Some rows, and a vector of their values or the one value of them all."""
 
 
@@ -105,7 +105,7 @@ def largest_positions(columns: Sequence[Vector]) -> Sequence[int]:
     return positions_from(positions_of_largest(long))
 
 
-def merged(length: int, parts: Sequence[Part]) -> Vector:
+def merged(length: int, parts: Sequence[Piece]) -> Vector:
     """One vector from parts that cover its rows."""
     if is_many(length) and (whole := _merged_at_once(length, parts)):
         return whole
@@ -116,7 +116,7 @@ def merged(length: int, parts: Sequence[Part]) -> Vector:
     return tuple(entries)
 
 
-def _merged_at_once(length: int, parts: Sequence[Part]) -> Vector | None:
+def _merged_at_once(length: int, parts: Sequence[Piece]) -> Vector | None:
     import numpy as np
 
     from verifier.exact.arrays.batches import integers

@@ -19,7 +19,7 @@ from verifier.exact.numbers.scalars import Scalar
 if TYPE_CHECKING:
     from verifier.exact.arrays.floats import Array
 
-SMALL = 20
+FEW_COLUMNS = 20
 """Up to this many columns, the characteristic polynomial is the quickest way."""
 
 _SCALE_BITS = 60
@@ -34,7 +34,7 @@ def smallest_singular_value(matrix: Matrix) -> Scalar:
         limits.SPECTRUM.check(matrix.width, "only the leading digits are certified there")
         return real_roots(characteristic_polynomial(matrix.gram()))[0]
 
-    if matrix.width > SMALL and (bounds := _certified_bounds(matrix)):
+    if matrix.width > FEW_COLUMNS and (bounds := _certified_bounds(matrix)):
         low, high = map(to_flint, bounds)
 
         def enclose(bits: int) -> arb:

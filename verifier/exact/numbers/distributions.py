@@ -13,9 +13,9 @@ from flint import arb, fmpq, fmpz
 from verifier.exact import limits
 from verifier.exact.limits import Undecided
 from verifier.exact.numbers.functions import exp, sqrt
+from verifier.exact.numbers.intervals import Interval
 from verifier.exact.numbers.rationals import HALF, ONE, ZERO, bit_size, to_flint
 from verifier.exact.numbers.scalars import INF, Infinity, Operand, Scalar, Undefined, Varying, sign
-from verifier.exact.numbers.spans import Span
 from verifier.exact.numbers.tails import (
     beta_polynomial,
     beta_quantile,
@@ -194,8 +194,8 @@ def ppois(k: Operand, rate: Operand) -> Scalar:
 
 def _chance(function: Callable[..., Scalar], x: Operand, *parameters: Scalar) -> Scalar:
     """The function never falls as x rises, so its values at the ends of a span bound all those between."""
-    if isinstance(x := _constant_or_span(x), Span):
-        return Span(function(x.low, *parameters), function(x.high, *parameters))
+    if isinstance(x := _constant_or_span(x), Interval):
+        return Interval(function(x.low, *parameters), function(x.high, *parameters))
     return function(x, *parameters)
 
 
@@ -204,7 +204,9 @@ def _quantile(function: Callable[..., Scalar], p: Operand, *parameters: Scalar) 
     if isinstance(p, Varying):
         # A span is finite all over its subregion, so the ends, where a quantile may not be, are taken apart.
         p = ZERO if p == 0 else ONE if p == 1 else _constant_or_span(p)
-    return _chance(function, Span(max(p.low, ZERO), min(p.high, ONE)) if isinstance(p, Span) else p, *parameters)
+    return _chance(
+        function, Interval(max(p.low, ZERO), min(p.high, ONE)) if isinstance(p, Interval) else p, *parameters
+    )
 
 
 def _number(x: Operand) -> Scalar:
@@ -229,7 +231,7 @@ def _require_normal(mean: Operand, sd: Operand) -> None:
 
 
 def _shape(shape: Operand) -> Scalar:
-    if isinstance(shape := _constant_or_span(shape), Span):
+    if isinstance(shape := _constant_or_span(shape), Interval):
         raise Undecided("a distribution's degrees of freedom or shape depends on a symbol")
     if isinstance(shape, Infinity) or shape <= 0:
         raise Undefined("degrees of freedom and shapes must be finite and above 0")

@@ -7,11 +7,11 @@ from fractions import Fraction
 from flint import arb, fmpz
 
 from verifier.exact import limits
+from verifier.exact.numbers.intervals import Interval
 from verifier.exact.numbers.rationals import HALF, ONE, ZERO, bit_size, from_flint
 from verifier.exact.numbers.reals import FIRST_BITS, Height, Real, ends_of, precision, real
 from verifier.exact.numbers.scalars import INF, Infinity, Operand, Scalar, Undefined, Varying, sign
-from verifier.exact.numbers.spans import Span
-from verifier.exact.numbers.terms import Function, Terms, call, constant_in
+from verifier.exact.numbers.terms import ScalarFunction, Terms, call, constant_in
 
 
 def sqrt(value: Operand) -> Scalar:
@@ -30,8 +30,8 @@ def sqrt(value: Operand) -> Scalar:
 
 
 def enclosed_root(positive: Scalar) -> Scalar:
-    if isinstance(value := _enclosed(positive), Span):
-        return Span(sqrt(max(value.low, ZERO)), sqrt(value.high))
+    if isinstance(value := _enclosed(positive), Interval):
+        return Interval(sqrt(max(value.low, ZERO)), sqrt(value.high))
     inner = real(value)
     radicand = value if isinstance(value, Fraction) else object()
     replay = inner.replay
@@ -150,12 +150,12 @@ def _is_whole(value: Scalar) -> bool:
     return not isinstance(value, Infinity) and value == math.floor(value)
 
 
-def apply(function: Callable[[arb], arb], value: Operand, exactly: Function | None = None) -> Scalar:
+def apply(function: Callable[[arb], arb], value: Operand, exactly: ScalarFunction | None = None) -> Scalar:
     """`function` of a finite `value`, for any function that python-flint can enclose.
 
     Given the same function on our numbers as `exactly`, its results at like arguments are known to be equal.
     """
-    if not isinstance(value := _enclosed(value), Span):
+    if not isinstance(value := _enclosed(value), Interval):
         inner = real(value)
         terms = (lambda: _terms_of(exactly, inner)) if exactly else None
         return Real(lambda bits: function(inner.ball(bits)), terms=terms, depth=inner.depth + 1)
@@ -163,11 +163,11 @@ def apply(function: Callable[[arb], arb], value: Operand, exactly: Function | No
         with precision(FIRST_BITS):
             image = function(real(value.low).ball(FIRST_BITS).union(real(value.high).ball(FIRST_BITS)))
         if image.is_finite():
-            return Span(*ends_of(image))
-    return Span(-INF, INF)
+            return Interval(*ends_of(image))
+    return Interval(-INF, INF)
 
 
-def _terms_of(function: Function, inner: Real) -> Terms:
+def _terms_of(function: ScalarFunction, inner: Real) -> Terms:
     """An argument that was only enclosed may prove to be a fraction at which the function is one too."""
     if (known := constant_in(inner.terms)) is not None and isinstance(value := function(from_flint(known)), Fraction):
         return real(value).terms

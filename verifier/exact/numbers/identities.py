@@ -29,7 +29,7 @@ from verifier.exact.numbers.functions import exp, log, power, sqrt
 from verifier.exact.numbers.rationals import ZERO, from_flint, to_flint
 from verifier.exact.numbers.reals import FIRST_BITS, Real, combined, real
 from verifier.exact.numbers.scalars import Scalar
-from verifier.exact.numbers.terms import Atom, Function, Terms, without_brackets
+from verifier.exact.numbers.terms import Atom, ScalarFunction, Terms, without_brackets
 
 Power = int | Fraction
 Powers = list[tuple["Factor", Power]]
@@ -50,7 +50,7 @@ _NUMERATOR_TERMS = 5_000
 class Factor:
     """A function of a sum, or with no function, a sum in brackets or a whole number. Equal only to itself."""
 
-    def __init__(self, function: Function | None, argument: Sum) -> None:
+    def __init__(self, function: ScalarFunction | None, argument: Sum) -> None:
         self.function, self.argument = function, argument
         self.depth: int = 1 + max((factor.depth for product in argument for factor, _ in product), default=0)
         self.is_whole = function is None and self.depth == 1
@@ -126,7 +126,7 @@ class _Rewriting:
         self._work += work
         limits.IDENTITY_WORK.check(self._work)
 
-    def _factor(self, function: Function | None, argument: Sum) -> Factor:
+    def _factor(self, function: ScalarFunction | None, argument: Sum) -> Factor:
         key = function, frozenset((product, size.p, size.q) for product, size in argument.items())
         if key not in self._factors:
             self._factors[key] = Factor(function, argument)
@@ -146,7 +146,7 @@ class _Rewriting:
             self._inverses[atom] = self._opened(1 / size, _inverted(powers))
         return self._inverses[atom]
 
-    def _call(self, function: Function | None, argument: Sum) -> Sum:
+    def _call(self, function: ScalarFunction | None, argument: Sum) -> Sum:
         if function is None:
             return argument
         if function is exp:

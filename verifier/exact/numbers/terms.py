@@ -21,7 +21,7 @@ Monomial = frozenset[tuple["Atom", int]]
 """A product of atoms, each with its power."""
 Terms = dict[Monomial, fmpq]
 """The coefficient of each monomial, which is never 0."""
-Function = Callable[[Scalar], Scalar]
+ScalarFunction = Callable[[Scalar], Scalar]
 
 _NO_ATOMS: Monomial = frozenset()
 _MOST_TERMS = 16
@@ -34,7 +34,7 @@ _ATOMS_LOCK = threading.Lock()
 class Atom:
     """A function of some terms, or with no function, the terms in brackets. Atoms are equal if they are one object."""
 
-    def __init__(self, function: Function | None, argument: Terms, *, is_root: bool = False) -> None:
+    def __init__(self, function: ScalarFunction | None, argument: Terms, *, is_root: bool = False) -> None:
         self.function, self.argument, self.is_root = function, argument, is_root
         self.depth: int = 1 + max((atom.depth for monomial in argument for atom, _ in monomial), default=0)
         self.value: Scalar | None = None
@@ -54,7 +54,7 @@ def opaque(number: Scalar) -> Terms:
     return _alone(Atom(lambda _: number, {}))
 
 
-def call(function: Function | None, argument: Terms, *, is_root: bool = False) -> Terms:
+def call(function: ScalarFunction | None, argument: Terms, *, is_root: bool = False) -> Terms:
     key = function, frozenset((monomial, factor.p, factor.q) for monomial, factor in argument.items())
     with _ATOMS_LOCK:
         return _alone(_ATOMS.setdefault(key, Atom(function, argument, is_root=is_root)))

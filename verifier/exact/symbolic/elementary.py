@@ -6,18 +6,18 @@ from contextlib import suppress
 from fractions import Fraction
 
 from verifier.exact.limits import Undecided
+from verifier.exact.numbers.intervals import Interval
 from verifier.exact.numbers.reals import Real
 from verifier.exact.numbers.scalars import Infinity, Operand, Scalar, Undefined, Varying
-from verifier.exact.numbers.spans import Span
 from verifier.exact.symbolic.subregions import Between, Subregion
 from verifier.exact.symbolic.towers import UNIT, OutOfReach, Ratio
-from verifier.exact.symbolic.zeros import Curves
+from verifier.exact.symbolic.zeros import TowerFunctions
 
 
-class Elementary(Span):
+class Elementary(Interval):
     """A span that also knows its formula, on a subregion that has one variable."""
 
-    def __init__(self, span: Span, formula: Ratio, subregion: Subregion) -> None:
+    def __init__(self, span: Interval, formula: Ratio, subregion: Subregion) -> None:
         super().__init__(span.low, span.high)
         self.formula, self.subregion = formula, subregion
 
@@ -28,7 +28,7 @@ class Elementary(Span):
             ratio = formula()
         except (OutOfReach, Undecided):
             return bounds
-        return cls(Span.of(bounds), ratio, subregion) if ratio.fraction is None else ratio.fraction
+        return cls(Interval.of(bounds), ratio, subregion) if ratio.fraction is None else ratio.fraction
 
     def _formula_of(self, other: Operand) -> Ratio:
         if isinstance(other, Fraction | int):
@@ -49,10 +49,10 @@ class Elementary(Span):
         return self.within(bounds, lambda: operation(self.formula, self._formula_of(other)), self.subregion)
 
     def __add__(self, other: Operand) -> Scalar:
-        return self._with(operator.add, Span.__add__, other)
+        return self._with(operator.add, Interval.__add__, other)
 
     def __mul__(self, other: Operand) -> Scalar:
-        return self._with(operator.mul, Span.__mul__, other)
+        return self._with(operator.mul, Interval.__mul__, other)
 
     def reciprocal(self) -> Scalar:
         if not (sign := self.sign()):
@@ -81,7 +81,7 @@ class Elementary(Span):
         return super().sign()
 
     def _sign_by_formula(self) -> int:
-        curves = Curves(self.subregion)
+        curves = TowerFunctions(self.subregion)
         if not isinstance(extent := curves.extent, Between):
             return curves.sign_at(self.formula, extent)
         if zeros := curves.zeros(self.formula.top, extent):
@@ -91,7 +91,7 @@ class Elementary(Span):
 
     def at(self, point: Mapping[str, Scalar]) -> Scalar:
         """Only at a single point is there a value to show."""
-        curves = Curves(self.subregion)
+        curves = TowerFunctions(self.subregion)
         if isinstance(extent := curves.extent, Between):
             return super().at(point)
         return curves.value(self.formula.top, extent) / curves.value(self.formula.bottom, extent)

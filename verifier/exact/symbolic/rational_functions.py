@@ -7,9 +7,9 @@ from fractions import Fraction
 from flint import fmpq_mpoly
 
 from verifier.exact import limits
+from verifier.exact.numbers.intervals import Interval
 from verifier.exact.numbers.rationals import ONE, ZERO, from_flint, to_flint
 from verifier.exact.numbers.scalars import Operand, Scalar, Varying
-from verifier.exact.numbers.spans import Span
 from verifier.exact.symbolic.elementary import Elementary
 from verifier.exact.symbolic.subregions import Point, Subregion, polynomial_at
 from verifier.exact.symbolic.surds import Surd
@@ -72,9 +72,9 @@ class RationalFunction(Varying):
             point = subregion.sample
             is_symbol = self.top == subregion.ring.gens()[0] * self.bottom
             return point[subregion.variables[0]] if is_symbol else self.at(point)
-        spans = [Span(subregion.free[name].low, subregion.free[name].high) for name in subregion.variables]
+        spans = [Interval(subregion.free[name].low, subregion.free[name].high) for name in subregion.variables]
         subregion.budget.spend(50 * (len(self.top) + len(self.bottom)) * (1 + int(self.top.total_degree())))
-        bottom = Span.of(polynomial_at(self.bottom, spans))
+        bottom = Interval.of(polynomial_at(self.bottom, spans))
         return polynomial_at(self.top, spans) * bottom.inverted(subregion.sign(self.bottom))
 
     def root_of(self, value: Scalar) -> Scalar:

@@ -14,7 +14,7 @@ from verifier.exact import limits
 from verifier.exact.limits import OverLimit, Undecided
 from verifier.exact.numbers.scalars import Scalar
 from verifier.exact.symbolic.rational_functions import symbols_on
-from verifier.exact.symbolic.subregions import Between, Budget, Point, Split, Subregion
+from verifier.exact.symbolic.subregions import Between, Budget, Point, SignChanges, Subregion
 
 T = TypeVar("T")
 
@@ -63,7 +63,7 @@ class Search:
             subregion = self._pending.popleft()
             try:
                 yield subregion, compute(symbols_on(subregion))
-            except Split as split:
+            except SignChanges as split:
                 self._pending.extend(split.subregions)
             except Undecided as obstacle:
                 yield subregion, obstacle

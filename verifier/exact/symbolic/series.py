@@ -14,7 +14,7 @@ from verifier.exact.numbers.functions import exp, log, sqrt
 from verifier.exact.numbers.rationals import HALF, ONE, ZERO
 from verifier.exact.numbers.reals import Real
 from verifier.exact.numbers.scalars import Infinity, Operand, Scalar, sign
-from verifier.exact.symbolic.towers import Function, OutOfReach
+from verifier.exact.symbolic.towers import FunctionName, OutOfReach
 
 Scale = tuple[Fraction | int, ...]
 """(a, b, c) is w^a (log w)^b (log log w)^c, which tends to ∞, except that (0, 0, 0) stands for log log log w.
@@ -56,35 +56,35 @@ class Growth:
 
 
 LEVEL = Growth({})
-Term = tuple[Growth, Scalar]
+ExpansionTerm = tuple[Growth, Scalar]
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
+class Expansion:
     """A function that is the sum of `terms` and of at most a constant times `rest`, for all large enough w.
 
     The terms fall in size, the first is not 0, and `rest` is smaller than all of them. With no rest it is exact.
     """
 
-    terms: list[Term]
+    terms: list[ExpansionTerm]
     rest: Growth | None
     length: int
     """The most terms that are kept."""
     spend: Callable[[int], None]
 
-    def constant(self, value: Scalar) -> "Series":
+    def constant(self, value: Scalar) -> "Expansion":
         return self._of([(LEVEL, value)])
 
-    def symbol(self, end: Scalar, inwards: int) -> "Series":
+    def symbol(self, end: Scalar, inwards: int) -> "Expansion":
         if isinstance(end, Infinity):
             return self._of([(Growth({_LOGARITHMS[0]: ONE}), Fraction(-inwards))])
         return self._of([(LEVEL, end), (Growth({_LOGARITHMS[0]: -ONE}), Fraction(inwards))])
 
-    def _of(self, terms: Iterable[Term], rests: Iterable[Growth | None] = ()) -> "Series":
+    def _of(self, terms: Iterable[ExpansionTerm], rests: Iterable[Growth | None] = ()) -> "Expansion":
         rest = max((rest for rest in rests if rest), default=None)
         terms = sorted(terms, key=lambda term: term[0], reverse=True)
         self.spend(30 * (1 + len(terms)))
-        kept: list[Term] = []
+        kept: list[ExpansionTerm] = []
         for growth, like in groupby(terms, key=lambda term: term[0]):
             if rest and not rest < growth:
                 break
@@ -96,18 +96,18 @@ class Series:
             # Only the first term has to be known not to be 0, so no other irrational is put to that test.
             if (kept and isinstance(size, Real)) or size != 0:
                 kept.append((growth, size))
-        return Series(kept, rest, self.length, self.spend)
+        return Expansion(kept, rest, self.length, self.spend)
 
-    def __add__(self, other: "Series") -> "Series":
+    def __add__(self, other: "Expansion") -> "Expansion":
         return self._of(self.terms + other.terms, [self.rest, other.rest])
 
-    def __mul__(self, other: "Series") -> "Series":
+    def __mul__(self, other: "Expansion") -> "Expansion":
         """The rest of each factor is multiplied by the whole of the other, which is bounded by its largest part."""
         pairs = (self.rest, other._bound), (other.rest, self._bound)
         terms = [(g * h, a * b) for g, a in self.terms for h, b in other.terms]
         return self._of(terms, [rest * bound for rest, bound in pairs if rest and bound])
 
-    def __truediv__(self, other: "Series") -> "Series":
+    def __truediv__(self, other: "Expansion") -> "Expansion":
         growth, size, small = other._factored()
         return self * self._of([(growth**-ONE, 1 / size)]) * small._taylor(lambda k: Fraction(-1) ** k)
 
@@ -115,7 +115,7 @@ class Series:
     def _bound(self) -> Growth | None:
         return self.terms[0][0] if self.terms else self.rest
 
-    def _first(self) -> Term:
+    def _first(self) -> ExpansionTerm:
         if not self.terms:
             raise TooShort
         return self.terms[0]
@@ -124,12 +124,12 @@ class Series:
         """For all large enough w, where the first term outweighs the others and the rest together."""
         return sign(self._first()[1])
 
-    def _factored(self) -> tuple[Growth, Scalar, "Series"]:
+    def _factored(self) -> tuple[Growth, Scalar, "Expansion"]:
         """g, c and an h that tends to 0, such that this is c g (1 + h)."""
         growth, size = self._first()
         return growth, size, self._of(self.terms[1:], [self.rest]) * self._of([(growth**-ONE, 1 / size)])
 
-    def _taylor(self, coefficient: Callable[[int], Fraction]) -> "Series":
+    def _taylor(self, coefficient: Callable[[int], Fraction]) -> "Expansion":
         """A power series of this function h, which tends to 0. What follows its first n terms is hⁿ times a bounded
         function, so Horner's rule starts from one of which nothing else is known.
         """
@@ -138,12 +138,12 @@ class Series:
             total = total * self + self.constant(coefficient(k))
         return total
 
-    def sqrt(self) -> "Series":
+    def sqrt(self) -> "Expansion":
         growth, size, small = self._factored()
         binomial = small._taylor(lambda k: prod(((HALF - i) / (i + 1) for i in range(k)), start=ONE))
         return self._of([(growth**HALF, sqrt(size))]) * binomial
 
-    def log(self) -> "Series":
+    def log(self) -> "Expansion":
         """log(c g (1 + h)) = log c + log g + log(1 + h), and log g is a sum of multiples of scales."""
         growth, size, small = self._factored()
         if growth.multiples.get(_LOGARITHMS[-1], ZERO) != 0:
@@ -155,7 +155,7 @@ class Series:
         mercator = small._taylor(lambda k: Fraction((-1) ** (k + 1), k) if k else ZERO)
         return self._of([*terms, (LEVEL, called("log", size))]) + mercator
 
-    def exp(self) -> "Series":
+    def exp(self) -> "Expansion":
         """The terms that tend to ∞ make the growth, the constant makes the coefficient, and the others tend to 0."""
         if self.rest and not self.rest < LEVEL:
             raise TooShort
@@ -173,7 +173,7 @@ def _as_scale(growth: Growth) -> Scale:
     return scale
 
 
-def called(function: Function, value: Operand) -> Scalar:
+def called(function: FunctionName, value: Operand) -> Scalar:
     """A function of a constant. An algebraic number may be 0 or 1 without being written so."""
     if isinstance(value, Real) and value.height:
         value = next((plain for plain in (ZERO, ONE) if value == plain), value)

@@ -1,7 +1,7 @@
 """A subregion of the symbols' range, and the signs that polynomials have on it.
 
 On a subregion each symbol is either fixed at a point or free in an open interval. A sign is given only if it is the
-same all over the subregion. Otherwise `Split` is raised with smaller subregions that make up this one.
+same all over the subregion. Otherwise `SignChanges` is raised with smaller subregions that make up this one.
 """
 
 import math
@@ -37,7 +37,7 @@ class Budget:
         limits.SEARCH_WORK.check(self.spent)
 
 
-class Split(Exception):
+class SignChanges(Exception):
     """A sign changes on the current subregion, so the work must start again on each of `subregions`."""
 
     def __init__(self, subregions: list["Subregion"]) -> None:
@@ -170,7 +170,7 @@ class Subregion:
                 return sign(value_at(curve, self.free[name].sample))
             if isinstance(roots[0], Fraction):
                 raise self.split(name, roots)
-        raise Split([replace(self, assumed={**self.assumed, key: (factor, case)}) for case in (1, -1, 0)])
+        raise SignChanges([replace(self, assumed={**self.assumed, key: (factor, case)}) for case in (1, -1, 0)])
 
     def _sign_on_box(self, polynomial: fmpq_mpoly) -> int:
         """The sign that the Bernstein coefficients share, or 0. A multilinear polynomial's are its vertex values."""
@@ -188,8 +188,8 @@ class Subregion:
     def _roots_inside(self, name: str, curve: fmpq_poly) -> list[Scalar]:
         return [root for root in real_roots(curve) if self.free[name].low < root < self.free[name].high]
 
-    def split(self, name: str, points: list[Scalar]) -> Split:
-        return Split(self._cut(name, points, self.cuts))
+    def split(self, name: str, points: list[Scalar]) -> SignChanges:
+        return SignChanges(self._cut(name, points, self.cuts))
 
     def _cut(self, name: str, points: list[Scalar], cuts: Mapping[str, int]) -> list["Subregion"]:
         boxes = ({**self.extents, name: part} for part in self.free[name].cut(points))

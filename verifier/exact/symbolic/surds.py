@@ -6,10 +6,10 @@ from fractions import Fraction
 from verifier.exact import limits
 from verifier.exact.numbers.digits import fraction_text
 from verifier.exact.numbers.functions import enclosed_root, sqrt
+from verifier.exact.numbers.intervals import Interval
 from verifier.exact.numbers.rationals import ONE, ZERO
 from verifier.exact.numbers.reals import Real
 from verifier.exact.numbers.scalars import Infinity, Operand, Scalar, Undefined, Varying, sign
-from verifier.exact.numbers.spans import Span
 
 
 class Surd(Varying):
@@ -31,7 +31,7 @@ class Surd(Varying):
         return a if isinstance(b, Fraction) and b == 0 else Surd(a, b, self.c)
 
     def _yields_to(self, other: Operand) -> bool:
-        return isinstance(other, Real | Span | Infinity | Undefined) or (
+        return isinstance(other, Real | Interval | Infinity | Undefined) or (
             isinstance(other, Surd) and other.key > self.key
         )
 

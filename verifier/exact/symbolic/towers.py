@@ -18,7 +18,7 @@ from verifier.exact.numbers.rationals import from_flint, to_flint
 from verifier.exact.numbers.reals import ROUGH_BITS, Real
 from verifier.exact.numbers.scalars import Scalar
 
-Function = Literal["log", "exp", "sqrt"]
+FunctionName = Literal["log", "exp", "sqrt"]
 
 RING = fmpq_mpoly_ctx.get(("t", 24))
 """Its first variable is the symbol."""
@@ -79,7 +79,7 @@ class Storey:
 
     height: int
     slope: Ratio
-    function: Function | None = None
+    function: FunctionName | None = None
     argument: Ratio = _ONE
     constant: Real | None = None
     varies: bool = True
@@ -104,7 +104,7 @@ class Tower:
         self.storeys.append(Storey(1, Ratio.of(0), constant=value, varies=False))
         return result
 
-    def call(self, function: Function, argument: Ratio) -> Ratio:
+    def call(self, function: FunctionName, argument: Ratio) -> Ratio:
         """The argument of a logarithm or a root must be positive wherever the result is used."""
         for position, storey in enumerate(self.storeys):
             if storey.function == function:

@@ -18,7 +18,7 @@ from verifier.exact.numbers.rationals import HALF, ZERO, bit_size, from_flint, s
 from verifier.exact.numbers.reals import FIRST_BITS, Real, precision, real
 from verifier.exact.numbers.roots import real_roots
 from verifier.exact.numbers.scalars import Scalar, sign
-from verifier.exact.symbolic.series import Series, TooShort, called
+from verifier.exact.symbolic.series import Expansion, TooShort, called
 from verifier.exact.symbolic.subregions import Between, Subregion, univariate
 from verifier.exact.symbolic.towers import RING, OutOfReach, Ratio, layers, positions_in
 
@@ -33,7 +33,7 @@ _FINEST_BITS = 4 * FIRST_BITS
 _WORKING_BITS = 4 * _FINEST_BITS
 
 
-class Curves:
+class TowerFunctions:
     """The polynomials of a tower, as functions on a subregion that has one variable."""
 
     def __init__(self, subregion: Subregion) -> None:
@@ -143,7 +143,7 @@ class Curves:
 
     def _sign_near(self, factor: fmpq_mpoly, end: Scalar, inwards: int) -> int:
         for length in _LENGTHS:
-            blank = Series([], None, length, self.spend)
+            blank = Expansion([], None, length, self.spend)
             try:
                 return int(self.tower.value(factor, blank.symbol(end, inwards), blank.constant, _by_name).sign())
             except TooShort:
@@ -193,7 +193,7 @@ class Curves:
 class _Crossing(Real):
     """The one zero between two fractions. Its enclosure stops tightening early, so that a tie costs little."""
 
-    def __init__(self, curves: Curves, factor: fmpq_mpoly, ends: list[Scalar], first: int) -> None:
+    def __init__(self, curves: TowerFunctions, factor: fmpq_mpoly, ends: list[Scalar], first: int) -> None:
         self._tower, self._factor, self._first = curves.tower, factor, first
         self._low, self._high = (real(end).evaluated for end in ends)
         super().__init__(self._narrowed)
@@ -222,7 +222,7 @@ def _as_ball(number: Fraction | Real) -> arb:
     return number.ball(_WORKING_BITS) if isinstance(number, Real) else arb(to_flint(number))
 
 
-def _by_name(function: str, value: arb | Series) -> object:
+def _by_name(function: str, value: arb | Expansion) -> object:
     return getattr(value, function)()
 
 

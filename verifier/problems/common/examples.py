@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 
 from verifier.exact import Points, Scalar, Vector, View
 
-Cell = tuple[Any, ...]
+FeatureValues = tuple[Any, ...]
 """The values of some features: fractions, or labels."""
 
 
 class Example(NamedTuple):
     """Some identical rows: their features and outcome, their total weight, and how many they are."""
 
-    x: Cell
+    x: FeatureValues
     y: Scalar
     weight: Scalar
     rows: int = 1

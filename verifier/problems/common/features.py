@@ -6,7 +6,7 @@ from typing import Any
 from verifier.exact import Picked, View, factorized
 from verifier.expressions import label_text
 from verifier.expressions.labels import identity
-from verifier.problems.common.examples import Cell
+from verifier.problems.common.examples import FeatureValues
 from verifier.tables import Table
 from verifier.values.labels import Labels
 
@@ -31,5 +31,5 @@ def squared_distance(x: Sequence[Any], y: Sequence[Any]) -> Any:
     return sum((a - b) ** 2 for a, b in zip(x, y, strict=True))
 
 
-def cell_labels(cells: Sequence[Cell]) -> Sequence[str]:
+def cell_labels(cells: Sequence[FeatureValues]) -> Sequence[str]:
     return View(len(cells), lambda i: ", ".join(map(label_text, cells[i])) or "all")

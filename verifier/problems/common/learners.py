@@ -31,13 +31,13 @@ from verifier.exact import (
 from verifier.exact.linalg.matrices import solve
 from verifier.expressions.labels import folded
 from verifier.messages import Message
-from verifier.problems.common.examples import Cell, Example, Examples
+from verifier.problems.common.examples import Example, Examples, FeatureValues
 from verifier.problems.common.features import squared_distance
 from verifier.values.errors import at, refusal, shown
 from verifier.values.labels import Labels
 from verifier.worksheet import InputError, kinds
 
-Predictor = Callable[[Cell], Scalar]
+Predictor = Callable[[FeatureValues], Scalar]
 
 
 @runtime_checkable
@@ -73,7 +73,7 @@ class Frequency:
             sums = zip(by_cell(examples.weights), by_cell(each(mul, examples.weights, examples.ys)), strict=True)
             shares = {x: self._share(*own) for x, own in zip(cells, sums, strict=True)}
         else:
-            groups: dict[Cell, list[Example]] = defaultdict(list)
+            groups: dict[FeatureValues, list[Example]] = defaultdict(list)
             for example in examples:
                 groups[example.x].append(example)
             shares = {
@@ -120,7 +120,7 @@ class Linear:
 
     coefficients: Vector
 
-    def __call__(self, x: Cell) -> Scalar:
+    def __call__(self, x: FeatureValues) -> Scalar:
         return sum(map(mul, self.coefficients[1:], x), self.coefficients[0])
 
     def at_all(self, points: Points) -> Vector | None:
@@ -151,7 +151,7 @@ class Nearest:
     def __init__(self, examples: Examples, k: int) -> None:
         self.examples, self.k = examples, k
 
-    def __call__(self, x: Cell) -> Scalar:
+    def __call__(self, x: FeatureValues) -> Scalar:
         distances = [squared_distance(x, point) for point in self.examples.points]
         near = list(compress(self.examples, within_reach(distances, self.examples.rows, self.k)))
         if total(weights := [example.weight for example in near]) == 0:

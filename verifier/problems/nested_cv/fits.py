@@ -235,7 +235,7 @@ class OuterFold(TestedFit, SelectedFit):
         return self.selected
 
 
-class Counts(Worksheet):
+class FitCounts(Worksheet):
     """The cost of some selections, read from their tree of fits without fitting anything."""
 
     def __init__(self, selections: Sequence[SelectedFit]) -> None:
@@ -285,6 +285,6 @@ class FinalModel(SelectedFit):
     """The same process on every entity. No data are left to score it."""
 
     @step()
-    def count(self) -> Counts:
+    def count(self) -> FitCounts:
         """The cost of the final model."""
-        return Counts([self])
+        return FitCounts([self])

@@ -14,7 +14,7 @@ from verifier.tables import Table
 from verifier.values.labels import Labels, in_sorted_order, numbered
 from verifier.worksheet import InputError, kinds
 
-Rows = Sequence[int]
+RowNumbers = Sequence[int]
 
 FAILED = "failed"
 """What a log has in place of the score of a fit that failed."""
@@ -29,9 +29,9 @@ def read_scores(table: Table, name: str, cells: Sequence[object]) -> Vector:
 
 @dataclass
 class FoldLog:
-    inner: dict[str, dict[str, Rows]] = field(default_factory=dict)
+    inner: dict[str, dict[str, RowNumbers]] = field(default_factory=dict)
     """By candidate and inner fold."""
-    outer: dict[str, Rows] = field(default_factory=dict)
+    outer: dict[str, RowNumbers] = field(default_factory=dict)
     """By candidate. There is one, unless the whole log stops at the inner level."""
 
     @property
@@ -113,7 +113,7 @@ class Log:
             self._require_same_cases({own: log.inner[own][split] for own in tried}, Split(name, split))
         log.inner = {candidate: {split: log.inner[candidate][split] for split in splits} for candidate in tried}
 
-    def _require_same_cases(self, fits: dict[str, Rows], split: Split) -> None:
+    def _require_same_cases(self, fits: dict[str, RowNumbers], split: Split) -> None:
         """Means over different cases cannot be compared, and are the sign of a lost row."""
         first, *others = fits
         cases = self._cases(fits[first])
@@ -132,6 +132,6 @@ class Log:
         numbers = [ranks(self.columns[name]) for name in ("y", "weight") if name in self.columns]
         return [self.entities.positions if self.entities else [0] * len(self.table), *numbers]
 
-    def _cases(self, rows: Rows) -> dict[Any, int]:
+    def _cases(self, rows: RowNumbers) -> dict[Any, int]:
         cases = zip(*(map(column.__getitem__, rows) for column in self._case_columns), strict=True)
         return dict(self.table.tally(cases, rows))

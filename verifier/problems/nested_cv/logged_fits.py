@@ -13,19 +13,19 @@ from verifier.messages import Message
 from verifier.problems.common.weighted_rows import entity_weights
 from verifier.problems.nested_cv.fits import OuterFold, TestedFit
 from verifier.problems.nested_cv.inputs import NestedCVInputs
-from verifier.problems.nested_cv.log import FoldLog, Rows
+from verifier.problems.nested_cv.log import FoldLog, RowNumbers
 from verifier.problems.nested_cv.panel import Entities
 from verifier.values.labels import Labels
 from verifier.worksheet import MissingInput, Worksheet, helper
 
 
 class LoggedFit(TestedFit):
-    def __init__(self, given: NestedCVInputs, rows: Rows) -> None:
+    def __init__(self, given: NestedCVInputs, rows: RowNumbers) -> None:
         Worksheet.__init__(self)
         self.given, self.log, self._rows = given, given.log, rows
 
     @property
-    def rows(self) -> Rows:
+    def rows(self) -> RowNumbers:
         if not self._rows:
             raise MissingInput(Message("the outer rows of the log"))
         return self._rows

@@ -10,7 +10,7 @@ from verifier.exact import ZERO, Scalar, mean, without
 from verifier.messages import Message
 from verifier.problems.common.learners import Frequency
 from verifier.problems.nested_cv.figures import roles
-from verifier.problems.nested_cv.fits import Counts, FinalModel, OuterFold, average_risk
+from verifier.problems.nested_cv.fits import FinalModel, FitCounts, OuterFold, average_risk
 from verifier.problems.nested_cv.inputs import NestedCVInputs
 from verifier.problems.nested_cv.logged_fits import LoggedFold
 from verifier.problems.nested_cv.searches import inputs_of_run
@@ -151,9 +151,9 @@ class NestedCV(Problem[NestedCVInputs]):
         return cls(None, **inputs_of_run(result, metric), **inputs)
 
     @step()
-    def count(self) -> Counts:
+    def count(self) -> FitCounts:
         """The cost of the evaluation."""
-        return Counts(list(self.fold.values()))
+        return FitCounts(list(self.fold.values()))
 
     @step()
     def final(self) -> FinalModel:

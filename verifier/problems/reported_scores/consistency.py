@@ -11,7 +11,7 @@ from verifier.exact.numbers.rationals import read_digits
 from verifier.messages import Message
 from verifier.problems.reported_scores import formulas
 from verifier.problems.reported_scores.lattice import Array
-from verifier.problems.reported_scores.search import Search
+from verifier.problems.reported_scores.search import MatrixSearch
 from verifier.problems.reported_scores.splits import SplitSearch
 from verifier.values.errors import at, refusal
 from verifier.values.labels import Labels
@@ -114,10 +114,10 @@ class ReportedScores(Problem[ReportedScoresInputs]):
     evidence = {"consistent": ("findings",), "conflict": ("findings",), "witness": ("findings",)}
 
     @helper
-    def search(self) -> Search | SplitSearch:
+    def search(self) -> MatrixSearch | SplitSearch:
         if self.given.has("total"):
             return SplitSearch(self.given.total, self.given.scores, self.given.zero_division)
-        return Search(self.given.positives, self.given.negatives, self.given.scores, self.given.zero_division)
+        return MatrixSearch(self.given.positives, self.given.negatives, self.given.scores, self.given.zero_division)
 
     @step()
     def consistent(self) -> bool:
@@ -204,7 +204,7 @@ class ReportedScores(Problem[ReportedScoresInputs]):
         given = self.given
 
         def fits(changed: Mapping[str, tuple[Scalar, Scalar]]) -> bool:
-            swapped = Search(given.negatives, given.positives, given.scores | dict(changed), given.zero_division)
+            swapped = MatrixSearch(given.negatives, given.positives, given.scores | dict(changed), given.zero_division)
             return swapped.is_possible(tuple(given.scores))
 
         def fits_most_values_near(name: str) -> bool:

@@ -16,33 +16,33 @@ from verifier.worksheet.formulas import look_up
 _RING = fmpq_mpoly_ctx.get(("x", "y", "z"))
 
 
-class Ratio(Signed):
+class ScoreRatio(Signed):
     """Two polynomials in the unknowns. Scores divide by sums and products of counts, so `bottom` is not negative."""
 
     def __init__(self, top: fmpq_mpoly, bottom: fmpq_mpoly) -> None:
         self.top, self.bottom = top, bottom
 
     @classmethod
-    def of(cls, value: Operand) -> "Ratio":
-        return value if isinstance(value, Ratio) else cls(_RING.constant(to_flint(value)), _RING.constant(1))  # type: ignore[arg-type]
+    def of(cls, value: Operand) -> "ScoreRatio":
+        return value if isinstance(value, ScoreRatio) else cls(_RING.constant(to_flint(value)), _RING.constant(1))  # type: ignore[arg-type]
 
-    def __add__(self, operand: Operand) -> "Ratio":
-        other = Ratio.of(operand)
-        return Ratio(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
+    def __add__(self, operand: Operand) -> "ScoreRatio":
+        other = ScoreRatio.of(operand)
+        return ScoreRatio(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
 
-    def __mul__(self, operand: Operand) -> "Ratio":
-        other = Ratio.of(operand)
-        return Ratio(self.top * other.top, self.bottom * other.bottom)
+    def __mul__(self, operand: Operand) -> "ScoreRatio":
+        other = ScoreRatio.of(operand)
+        return ScoreRatio(self.top * other.top, self.bottom * other.bottom)
 
-    def reciprocal(self) -> "Ratio":
-        return Ratio(self.bottom, self.top)
+    def reciprocal(self) -> "ScoreRatio":
+        return ScoreRatio(self.bottom, self.top)
 
     def sign(self) -> int:
         """Scores ask only whether a divisor is zero. The matrices where one can be are tried on their own."""
         return int(not self.top.is_zero())
 
 
-UNKNOWNS = tuple(Ratio(variable, _RING.constant(1)) for variable in _RING.gens())
+UNKNOWNS = tuple(ScoreRatio(variable, _RING.constant(1)) for variable in _RING.gens())
 
 
 def scored(positives: Operand, negatives: Operand, tp: Operand, tn: Operand, zero_division: str) -> Classification:
@@ -62,8 +62,8 @@ def conditions(sheet: Classification, name: str, low: Scalar, high: Scalar) -> I
     for direction, end in ((1, low), (-1, -high)):
         if name != "mcc" or sheet.correlation_parts[1] == 0:
             score = score_of(sheet, name)
-            yield [] if isinstance(score, Undefined) else [Ratio.of(direction * score - end).top]
+            yield [] if isinstance(score, Undefined) else [ScoreRatio.of(direction * score - end).top]
             continue
         covariance, spread = sheet.correlation_parts
-        side, excess = Ratio.of(direction * covariance).top, Ratio.of(covariance**2 - end**2 * spread).top
+        side, excess = ScoreRatio.of(direction * covariance).top, ScoreRatio.of(covariance**2 - end**2 * spread).top
         yield from ([[side], [excess]] if end > 0 else [[side, -excess]])

@@ -13,8 +13,8 @@ from flint import fmpq_mpoly
 Array: TypeAlias = np.ndarray[Any, Any]
 Test = Callable[..., Array]
 CubeTest = Callable[[Sequence[Array], int], Array]
-Powers = tuple[int, ...]
-Terms = dict[Powers, int]
+Exponents = tuple[int, ...]
+Coefficients = dict[Exponents, int]
 """A polynomial with whole coefficients, each by the powers of the unknowns."""
 
 
@@ -58,16 +58,16 @@ def any_may_be_nonnegative(polynomials: Sequence[fmpq_mpoly]) -> CubeTest:
     )
 
 
-def _terms(polynomial: fmpq_mpoly) -> Terms:
+def _terms(polynomial: fmpq_mpoly) -> Coefficients:
     scale = math.lcm(*(int(size.denominator) for size in polynomial.coeffs()))
     return {tuple(map(int, powers)): int((size * scale).numerator) for powers, size in polynomial.to_dict().items()}
 
 
-def _term(size: Any, powers: Powers, points: Sequence[Array]) -> Any:
+def _term(size: Any, powers: Exponents, points: Sequence[Array]) -> Any:
     return math.prod([x for x, power in zip(points, powers, strict=False) for _ in range(power)], start=size)
 
 
-def _in_floats(terms: Terms, points: Sequence[Array], scale: int) -> tuple[Array, Array]:
+def _in_floats(terms: Coefficients, points: Sequence[Array], scale: int) -> tuple[Array, Array]:
     """The values over `scale`, and a bound on their errors.
 
     Fewer than 2¹⁰ roundings touch a term, so the error is below 2⁻⁴² of the terms' sizes (Higham, Accuracy and
@@ -82,7 +82,7 @@ def _in_floats(terms: Terms, points: Sequence[Array], scale: int) -> tuple[Array
     return value, bulk * 2.0**-42
 
 
-def _is_nonnegative(terms: Terms, points: Sequence[Array]) -> Array:
+def _is_nonnegative(terms: Coefficients, points: Sequence[Array]) -> Array:
     """Integers decide the points that are too close to 0 for floats."""
     value, error = _in_floats(terms, points, max(map(abs, terms.values()), default=1))
     holds: Array = value >= 0
@@ -92,9 +92,9 @@ def _is_nonnegative(terms: Terms, points: Sequence[Array]) -> Array:
     return holds
 
 
-def _taylor_coefficients(terms: Terms) -> dict[Powers, Terms]:
+def _taylor_coefficients(terms: Coefficients) -> dict[Exponents, Coefficients]:
     """For each product of powers of a step h, its coefficient in p(x + h), which is a polynomial in x."""
-    coefficients: dict[Powers, Terms] = {}
+    coefficients: dict[Exponents, Coefficients] = {}
     for powers, size in terms.items():
         for taken in product(*(range(power + 1) for power in powers)):
             left = tuple(map(sub, powers, taken))
@@ -102,7 +102,7 @@ def _taylor_coefficients(terms: Terms) -> dict[Powers, Terms]:
     return coefficients
 
 
-def _may_be_nonnegative(coefficients: dict[Powers, Terms], corners: Sequence[Array], side: int) -> Array:
+def _may_be_nonnegative(coefficients: dict[Exponents, Coefficients], corners: Sequence[Array], side: int) -> Array:
     """Each part of a step from the corner lies from 0 to side − 1, so a term of the expansion is largest at an end."""
     scale = max((abs(size) for terms in coefficients.values() for size in terms.values()), default=1)
     most = np.zeros(len(corners[0]))

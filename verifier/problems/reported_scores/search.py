@@ -15,7 +15,7 @@ _BATCH = 8_000
 """So many rows are solved at once."""
 
 
-class Search:
+class MatrixSearch:
     """The matrices that fit some of the scores. A row is a count of right answers in the smaller class, and a column
     one in the larger. Each score is monotone along a row, so the points of a row that fit are one run."""
 

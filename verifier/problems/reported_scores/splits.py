@@ -10,7 +10,7 @@ import numpy as np
 from verifier.exact import Scalar, limits
 from verifier.problems.reported_scores import formulas
 from verifier.problems.reported_scores.lattice import Array, CubeTest, any_may_be_nonnegative
-from verifier.problems.reported_scores.search import Search
+from verifier.problems.reported_scores.search import MatrixSearch
 from verifier.values.labels import Labels
 
 _BATCH = 128
@@ -49,7 +49,7 @@ class SplitSearch:
     def __init__(self, total: int, scores: Mapping[str, tuple[Scalar, Scalar]], zero_division: str) -> None:
         self.total, self.scores, self.zero_division = total, scores, zero_division
         self.work = 0
-        self.one_split = Search(1, total - 1, scores, zero_division)
+        self.one_split = MatrixSearch(1, total - 1, scores, zero_division)
         self.tests, self.example = cache(self._tests), cache(self._example)
 
     def _tests(self, family: Family, name: str | None) -> list[CubeTest]:
@@ -59,7 +59,9 @@ class SplitSearch:
             sheet = formulas.scored(tp + fn, fp + tn, tp, tn, self.zero_division)
             return list(map(any_may_be_nonnegative, formulas.conditions(sheet, name, *self.scores[name])))
         margins = (margin for margin in _margins(tp, fp, fn, tn) if margin != 0)
-        return [any_may_be_nonnegative([formulas.Ratio.of(x).top]) for x in (tn, *(margin - 1 for margin in margins))]
+        return [
+            any_may_be_nonnegative([formulas.ScoreRatio.of(x).top]) for x in (tn, *(margin - 1 for margin in margins))
+        ]
 
     def _points(self, family: Family, names: Labels) -> Iterator[Array]:
         """Depth first, so that any solution tends to show early."""

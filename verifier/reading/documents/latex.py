@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from verifier.messages import Message
-from verifier.reading.documents.model import BREAK, OBJECT, SIGNS, Document, Formula, Note, Style, Table, place_in
+from verifier.reading.documents.model import BREAK, OBJECT, SIGNS, Document, Formula, Note, Style, TableSpans, place_in
 from verifier.reading.documents.tex_tokens import DISPLAYS, MARK, Token, Tokens, text_of
 from verifier.reading.source import Source
 
@@ -68,7 +68,7 @@ class _Group:
     """Where its formula, its mark or its latest cell starts in the text."""
     opened: int | None = None
     """For a formula, where its inside starts."""
-    table: Table | None = None
+    table: TableSpans | None = None
     columns: int = 1
     mark: Note | None = None
 

@@ -38,7 +38,7 @@ class Style(NamedTuple):
 
 
 @dataclass(slots=True)
-class Run:
+class TextRun:
     """A stretch of the text, from `at` to `until`, that was typed from `start` to `end` of a source."""
 
     at: int
@@ -75,7 +75,7 @@ class Note(NamedTuple):
     place: Place
 
 
-Table = list[list[Span]]
+TableSpans = list[list[Span]]
 """By rows. A cell that covers several columns is followed by empty ones."""
 
 
@@ -85,10 +85,10 @@ class Document:
 
     source: Source
     is_tex: bool = False
-    runs: list[Run] = field(default_factory=list)
+    runs: list[TextRun] = field(default_factory=list)
     formulas: list[Formula] = field(default_factory=list)
     code_spans: list[Span] = field(default_factory=list)
-    tables: list[Table] = field(default_factory=list)
+    tables: list[TableSpans] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     fences: dict[int, str] = field(default_factory=dict)
     """What each fenced block of Markdown holds, by the line that opens it."""
@@ -107,7 +107,7 @@ class Document:
         if last and last.is_literal and last.end == start and last.source is source and last.style == style:
             last.until, last.end = last.until + len(text), end
         else:
-            self.runs.append(Run(self.length, self.length + len(text), source, start, end, style, is_literal))
+            self.runs.append(TextRun(self.length, self.length + len(text), source, start, end, style, is_literal))
         self._pieces.append(text)
         self.length += len(text)
 
@@ -147,10 +147,10 @@ class Document:
         document.add(place.source.text[place.start : place.end], place.source, place.start, place.end, Style())
         return document
 
-    def run_at(self, offset: int) -> Run:
+    def run_at(self, offset: int) -> TextRun:
         return self.runs[bisect_right(self.runs, offset, key=lambda run: run.at) - 1]
 
-    def runs_in(self, start: int, end: int) -> Iterator[Run]:
+    def runs_in(self, start: int, end: int) -> Iterator[TextRun]:
         position = bisect_right(self.runs, start, key=lambda run: run.until)
         while start < end and position < len(self.runs) and self.runs[position].at < end:
             yield self.runs[position]

@@ -78,7 +78,7 @@ def _block(block: doc.Block, attach: Attach) -> str:
         case doc.Working(title, lines):
             shown = " \\\\\n".join(_line(line, r"\displaystyle ") for line in lines).replace("\\\\\n", "\\\\*\n", 1)
             return _environment("working", [_line(title) + r"\quad " * bool(title) + shown])
-        case doc.Grid(rows, has_header):
+        case doc.TableBlock(rows, has_header):
             return _grid([[_line(cell) for cell in row] for row in rows], has_header)
         case doc.Picture(caption):
             name = attach(block, "pdf")

@@ -24,7 +24,7 @@ def _block(block: doc.Block, attach: Attach) -> str:
             return "\n".join(f"- {_line(item)}" for item in items)
         case doc.Working(title, lines):
             return (f"{_line(title)}\n\n" + "\\\n".join(f"> {_line(line)}" for line in lines)).lstrip()
-        case doc.Grid(rows):
+        case doc.TableBlock(rows):
             head, *body = (f"| {' | '.join(map(_line, row))} |" for row in rows)
             return "\n".join([head, "|" + " --- |" * len(rows[0]), *body])
         case doc.Picture(caption):

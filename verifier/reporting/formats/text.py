@@ -7,7 +7,18 @@ from click import style
 
 from verifier.expressions import plain
 from verifier.messages import printable
-from verifier.reporting.document import Block, Bullets, Code, Grid, Heading, Line, Math, Paragraph, Strong, Working
+from verifier.reporting.document import (
+    Block,
+    Bullets,
+    Code,
+    Heading,
+    Line,
+    Math,
+    Paragraph,
+    Strong,
+    TableBlock,
+    Working,
+)
 from verifier.reporting.terminal import aligned
 
 
@@ -30,7 +41,7 @@ def _lines(block: Block) -> Iterator[str]:
             )
             yield from filter(None, ["".join(spans)])
             yield from (f"    {plain_line(line)}" for line in lines)
-        case Grid(rows):
+        case TableBlock(rows):
             yield from (
                 f"    {'  '.join(row)}".rstrip() for row in aligned([list(map(plain_line, row)) for row in rows])
             )

@@ -20,7 +20,7 @@ from verifier.reporting.document import Heading
 from verifier.reporting.formats import html
 from verifier.reporting.output import write_folder
 from verifier.reporting.solution import Solution
-from verifier.teaching.sheets import Sheet
+from verifier.teaching.sheets import QuestionSheet
 from verifier.teaching.site.forms import form, topic_of
 from verifier.teaching.site.runtime import runtime
 from verifier.teaching.site.working import EXAMPLE, proofread
@@ -103,7 +103,7 @@ class Site:
     def _family(self, case: Case) -> list[Case]:
         """A case, and others like it."""
         self.on_start(Message("Varying {0}", case.place))
-        Sheet(case, ENGLISH)  # It refuses a false key before any time is spent.
+        QuestionSheet(case, ENGLISH)  # It refuses a false key before any time is spent.
         family = [case]
         try:
             for text in Variations(case, seed=0).texts(self.variants) if self.variants else ():
@@ -119,7 +119,7 @@ class Site:
 
     def _listed(self, family: list[Case], words: Words) -> dict[str, object]:
         self.on_start(Message("Solving {0}", family[0].place))
-        sheets = [Sheet(case, words) for case in family]
+        sheets = [QuestionSheet(case, words) for case in family]
         for number, sheet in enumerate(sheets[1:], 1):
             sheet.title = [*sheet.title, words(" (variant {0})", number)]
         case = family[0]
@@ -131,7 +131,7 @@ class Site:
             "ids": list(map(self._exercise, sheets)),
         }
 
-    def _exercise(self, sheet: Sheet) -> str:
+    def _exercise(self, sheet: QuestionSheet) -> str:
         """Its name follows its content, so that saved answers never meet another question."""
         case, language = sheet.case, sheet.words.language
         keys = {

@@ -10,7 +10,7 @@ from verifier.messages import Explained
 
 Data = Mapping[str, Any]
 
-_MODULES = {"proofread": "working", "preview": "practice", "mark": "practice"}
+_MODULES = {"proofread": "working", "preview": "practice", "grade": "practice"}
 _MODULES |= dict.fromkeys(("check", "solve", "quantities", "table", "save"), "own")
 """Each job is a function of its module, which is imported only when a screen needs it."""
 

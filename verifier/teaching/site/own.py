@@ -24,7 +24,7 @@ from verifier.reporting.runs import check_paths
 from verifier.reporting.terminal import Terminal
 from verifier.reporting.values import valid_domain
 from verifier.tables.opening import table_in_file
-from verifier.tables.origin import Options, Origin
+from verifier.tables.origin import Options, TableOrigin
 from verifier.teaching.site import forms
 from verifier.teaching.site.engine import Data
 from verifier.teaching.site.filled import FilledForm, read_field, table_file, table_options
@@ -194,7 +194,9 @@ def table(request: Data, words: Words) -> Data:
     shown = request["table"]["name"] if request["table"].get("data") else words("The table")
     with _folder_of({name: data}):
         try:
-            grid = table_in_file(name, request["roles"], Origin(shown, Options.read(options), holds_answers=True)).grid
+            grid = table_in_file(
+                name, request["roles"], TableOrigin(shown, Options.read(options), holds_answers=True)
+            ).grid
         except InputError as error:  # Its advice is in the options of a command.
             return {
                 "error": re.sub(

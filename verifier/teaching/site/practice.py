@@ -1,4 +1,4 @@
-"""The jobs of an exercise: showing how an answer is read, and marking."""
+"""The jobs of an exercise: showing how an answer is read, and grading."""
 
 import json
 from base64 import b64decode
@@ -16,24 +16,24 @@ from verifier.reporting.document import Math
 from verifier.reporting.formats.mathml import mathml
 from verifier.reporting.typesetting import Typesetter, equation
 from verifier.resolving.entries import entries_of, value_of
-from verifier.teaching.marks import Marker, lead
+from verifier.teaching.grader import Grader, lead
 from verifier.teaching.site.engine import Data
 
 
 @lru_cache(maxsize=8)
-def _marker(exercise: str) -> Marker:
+def _grader(exercise: str) -> Grader:
     data = json.loads(exercise)
     tables = {name: b64decode(table) for name, table in data["tables"].items()}
     (case,) = all_valid([read_mapping(data["case"], tables=tables)])
-    return Marker(case, rational(data["carried"]))
+    return Grader(case, rational(data["carried"]))
 
 
 def preview(request: Data, words: Words) -> Data:
     """How an answer is read, and what its arithmetic comes to."""
-    marker, name = _marker(request["exercise"]), request["name"]
-    case = marker.answered({name: request["answer"]})
+    grader, name = _grader(request["exercise"]), request["name"]
+    case = grader.answered({name: request["answer"]})
     try:
-        statement = read_statement(case.claims[0], Scope(case, marker.point))
+        statement = read_statement(case.claims[0], Scope(case, grader.point))
         value, setter = value_of(statement.readings[-1]), Typesetter(words, decimals=True)
         if not statement.links:
             return {"html": escape(value_text(value))}
@@ -47,8 +47,8 @@ def preview(request: Data, words: Words) -> Data:
     return {"html": mathml(shown.tree)}
 
 
-def mark(request: Data, words: Words) -> Data:
-    marks = _marker(request["exercise"]).marks(request["answers"])
+def grade(request: Data, words: Words) -> Data:
+    grades = _grader(request["exercise"]).grades(request["answers"])
     parts = [
         {
             "outcome": m.outcome,
@@ -56,6 +56,6 @@ def mark(request: Data, words: Words) -> Data:
             "hints": list(map(words, m.hints)),
             "first": m.is_first_wrong,
         }
-        for m in marks
+        for m in grades
     ]
-    return {"lead": words.space.join(map(words, lead(marks))), "parts": parts}
+    return {"lead": words.space.join(map(words, lead(grades))), "parts": parts}

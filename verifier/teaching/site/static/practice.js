@@ -54,7 +54,7 @@ class Part {
     keepingThePlace(() => this.preview.replaceChildren(...(isRead && html ? [t("Read as: "), el("span", { html })] : [(isRead && error) || this.shape])));
   }
 
-  showMark({ outcome, verdict, hints, first }, lessons) {
+  showGrade({ outcome, verdict, hints, first }, lessons) {
     const truth = el("details", {}, el("summary", {}, t("Show the answer")), el("p", { html: this.answer }));
     this.feedback.className = `feedback ${outcome}${first ? " first" : ""}`;
     this.feedback.replaceChildren(
@@ -93,13 +93,13 @@ export async function exerciseScreen(id) {
   }
 
   /** A verdict is about the text that was checked, and an answer can change the verdicts that follow from it. */
-  const forgetMarksFrom = (place) => keepingThePlace(() => {
+  const forgetGradesFrom = (place) => keepingThePlace(() => {
     parts.forEach(({ feedback }, own) => (own >= place || feedback.matches(".carried, .undecided")) && feedback.replaceChildren());
     lead.replaceChildren();
   });
 
   const parts = question.parts.map((part, place) => new Part(part, place + 1, exercise, () => {
-    forgetMarksFrom(place);
+    forgetGradesFrom(place);
     keep({ isChecked: false }, { [part.name]: parts[place].input.value });
   }));
 
@@ -109,17 +109,17 @@ export async function exerciseScreen(id) {
       if ((typed[part.name] ?? "") === part.input.value) return;
       part.input.value = typed[part.name] ?? "";
       part.refresh();
-      forgetMarksFrom(place);
+      forgetGradesFrom(place);
     });
   }
 
   async function check() {
-    const reply = await askOfLatest("mark", () => ({ exercise, answers: answers() }));
+    const reply = await askOfLatest("grade", () => ({ exercise, answers: answers() }));
     const wrong = parts[reply.parts?.findIndex(({ first }) => first)];
     keepingThePlace(() => {
       lead.replaceChildren(reply.error ? errorLine(reply.error)
         : el("p", {}, reply.lead, " ", wrong && quietButton(t("Go to it"), () => wrong.input.focus())));
-      reply.parts?.forEach((mark, place) => parts[place].showMark(mark, lessons));
+      reply.parts?.forEach((grade, place) => parts[place].showGrade(grade, lessons));
     });
     if (reply.parts) keep({ isChecked: true, ...(reply.parts.every(({ outcome }) => outcome === "correct") && { isDone: true }) });
   }
@@ -144,7 +144,7 @@ export async function exerciseScreen(id) {
   });
   showSaved();
   if (saved(id)?.isChecked) check();
-  else ask("mark", { exercise, answers: {} }); // so that Python is ready for the first answer
+  else ask("grade", { exercise, answers: {} }); // so that Python is ready for the first answer
   const files = Object.entries(tables).map(([name, data]) => quietButton(t("Download {0}", name), () => offerFile(name, data)));
   return [el("h1", { html: title }), el("div", { html: problem }), files.length > 0 && el("div", { class: "actions" }, files), form, solution];
 }

@@ -9,7 +9,7 @@ from verifier.exact.numbers.reals import Real
 from verifier.exact.numbers.scalars import INF, Infinity, Operand, Scalar, Undefined, Varying
 
 
-class Span(Varying):
+class Interval(Varying):
     """A finite number that lies from `low` to `high` all over its subregion."""
 
     def __init__(self, low: Scalar, high: Scalar) -> None:
@@ -17,13 +17,13 @@ class Span(Varying):
         self.high = high.enclosure()[1] if isinstance(high, Real) else high
 
     @classmethod
-    def of(cls, value: Operand) -> "Span":
+    def of(cls, value: Operand) -> "Interval":
         value = value.enclosed() if isinstance(value, Varying) else value + ZERO
-        return value if isinstance(value, Span) else cls(value, value)
+        return value if isinstance(value, Interval) else cls(value, value)
 
-    def with_sign(self, sign: int) -> "Span":
+    def with_sign(self, sign: int) -> "Interval":
         """The same number, given that it has this sign everywhere."""
-        return Span(max(self.low, ZERO), self.high) if sign > 0 else Span(self.low, min(self.high, ZERO))
+        return Interval(max(self.low, ZERO), self.high) if sign > 0 else Interval(self.low, min(self.high, ZERO))
 
     def sign(self) -> int:
         if self.low <= 0 <= self.high:
@@ -33,26 +33,26 @@ class Span(Varying):
     def __add__(self, other: Operand) -> Scalar:
         if isinstance(other, Infinity | Undefined):
             return other + self
-        span = Span.of(other)
-        return Span(self.low + span.low, self.high + span.high)
+        span = Interval.of(other)
+        return Interval(self.low + span.low, self.high + span.high)
 
     def __mul__(self, other: Operand) -> Scalar:
         if isinstance(other, Infinity | Undefined):
             return other * self
         if isinstance(other, int | Fraction) and other == 0:
             return ZERO
-        span = Span.of(other)
+        span = Interval.of(other)
         # An infinite end stands for ever larger finite values, each of which gives 0 when multiplied by 0.
         corners = [a * b if a and b else ZERO for a in (self.low, self.high) for b in (span.low, span.high)]
-        return Span(min(corners), max(corners))
+        return Interval(min(corners), max(corners))
 
     def reciprocal(self) -> Scalar:
         return self.inverted(self.sign())
 
-    def inverted(self, sign: int) -> "Span":
+    def inverted(self, sign: int) -> "Interval":
         """One over this number, given that it has this sign everywhere, although it may come ever closer to 0."""
         span = self.with_sign(sign)
-        return Span(1 / span.high if span.high else -INF, 1 / span.low if span.low else INF)
+        return Interval(1 / span.high if span.high else -INF, 1 / span.low if span.low else INF)
 
     def enclosed(self) -> Scalar:
         return self
@@ -62,17 +62,17 @@ class Span(Varying):
     def logarithm(self) -> Scalar:
         from verifier.exact.numbers.functions import log
 
-        return Span(log(self.low) if self.low > 0 else -INF, log(self.high))
+        return Interval(log(self.low) if self.low > 0 else -INF, log(self.high))
 
     def exponential(self) -> Scalar:
         from verifier.exact.numbers.functions import exp
 
-        return Span(exp(self.low), exp(self.high))
+        return Interval(exp(self.low), exp(self.high))
 
     def root_of(self, value: Scalar) -> Scalar:
         from verifier.exact.numbers.functions import enclosed_root
 
-        return Span.of(enclosed_root(value))
+        return Interval.of(enclosed_root(value))
 
     def at(self, point: Mapping[str, Scalar]) -> Scalar:
         raise Undecided("an irrational function of a symbol has no closed form here")

@@ -26,7 +26,7 @@ from verifier.expressions.spelling import NARROW
 from verifier.messages import Message
 from verifier.reading.cases import Case, Claim
 from verifier.reading.phrases import COUNT
-from verifier.reading.questions import Part
+from verifier.reading.questions import ExercisePart
 from verifier.reading.tree import Text
 from verifier.resolving.entries import entries_of, value_of
 from verifier.resolving.words import is_worded
@@ -62,7 +62,7 @@ _SIGNS = {Outcome.RIGHT: "✓", Outcome.CARRIED: "↳", Outcome.WRONG: "✗", Ou
 
 
 @dataclass
-class Mark:
+class Grade:
     name: str
     answer: str
     outcome: Outcome
@@ -86,18 +86,18 @@ def points_text(points: Scalar, places: int = 4) -> str:
     return decimal_text(Fraction(points), places).rstrip("0").rstrip(".")
 
 
-def lead(marks: Sequence[Mark]) -> Iterator[Message]:
+def lead(grades: Sequence[Grade]) -> Iterator[Message]:
     """What a student reads first."""
-    for number, mark in enumerate(marks, 1):
-        if mark.is_first_wrong:
+    for number, grade in enumerate(grades, 1):
+        if grade.is_first_wrong:
             yield Message("Your first wrong step is ({0}).", number)
-    if all(mark.outcome is Outcome.RIGHT for mark in marks):
+    if all(grade.outcome is Outcome.RIGHT for grade in grades):
         yield Message("Every part is right.")
-    earned, most = total([mark.points for mark in marks]), total([mark.most for mark in marks])
+    earned, most = total([grade.points for grade in grades]), total([grade.most for grade in grades])
     yield Message("Points: {0} of {1}.", points_text(earned), points_text(most))
 
 
-class Marker:
+class Grader:
     """Marks any number of answer sheets for one case."""
 
     def __init__(self, case: Case, carried: Scalar = HALF) -> None:
@@ -114,8 +114,8 @@ class Marker:
         place = self.case.place
         return self.case.answered([Claim(name, Text(text, place), place) for name, text in texts.items()])
 
-    def _part(self, name: str) -> Part:
-        return self.case.parts.get(name, Part())
+    def _part(self, name: str) -> ExercisePart:
+        return self.case.parts.get(name, ExercisePart())
 
     def _read(self, name: str, answer: str) -> str:
         unit, is_a_label = self._part(name).unit, self.sheet.given.all_labels.holds(answer.strip())
@@ -136,18 +136,18 @@ class Marker:
         unit = "" if is_a_count else stray_unit(meant)
         return Message("This has `{0}`, which the part does not state as its unit.", unit) if unit else None
 
-    def marks(self, answers: Mapping[str, str]) -> list[Mark]:
-        marks = {
-            n: Mark(n, answers.get(n, "").strip(), Outcome.BLANK, self._part(n).points) for n in self.case.part_names
+    def grades(self, answers: Mapping[str, str]) -> list[Grade]:
+        grades = {
+            n: Grade(n, answers.get(n, "").strip(), Outcome.BLANK, self._part(n).points) for n in self.case.part_names
         }
         typed = {}
-        for name, mark in marks.items():
-            if mark.answer and (misfit := self._misfit(name, mark.answer)):
-                mark.outcome, mark.hints = Outcome.UNREADABLE, [misfit]
-            elif mark.answer.translate(NARROW) not in ("", "-"):  # a platform's sign for no response
-                typed[name] = mark.answer
+        for name, grade in grades.items():
+            if grade.answer and (misfit := self._misfit(name, grade.answer)):
+                grade.outcome, grade.hints = Outcome.UNREADABLE, [misfit]
+            elif grade.answer.translate(NARROW) not in ("", "-"):  # a platform's sign for no response
+                typed[name] = grade.answer
         if not typed:
-            return list(marks.values())
+            return list(grades.values())
         results = self._results(case := self.answered(typed))
         # The scope of a false answer has read every answer already.
         failed_at = (r.decision.scope for r in results if r.decision.scope and not self.point)
@@ -159,13 +159,13 @@ class Marker:
         told: set[str] = set()
         values = {r.claim.name: own for r in results if not self.point and (own := _stated_numbers(r, scope))}
         for result in sorted(results, key=lambda result: result.order):
-            marks[result.claim.name].numbers = values.get(result.claim.name, ())
-            self._fill_in(result, scope, marks, values, told)
+            grades[result.claim.name].numbers = values.get(result.claim.name, ())
+            self._fill_in(result, scope, grades, values, told)
             told.update(result.mistakes)
-        false = [r for r in results if marks[r.claim.name].outcome in (Outcome.WRONG, Outcome.CARRIED)]
+        false = [r for r in results if grades[r.claim.name].outcome in (Outcome.WRONG, Outcome.CARRIED)]
         if false:
-            marks[min(false, key=lambda result: result.order).claim.name].is_first_wrong = True
-        return list(marks.values())
+            grades[min(false, key=lambda result: result.order).claim.name].is_first_wrong = True
+        return list(grades.values())
 
     def _results(self, case: Case) -> list[Result]:
         """What looks like too short a rounding of the true value may be carried, with its last zeros left off."""
@@ -181,38 +181,38 @@ class Marker:
         ]
 
     def _fill_in(
-        self, result: Result, scope: Scope, marks: dict[str, Mark], values: dict[str, Numbers], told: set[str]
+        self, result: Result, scope: Scope, grades: dict[str, Grade], values: dict[str, Numbers], told: set[str]
     ) -> None:
         """A carried error does not repeat the lessons that were `told` at an earlier step."""
-        mark = marks[result.claim.name]
+        grade = grades[result.claim.name]
         if _is_right(result, self._places, scope):
-            mark.outcome = Outcome.RIGHT
+            grade.outcome = Outcome.RIGHT
         elif doubt := self._doubt(result):
-            mark.outcome, mark.hints = Outcome.UNREADABLE, [doubt]
+            grade.outcome, grade.hints = Outcome.UNREADABLE, [doubt]
         elif result.verdict in (Verdict.UNREADABLE, Verdict.UNDECIDED):
-            mark.outcome, mark.hints = Outcome(result.verdict.value), list(map(_without_column, result.notes))
+            grade.outcome, grade.hints = Outcome(result.verdict.value), list(map(_without_column, result.notes))
         else:
             sources = (
                 result.follows_from
                 or self._by_another_route(result, values)
                 or self._by_another_route(
-                    result, {n: v for n, v in values.items() if marks[n].outcome is not Outcome.RIGHT}
+                    result, {n: v for n, v in values.items() if grades[n].outcome is not Outcome.RIGHT}
                 )
             )
             # What is carried from an answer in doubt may earn full points, once the teacher has settled that one.
-            if doubtful := [list(marks).index(name) + 1 for name in sources if marks[name].outcome.needs_review]:
-                mark.outcome, mark.hints = Outcome.UNDECIDED, [_following(doubtful)]
-            elif sources and all(marks[name].outcome is Outcome.RIGHT for name in sources):
-                mark.outcome = Outcome.RIGHT  # It goes on rightly from roundings that were accepted.
-            elif not result.mistakes and (doubt := self._lesser_doubt(result, {} if sources else marks)):
-                mark.outcome, mark.hints = Outcome.UNDECIDED, [doubt]
+            if doubtful := [list(grades).index(name) + 1 for name in sources if grades[name].outcome.needs_review]:
+                grade.outcome, grade.hints = Outcome.UNDECIDED, [_following(doubtful)]
+            elif sources and all(grades[name].outcome is Outcome.RIGHT for name in sources):
+                grade.outcome = Outcome.RIGHT  # It goes on rightly from roundings that were accepted.
+            elif not result.mistakes and (doubt := self._lesser_doubt(result, {} if sources else grades)):
+                grade.outcome, grade.hints = Outcome.UNDECIDED, [doubt]
             else:
-                mark.outcome, mark.mistakes = Outcome.CARRIED if sources else Outcome.WRONG, result.mistakes
-                places = [list(marks).index(name) + 1 for name in sources if marks[name].outcome is not Outcome.RIGHT]
-                mark.hints = list(
+                grade.outcome, grade.mistakes = Outcome.CARRIED if sources else Outcome.WRONG, result.mistakes
+                places = [list(grades).index(name) + 1 for name in sources if grades[name].outcome is not Outcome.RIGHT]
+                grade.hints = list(
                     self._hints(result, places, [m for m in result.mistakes if m not in told or not sources])
                 )
-        mark.points = mark.most * self.shares.get(mark.outcome, 0)
+        grade.points = grade.most * self.shares.get(grade.outcome, 0)
 
     def _by_another_route(self, result: Result, values: dict[str, Numbers]) -> list[str]:
         """The student's own answers from which this one follows by a standard formula, if it does."""
@@ -245,7 +245,7 @@ class Marker:
         has_no_shape = isinstance(stated, Undefined) or isinstance(pair.actual, Undefined) or is_worded(quantity.value)
         return what_to_write(quantity) if is_a_shape and not has_no_shape else None
 
-    def _lesser_doubt(self, result: Result, marks: dict[str, Mark]) -> Message | None:
+    def _lesser_doubt(self, result: Result, grades: dict[str, Grade]) -> Message | None:
         """Why a teacher might still give points for a false answer that nothing explains."""
         if not ((statement := result.decision.finding.statement) and result.verdict in _FALSE) or self.point:
             return None
@@ -260,8 +260,11 @@ class Marker:
             turned = stated[::-1] if isinstance(stated, tuple) and statement.quantity.is_interval else stated
             if all(is_near_enough(pair, self._places) for pair in pairs(turned, true)):
                 return Message("The ends are right, but the upper one comes first.")
-        for number, mark in enumerate(marks.values(), 1):
-            if mark.outcome.needs_review and look_up(self.sheet, mark.name).step_path in statement.quantity.steps_read:
+        for number, grade in enumerate(grades.values(), 1):
+            if (
+                grade.outcome.needs_review
+                and look_up(self.sheet, grade.name).step_path in statement.quantity.steps_read
+            ):
                 return Message("This is not the true value, but it may follow from your answer to ({0}).", number)
         return None
 
