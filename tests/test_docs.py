@@ -1,10 +1,10 @@
-import doctest
 import re
 import runpy
-from pathlib import Path
+import sys
 from random import Random
 
 import pytest
+from examples import with_output
 from hypothesis import find
 from support import ROOT, blocks, report
 
@@ -16,6 +16,8 @@ from verifier.testing.targets import presets
 from verifier.worksheet import Draw, registry
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
+# The page on adding a problem has a test of its own, since its module has to lie among the problems.
+GUIDES = sorted(set((ROOT / "docs").glob("*.md")) - {ROOT / "docs/adding-a-problem.md"})
 
 
 def test_the_numbers_in_the_docs_are_true():
@@ -25,11 +27,6 @@ def test_the_numbers_in_the_docs_are_true():
 def test_generated_pages_are_current():
     pages = runpy.run_path(str(ROOT / "docs/generate.py"))["pages"]()
     assert [path.name for path, text in pages.items() if path.read_text(encoding="utf-8") != text] == []
-
-
-def test_python_examples_run():
-    outcome = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False, encoding="utf-8")
-    assert outcome.attempted > 0 == outcome.failed
 
 
 @pytest.fixture
@@ -57,21 +54,11 @@ def test_a_new_problem_is_one_module_and_one_case(cli, tmp_path):
     assert verifier.Screening(**drawn).precision > drawn["prevalence"]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
-def test_a_page_shows_what_its_commands_print(cli, page):
-    """A block is saved as a file where the sentence before it ends in the file's name."""
-    text = (ROOT / page).read_text(encoding="utf-8")
-    for name, language, block in re.findall(
-        r"(?:`([\w.]+)`:\n\n)?^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE
-    ):
-        if language == "console":
-            printed = ""
-            for program, *words in map(str.split, re.findall(r"^\$ (.*)", block, re.MULTILINE)):
-                output = Path(*words).read_text(encoding="utf-8") if program == "cat" else cli(*words).output
-                printed += f"$ {program} {' '.join(words)}\n{output}"
-            assert printed == block
-        elif name:
-            Path(name).write_text(block, encoding="utf-8")
+@pytest.mark.parametrize("page", [ROOT / "README.md", *GUIDES], ids=lambda page: page.name)
+def test_the_examples_run_and_print_what_the_page_shows(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    assert with_output(page) == page.read_text(encoding="utf-8")
 
 
 def test_ci_runs_the_readmes_test_command():
@@ -95,12 +82,6 @@ def test_every_preset_and_every_key_of_a_strategy_is_documented():
             key for _ in range(20) for path in flattened(kind.arbitrary(draw), kind.inputs) for key in path.split(".")
         }
         assert keys <= set(re.findall(r"`(\w+)`", rows[problem])), problem
-
-
-def test_the_examples_of_probing_pass():
-    exec("\n".join(blocks("docs/probing.md", "python")), names := {})
-    names["test_brier"]()
-    names["test_numpy_quantile_covers"]()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -260,6 +260,7 @@ def rendered(text):
     return re.sub(r"<!--(?:=|numbers|/).*?-->", "", html).replace(GUARD, "").split()
 
 
+@pytest.mark.slow
 @settings(max_examples=1000)
 @given(st.lists(st.sampled_from(PIECES), min_size=2, max_size=9).map("".join))
 def test_marking_never_changes_the_rendered_page(tmp_path_factory, text):

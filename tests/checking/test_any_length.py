@@ -111,6 +111,7 @@ def assert_alike(seed):
     return expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(60))
 def test_a_random_formula_has_the_same_verdicts_on_every_path_and_in_any_order(seed):
     assert_alike(seed)

@@ -114,6 +114,7 @@ WORDS = [
 WORDS += ["risk", r"\frac", r"\begin{pmatrix}", r"\end{pmatrix}", "&", r"\\", "^T", "²", "¾", "≈", "0.5", "rows", "exp"]
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(
     st.lists(st.sampled_from(WORDS), max_size=9).map("".join),

@@ -48,6 +48,7 @@ def is_possible(*conditions):
     return outcome == z3.sat
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("forms", [POLYNOMIAL, PIECEWISE], ids=["polynomial", "piecewise"])
 @pytest.mark.parametrize("symbols", ["x", "xy", "xyz"])
 def test_verdicts_agree_with_z3(symbols, forms):

@@ -64,6 +64,7 @@ def assert_refuted(bound, extent):
     return point
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("low", "high", "extent", "point"), TOUCHING)
 def test_a_bound_that_touches_is_proved_and_its_neighbours_are_refuted(low, high, extent, point):
     result = bounding(f"{low} <= {high}", extent)
@@ -275,6 +276,7 @@ def judge(seed):
         return result.verdict
 
 
+@pytest.mark.slow
 def test_random_bounds_agree_with_sampling_at_high_precision():
     seen = Counter(map(judge, range(40)))
     assert min(seen["proved"], seen["wrong"]) > 3 * seen["undecided"]

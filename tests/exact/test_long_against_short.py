@@ -68,6 +68,7 @@ def test_ranking_and_running_totals(pairs, shared_bits):
         assert expected - Fraction(1, 10**60) < found == expected
 
 
+@pytest.mark.slow
 @given(strategies.inputs("nested-cv"), st.sampled_from(["entity", "row"]), st.sampled_from(["none", "shrink"]))
 def test_nested_cv(inputs, weighting, calibration):
     inputs["candidates"]["line"] = {"learner": "ridge", "features": ["x"], "penalty": 1}

@@ -56,6 +56,7 @@ def test_equal_algebraic_numbers_are_equal_and_near_ones_are_not(a, b):
     assert sqrt(a) + sqrt(b) < nested + Fraction(1, 10**300)
 
 
+@pytest.mark.slow
 @given(st.lists(st.integers(-9, 9), min_size=2, max_size=8).filter(lambda sizes: sizes[-1]), st.integers(0, 3))
 def test_real_roots_match_sympy(sizes, stretch):
     sizes = [size * 100 ** (stretch * power) for power, size in enumerate(sizes)]

@@ -59,6 +59,7 @@ def assert_sound(left, relation, right, ranges, points):
     return result.verdict
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(expressions("r"), st.sampled_from(list(RELATIONS)), expressions("r"), st.lists(st.fractions(-1, 1), max_size=5))
 def test_one_symbol_is_decided_soundly_and_completely(left, relation, right, extra):
@@ -87,6 +88,7 @@ def test_a_failure_at_one_point_or_by_a_hair_is_found(point):
         assert abs(result.counterexample["r"] - point) < Fraction(1, 10**15)
 
 
+@pytest.mark.slow
 @settings(max_examples=10)
 @given(st.fractions(0, 1, max_denominator=1000), st.fractions(0, 1, max_denominator=1000))
 def test_a_failure_at_one_point_of_a_box_is_never_proved(x, y):

@@ -18,6 +18,7 @@ def scores_of(positives, negatives, tp, tn, zero_division="undefined", names=SCO
     return {name: look_up(sheet, name).value for name in names}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("positives", "negatives", "zero_division"),
     [(1, 1, "0"), (4, 8, "undefined"), (9, 2, "0"), (5, 5, "1"), (1, 12, "skip")],
@@ -59,6 +60,7 @@ def test_every_answer_agrees_with_enumeration(positives, negatives, zero_divisio
     assert outcomes == {True, False}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("total", "zero_division"), [(2, "0"), (3, "1"), (7, "undefined"), (8, "skip"), (9, "1"), (10, "0")]
 )

@@ -38,6 +38,7 @@ def is_shown_as_code(page):
     return any("0.99" in code for code in re.findall(r"<code[^>]*>(.*?)</code>", html, re.DOTALL)) or in_image
 
 
+@pytest.mark.slow
 @settings(max_examples=1500)
 @given(texts, st.sampled_from([FALSE_MARK, FALSE_MARK, FALSE_BLOCK]), texts)
 def test_a_false_claim_anywhere_fails_the_page_or_is_shown_as_code(before, claim, after):

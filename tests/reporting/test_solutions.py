@@ -193,6 +193,7 @@ def compiles(path, engine):
     return run.returncode == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("language", "engine"), [("en", "pdflatex"), ("zh", "xelatex")])
 def test_the_latex_of_every_problem_compiles(cli, tmp_path, hostile, language, engine):
     others = [template(problem) for problem in problem_names() if problem != "nested-cv"]

@@ -140,6 +140,7 @@ def empty_row(rows, row, _):
 DAMAGE = [short_row, long_row, second_header, header_below_data, header_without_a_name, total_row, empty_row]
 
 
+@pytest.mark.slow
 @settings(max_examples=600)
 @given(records, dialects, st.sampled_from(DAMAGE), st.data())
 def test_a_damaged_table_is_refused_or_reads_the_same(read, table, dialect, damage, data):

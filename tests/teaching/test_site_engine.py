@@ -74,6 +74,7 @@ def test_a_field_cannot_add_keys_to_its_case():
     assert ask_engine("check", form=form)["report"]["cases"][0]["claims"][0]["verdict"] == "unreadable"
 
 
+@pytest.mark.slow
 def test_the_site_says_what_is_missing_and_spares_other_folders(cli, monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("PATH", "")

@@ -88,6 +88,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RIGHT)
 def test_right_functions_raise_no_alarm(name):
     target, function, options = RIGHT[name]
@@ -95,6 +96,7 @@ def test_right_functions_raise_no_alarm(name):
         assert_agrees(target, function, seed=seed, examples=40, **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FAULTS)
 def test_faults_are_caught_on_ten_seeds(name):
     target, function, options = FAULTS[name]
@@ -123,6 +125,7 @@ def test_a_long_input_shrinks_to_where_the_fault_starts():
     assert len(str(found)) < 1000
 
 
+@pytest.mark.slow
 def test_a_convention_is_named_only_if_it_explains_every_difference():
     assert "Every difference is explained by --given closed=left." in str(next(probe("ece", left_closed, examples=60)))
 

@@ -129,6 +129,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RIGHT)
 def test_right_functions_raise_no_alarm(name):
     target, function, options = RIGHT[name]
@@ -136,6 +137,7 @@ def test_right_functions_raise_no_alarm(name):
         assert_agrees(target, function, seed=seed, examples=40, **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_fault_is_caught_on_every_seed_and_its_case_fails(name):
     for seed in range(4):

@@ -17,6 +17,7 @@ from verifier.testing.trials import Supply
 from verifier.worksheet.registry import problem_class, problem_names
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FAULTY)
 def test_every_fault_is_caught_on_ten_seeds(name, monkeypatch):
     target, function = FAULTY[name]
@@ -25,6 +26,7 @@ def test_every_fault_is_caught_on_ten_seeds(name, monkeypatch):
     assert [seed for seed in range(10) if not next(probe(target, function, seed=seed, shrink=False), None)] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", presets())
 def test_right_implementations_raise_no_alarm(target):
     assert_agrees(target, RIGHT[target], examples=100, rows=1000 if target == "nested-risk" else None)

@@ -112,6 +112,7 @@ def test_a_bad_definition_is_refused_even_if_nothing_reads_it(lines, message):
     assert message in refusal(f"given: {{a: 1, v: [1, 2]}}\ndefine:\n{lines}\nbounds: [a > 0]")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", ["3", "(3, 1/7)", "x", "sqrt(2) + 1"])
 @pytest.mark.parametrize("step", ["{0}^2", "{0} * {0} + 1/{0}", "exp({0})"])
 def test_a_chain_that_explodes_meets_a_limit(start, step):
