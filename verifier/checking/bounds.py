@@ -55,6 +55,11 @@ class Bound:
 
 
 def by_entry(whole: Comparison) -> Iterator[Comparison]:
+    """Splits a comparison into one for each entry, where a single value is compared with every entry.
+
+    Two empty vectors are equal. Any other empty or mismatched vectors are yielded whole, and `holds` is false of
+    them, so that no relation passes for want of entries.
+    """
     sides = whole.left, whole.right
     lengths = {len(side) for side in sides if is_vector(side)}
     if lengths == {0} and whole.relation == "==" and all(map(is_vector, sides)):

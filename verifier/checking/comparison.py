@@ -56,6 +56,7 @@ def verdict_on(stated: Reading, actual: Value) -> Verdict:
     except Undecided:
         if not stated.claims_rounding:  # a rounding can be right whether or not it is also exact
             raise
+    # A rounding is right within half its last place. Both ends count, so a tie may be rounded either way.
     if stated.unit is None or not value - stated.unit / 2 <= actual <= value + stated.unit / 2:
         return Verdict.WRONG
     return Verdict.ROUNDED if stated.claims_rounding and not stated.is_too_coarse else Verdict.INEXACT

@@ -27,7 +27,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Decision:
-    """`scope` is where the claim fails, if it does, and `finding` the worst of it there. It is never `carried`."""
+    """`scope` is where the claim fails, if it does, and `finding` is its worst part there, which is never `carried`."""
 
     finding: Finding
     scope: Scope | None = None
@@ -54,6 +54,7 @@ def decide(claim: Claim, domain: Domain) -> Decision:
         return Decision(Finding(Verdict.UNREADABLE, obstacle))
     except Undecided as obstacle:
         return Decision(Finding(Verdict.UNDECIDED, obstacle))
+    # The search covered the whole domain and every part passed, so `seen` holds only verdicts that pass.
     if claim.is_bound:
         return Decision(Finding(Verdict.PROVED))
     return Decision(Finding(Verdict.ROUNDED if Verdict.ROUNDED in seen else Verdict.EXACT))
@@ -106,26 +107,27 @@ def _judged(comparisons: Iterable[Comparison]) -> Iterator[Finding]:
 
 
 def _graded(pair: Pair, statement: Statement, link: int) -> Verdict:
-    """Working from roundings has to round to the last link, which is itself compared with the true value."""
-    verdict, is_working = (
-        verdict_on(pair.stated, pair.actual),
-        isinstance(pair.stated, Entry) and pair.stated.unit is None,
-    )
+    """The verdict on one entry of a link. Working from roundings, as in `1 - 0.667 ≈ 0.33`, need not be exact.
+
+    Such working passes if it rounds to the last link, or if the last link is false and so is the one to blame. Neither
+    lets a false answer pass: the last link never counts as working, so it is always compared with the true value.
+    """
+    verdict = verdict_on(pair.stated, pair.actual)
+    is_working = isinstance(pair.stated, Entry) and pair.stated.unit is None
     if verdict is not Verdict.WRONG or not is_working or not statement.is_working_from_roundings(link):
         return verdict
     worked, last = value_of(statement.readings[link]), statement.readings[-1]
-    is_spread, ends_in_a_spread = (statement.links[own].node.kind == "spread" for own in (link, -1))
+    is_spread, ends_in_a_spread = (statement.links[i].node.kind == "spread" for i in (link, -1))
     if is_spread == ends_in_a_spread:
         found = (end.stated for end in pairs(last, statement.target()) if end.positions == pair.positions)
         ends = [(stated, value_of(pair.stated)) for stated in found]
     elif statement.quantity.is_interval and is_vector(worked) and len(worked) == 2:
         centre, half = numbers(worked)
-        own = (centre - half, centre + half) if is_spread else statement.target(-1, worked)
-        ends = [(end.stated, end.actual) for end in pairs(last, own)]
+        converted = (centre - half, centre + half) if is_spread else statement.target(-1, worked)
+        ends = [(end.stated, end.actual) for end in pairs(last, converted)]
     else:
         return verdict
     if any(isinstance(stated, Entry) and stated.claims_rounding for stated, _ in ends):
-        # A last link that is false is the one to blame, and fails in its turn.
         is_last_false = any(
             verdict_on(end.stated, end.actual) is Verdict.WRONG for end in pairs(last, statement.target())
         )

@@ -2,16 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING
 
 from verifier.exact.symbolic.search import Region, counterexample
 from verifier.exact.symbolic.subregions import Budget, Point
 from verifier.expressions import plain
 from verifier.expressions.values import coordinate
 from verifier.messages import Message, joined
-from verifier.reading.cases import Case, located
+from verifier.reading.cases import Case, Claim, located
 from verifier.reading.source import SourceError
 from verifier.worksheet.problem import AnyProblem
+
+if TYPE_CHECKING:
+    from verifier.checking.statements import Statement
+
+_WORK_OF_A_VISIT, _WORK_OF_A_CELL = 300, 10
+"""What the search's budget is charged for each subregion, and for each cell of a table that is read again there."""
 
 
 class Scope:
@@ -20,8 +26,8 @@ class Scope:
     def __init__(self, case: Case, point: Point) -> None:
         self.case, self.point = case, point
         self.sheet: AnyProblem = case.sheet(point)
-        self.statements: dict[object, Any] = {}
-        """By claim. Deciding reads each, and explaining needs it several times more."""
+        self.statements: dict[Claim, Statement] = {}
+        """A cache, since deciding reads each statement and explaining needs it several times more."""
 
 
 class Domain:
@@ -33,7 +39,8 @@ class Domain:
             self.reference.sheet.require_sound_formulas()
         # Each visit to a subregion reads the inputs again.
         cells = sum(len(table) * len(table.used) for table in self.reference.sheet.given.tables.values())
-        self.region = Region(case.ranges, visit=300 + 10 * cells + case.tree.place.end - case.tree.place.start)
+        characters = case.tree.place.end - case.tree.place.start
+        self.region = Region(case.ranges, visit=_WORK_OF_A_VISIT + _WORK_OF_A_CELL * cells + characters)
 
     def renew_budget(self) -> None:
         self.region = replace(self.region, budget=Budget())

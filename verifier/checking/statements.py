@@ -61,7 +61,7 @@ def read_statement(claim: Claim, scope: Scope) -> Statement:
     """Raises `Unreadable`, and `Undefined` if the stated expression has no value here."""
     if claim not in scope.statements:
         scope.statements[claim] = _statement(claim, scope)
-    return scope.statements[claim]  # type: ignore[no-any-return]
+    return scope.statements[claim]
 
 
 def _statement(claim: Claim, scope: Scope) -> Statement:
@@ -117,6 +117,7 @@ def target_of(link: Node, value: Value, quantity: Quantity, precision: Precision
 
 
 def _require_no_other_value(rival: Rival) -> None:
+    """Refuses an answer whose label stands for another quantity, unless the two have the same value."""
     with suppress(InputError):
         if not all(
             verdict_on(pair.stated, pair.actual).passes
@@ -131,11 +132,12 @@ def _repeated(entry: Reading, shape: Value) -> Reading:
 
 
 def _flat(value: Value) -> Value:
-    """A vector that is written as a column."""
+    """Turns a matrix of one column into a vector, and leaves any other value as it is."""
     return tuple(scalars_of(value)) if shape_of(value)[1:] == (1,) else value
 
 
 def _solves(direction: Direction, stated: Value) -> bool:
+    """Whether the stated vector is a solution other than zero of the direction's equations, and so is right."""
     entries = [entry for entry in stated if isinstance(entry, Fraction | Real | Varying)] if is_vector(stated) else []
-    is_whole = is_vector(stated) and len(entries) == len(stated) == len(direction)
-    return is_whole and any(entries) and not any(dot(row, entries) for row in direction.equations)
+    is_complete = is_vector(stated) and len(entries) == len(stated) == len(direction)
+    return is_complete and any(entries) and not any(dot(row, entries) for row in direction.equations)

@@ -32,6 +32,8 @@ _SPREADS = {
     "population": Message("mean and population standard deviation"),
     "error": Message("mean and its standard error"),
 }
+_ENTRIES_SHOWN, _FINDINGS_SHOWN, _DIGITS_SHOWN = 8, 5, 40
+"""The most that a note shows of a vector, of a list of findings, and of a decimal."""
 
 
 def explain_answer(result: Result, domain: Domain, work: StatedWork) -> None:
@@ -55,8 +57,8 @@ def explain_answer(result: Result, domain: Domain, work: StatedWork) -> None:
         if domain.case.ranges:  # The point to show is one where the answer is not even carried.
             with suppress(Undecided):
                 scope = domain.counterexample(lambda s: _unexplained(claim, _work_at(s, work))[0] is None) or scope
-        own, follows_from = _unexplained(claim, _work_at(scope, work))
-        finding = own or finding
+        not_carried, follows_from = _unexplained(claim, _work_at(scope, work))
+        finding = not_carried or finding
         result.follows_from = follows_from
     result.counterexample = scope.point or None
     result.notes += _notes(result, finding, scope)
@@ -96,11 +98,9 @@ def _unexplained(claim: Claim, work: StatedWork) -> tuple[Finding | None, list[s
     for finding in findings(claim, work.scope):
         if finding.verdict is Verdict.WRONG:
             statement, pair = finding.statement, finding.part
-            if not (
-                statement
-                and isinstance(pair, Pair)
-                and (steps := work.explains(claim.name, statement, finding.link, pair))
-            ):
+            if not (statement and isinstance(pair, Pair)):
+                return finding, []
+            if not (steps := work.explains(claim.name, statement, finding.link, pair)):
                 return finding, []
             follows_from = follows_from or steps
     return None, follows_from
@@ -179,14 +179,14 @@ def _mismatch(quantity: Quantity, pair: Pair, *, is_located: bool) -> Message | 
 def _side_by_side(actual: Value, stated: Reading) -> tuple[str, str]:
     """Beside a stated decimal, the true value is a decimal too, with two more places."""
     if not (isinstance(stated, Entry) and stated.unit and stated.unit < 1 and isinstance(actual, Fraction | Real)):
-        return value_text(actual), value_text(value_of(stated), most=8)
+        return value_text(actual), value_text(value_of(stated), most=_ENTRIES_SHOWN)
     assert isinstance(stated.value, Fraction)
     places = max(-magnitude(stated.unit), decimal_places(stated.value) or 0)
-    own = decimal_places(actual) if isinstance(actual, Fraction) else None
-    if own is not None and own <= places + 2:
-        return decimal_text(actual, own), decimal_text(stated.value, places)
+    exact_places = decimal_places(actual) if isinstance(actual, Fraction) else None
+    if exact_places is not None and exact_places <= places + 2:
+        return decimal_text(actual, exact_places), decimal_text(stated.value, places)
     digits = max(magnitude(actual) + 1 + places + 2, 3) if actual else 1
-    return "~" + significant_text(actual, min(digits, 40)), decimal_text(stated.value, places)
+    return "~" + significant_text(actual, min(digits, _DIGITS_SHOWN)), decimal_text(stated.value, places)
 
 
 def _evidence(name: str, scope: Scope) -> Iterator[Message]:
@@ -194,8 +194,6 @@ def _evidence(name: str, scope: Scope) -> Iterator[Message]:
     for source in scope.sheet.findings_for(name):
         with suppress(MissingInput, Undecided):
             found = look_up(scope.sheet, source).value
-            yield from map(Message, found[:5])
-            if len(found) > 5:
-                yield Message(
-                    "... and {0:,} more {1}, which `verifier solve --all --full` lists.", len(found) - 5, source
-                )
+            yield from map(Message, found[:_FINDINGS_SHOWN])
+            if (more := len(found) - _FINDINGS_SHOWN) > 0:
+                yield Message("... and {0:,} more {1}, which `verifier solve --all --full` lists.", more, source)

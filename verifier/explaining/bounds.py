@@ -37,7 +37,7 @@ def _values_text(bound: Bound) -> str:
 
 
 def _fault(comparison: Comparison, *, is_located: bool) -> Message | None:
-    """None where the values beside the verdict say as much."""
+    """Why a comparison fails, or None if the values that are shown beside the verdict already say so."""
     left, relation, right = comparison.left, comparison.relation, comparison.right
     if isinstance(undefined := left if isinstance(left, Undefined) else right, Undefined):
         return Message("one side is undefined: {0}.", undefined)

@@ -21,12 +21,12 @@ from verifier.worksheet.formulas import look_up, path_of
 from verifier.worksheet.problem import AnyProblem
 from verifier.worksheet.quantities import Quantity
 
-_FINE = Fraction(1, 100)
-"""A decimal with fewer places is taken at its word."""
-_FARTHEST = Fraction(1, 10)
-"""By this share at most is an answer taken to have moved because digits were kept that were not written."""
+_COARSEST_UNIT = Fraction(1, 100)
+"""Only a decimal whose last place is at most this may stand for a longer value that stayed on the calculator."""
+_MOST_DRIFT = Fraction(1, 10)
+"""The largest share by which such unwritten digits are taken to have moved an answer."""
 _MOST_ROUNDINGS = 4
-"""Of so many roundings, each may have been used or not. Of more, all were used or none."""
+"""Up to this many roundings are tried one at a time. With more, it is assumed that all were used or none."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class StatedWork:
     def mistaken_value(
         self, mistake: str, quantity: Quantity, view: Callable[[Value], Value] = lambda value: value
     ) -> Value | None:
-        """None if the mistake leaves it as it is or leaves it no value, or if finding it would cost too much."""
+        """The value under a mistake. None if the mistake does not reach it, leaves it no value, or costs too much."""
         reached = self.reruns.reached_by_mistake(mistake)
         if reached.isdisjoint(quantity.steps_read) and not quantity.reads_inputs:
             return None
@@ -92,8 +92,8 @@ class StatedWork:
         if quantity.parts and isinstance(reading, tuple) and len(reading) == len(quantity.parts):
             return [
                 u
-                for part, own in zip(quantity.parts, reading, strict=True)
-                for u in self._used(name, part, part.value, own)
+                for part, part_reading in zip(quantity.parts, reading, strict=True)
+                for u in self._used(name, part, part.value, part_reading)
             ]
         grades = {verdict_on(pair.stated, pair.actual) for pair in pairs(reading, true)}
         is_rounding = Verdict.INEXACT in grades or any(entry.claims_rounding for entry in entries_of(reading))
@@ -133,15 +133,17 @@ class StatedWork:
             part, sources = worked_from(used)
             if part is not None and sources and agrees(pair.stated, part, digits=2):
                 return sources
+        # A student may have gone on from more digits than they wrote. So allow the answer to be off by as much as it
+        # moves when each false value that it reads is moved by half its last place.
         entry = pair.stated
-        if not (
-            choices and self.scope.case.is_answered and isinstance(entry, Entry) and entry.unit and entry.unit <= _FINE
-        ):
+        if not (choices and self.scope.case.is_answered and isinstance(entry, Entry)):
+            return []
+        if not entry.unit or entry.unit > _COARSEST_UNIT:
             return []
         part, sources = worked_from(choices[0])
         if not (sources and isinstance(part, Fraction | Real) and isinstance(entry.value, Fraction)):
             return []
-        if abs(entry.value - part) > _FARTHEST * max(abs(part), abs(entry.value)) + entry.unit:
+        if abs(entry.value - part) > _MOST_DRIFT * max(abs(part), abs(entry.value)) + entry.unit:
             return []
         moved = (worked_from(used)[0] for used in _nudged(choices[0], sources))
         with suppress(Undecided):
@@ -170,7 +172,7 @@ class StatedWork:
         return None if value is None else part_at(value, pair.positions), list(sources)
 
     def _choices(self, quantity: Quantity) -> Iterator[list[Used]]:
-        """Someone who writes a rounding may go on from it, or from all the digits on their calculator."""
+        """The sets of stated values to try. After a rounding, one may go on from it or from the calculator's digits."""
         sources = quantity.steps_read
         if not (quantity.is_mistaken or self._may_follow_from_something(quantity)):
             return
@@ -195,10 +197,10 @@ class StatedWork:
         formulas = [*definitions, *([] if quantity.is_step or quantity.parts else [parse_subject(quantity.name)])]
         paths = steps | {path_of(part) for formula in formulas for part in formula.walk() if part.children}
         paths |= {
-            (*path[:-1], *own)
+            (*path[:-1], *ending)
             for path in steps
             for name in run.names_read.get(path, ())
-            for own in ((name,), ("given", name))
+            for ending in ((name,), ("given", name))
         }
         paths |= {("given", name) for path in steps for name in run.names_read.get(path, ())}
         return not self._false_steps.isdisjoint(paths - quantity.step_paths)
@@ -206,26 +208,20 @@ class StatedWork:
 
 def _nudged(used: list[Used], names: list[str]) -> Iterator[list[Used]]:
     """A false answer may be a rounding of what stayed on the calculator. Each is moved by half its last place."""
-    for place, own in enumerate(used):
-        entries = entries_of(own.reading) if own.name in names and not own.is_right else []
-        for position, entry in enumerate(entries if len(entries) <= _MOST_ROUNDINGS else ()):
-            if (
-                entry.unit
-                and entry.unit <= _FINE
-                and isinstance(entry.value, Fraction)
-                and not isinstance(own.value, Matrix)
-            ):
-                values = [*scalars_of(own.value)]
+    for place, stated in enumerate(used):
+        entries = entries_of(stated.reading) if stated.name in names and not stated.is_right else []
+        if len(entries) > _MOST_ROUNDINGS or isinstance(stated.value, Matrix):
+            continue
+        for position, entry in enumerate(entries):
+            if entry.unit and entry.unit <= _COARSEST_UNIT and isinstance(entry.value, Fraction):
+                values = [*scalars_of(stated.value)]
                 values[position] = entry.value + entry.unit / 2
-                yield [
-                    *used[:place],
-                    replace(own, value=tuple(values) if is_vector(own.value) else values[0]),
-                    *used[place + 1 :],
-                ]
+                moved = replace(stated, value=tuple(values) if is_vector(stated.value) else values[0])
+                yield [*used[:place], moved, *used[place + 1 :]]
 
 
 class _Unusable(Exception):
-    pass
+    """A stated value has a type or a shape that later steps could not take."""
 
 
 def value_under(sheet: AnyProblem, name: str, view: Callable[[Value], Value] = lambda value: value) -> Value | None:
@@ -241,17 +237,16 @@ def value_under(sheet: AnyProblem, name: str, view: Callable[[Value], Value] = l
 
 def is_changed(value: Value | None, quantity: Quantity) -> bool:
     """Whether a value from a rerun differs from the true one."""
+    text = partial(value_text, digits=30, most=200)  # Comparing texts needs no proof that two irrationals are equal.
     with suppress(Undecided):
-        return value is not quantity.value and value_text(value, digits=30, most=200) != value_text(
-            quantity.value, digits=30, most=200
-        )
+        return value is not quantity.value and text(value) != text(quantity.value)
     return False
 
 
 def agrees(stated: Reading, value: Value, digits: int = 3) -> bool:
     """Whether the value would explain what was stated. This is for explaining a failure, never for a pass.
 
-    A rounding that is not marked as one counts if it has so many digits, since a shorter one fits too much.
+    A decimal that claims no rounding counts as one if it has `digits` significant digits. A shorter one fits too much.
     """
 
     def fits(pair: Pair) -> bool:

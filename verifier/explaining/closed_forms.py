@@ -68,7 +68,7 @@ def _along_a_line(subregions: list[tuple[Subregion, Value]]) -> list[Branch]:
 
 
 def _over_a_box(subregions: list[tuple[Subregion, Value]]) -> list[Branch]:
-    """The solid subregions, and of their boundaries only those where none of their formulas holds."""
+    """A branch for each subregion of full dimension, and for each boundary on which none of their formulas holds."""
     widest = max(len(subregion.free) for subregion, _ in subregions)
 
     def is_solid(subregion: Subregion) -> bool:

@@ -26,16 +26,26 @@ from verifier.worksheet.overrides import as_address
 from verifier.worksheet.problem import AnyProblem
 
 _BLANK = re.compile(r"( = | of )\{(\w+)\}")
+"""Where a lesson names a step whose true value is to be put in."""
+_FLOAT_DIGITS = 7
+"""A decimal with this many significant digits, or with more than the case's `digits`, may be a pasted float."""
+_LEAST_AGREED, _MOST_AGREED, _MOST_ADVISED = 5, 40, 12
+"""The range of agreeing digits that a note reports, and the largest `digits` that it advises."""
+_MOST_REARRANGED = 200
+"""The longest vector that is searched for another order, which takes quadratic time."""
 
 
 def fitting_mistakes(claim: Claim, domain: Domain, work: StatedWork, *, is_explained: bool) -> list[str]:
-    """The named mistakes that give the stated answer, over the whole range. Two digits do as a last resort."""
+    """The named mistakes that give the stated answer over the whole range.
+
+    A decimal that claims no rounding has to fit to three digits, or to two if nothing else explains the answer.
+    """
 
     def fits(name: str, digits: int, scope: Scope) -> bool:
         with suppress(MissingInput, Undefined):
             statement = read_statement(claim, scope) if scope.point else reference
-            own = work if scope is work.scope else StatedWork(scope)
-            value = own.mistaken_value(name, statement.quantity, partial(statement.target, -1))
+            work_here = work if scope is work.scope else StatedWork(scope)
+            value = work_here.mistaken_value(name, statement.quantity, partial(statement.target, -1))
             return value is not None and agrees(statement.readings[-1], value, digits)
         return False
 
@@ -60,8 +70,8 @@ def fitting_mistakes(claim: Claim, domain: Domain, work: StatedWork, *, is_expla
 def _fits_the_rest(mistake: str, claim: Claim, work: StatedWork, is_explained: bool) -> bool:
     """A mistake is ruled out by another answer that it would have changed, if that is right or leads to this one.
 
-    In a class, a carried error needs a second answer to bear the mistake out. So does a choice of one label, or of true
-    and false, since the mistake might fit any wrong choice.
+    For a student, a second answer has to confirm the mistake if this one is already explained as a carried error. The
+    same goes for a label or a truth value, since the mistake might fit any wrong choice.
     """
     truth = work.scope.sheet
     quantity, replaced = claim.quantity_in(truth), set(map(as_address, truth.mistakes[mistake].overrides(truth)))
@@ -83,8 +93,8 @@ def _fits_the_rest(mistake: str, claim: Claim, work: StatedWork, is_explained: b
 
 def lesson(kind: type[AnyProblem], name: str, sheet: AnyProblem | None = None) -> Message:
     """The mistake's sentence, with the values of the worksheet put in where it names some."""
-    if isinstance(own := kind.mistakes[name].lesson, Message):  # a case's own words stay as they are
-        return own
+    if isinstance(sentence := kind.mistakes[name].lesson, Message):  # a case's own words stay as they are
+        return sentence
     if sheet is None:
         return Message(_BLANK.sub("", kind.mistakes[name].lesson))
     key, names = lesson_key(kind, name)
@@ -105,11 +115,8 @@ def slips(statement: Statement, wrong: Pair) -> Iterator[Message]:
         if isinstance(wrong.stated, Entry) and _is_number(wrong.stated.value) and _is_number(wrong.actual):
             yield from _slips_in_a_number(wrong.stated, wrong.stated.value + ZERO, wrong.actual + ZERO)
         if isinstance(stated, tuple) and is_vector(actual) and len(actual):
-            if (
-                is_vector(actual[0])
-                and len(set(map(shape_of, actual))) == 1
-                and agrees(stated, tuple(zip(*actual, strict=True)))
-            ):
+            is_matrix = is_vector(actual[0]) and len(set(map(shape_of, actual))) == 1
+            if is_matrix and agrees(stated, tuple(zip(*actual, strict=True))):
                 yield Message("This is the transpose. Results have predictions in rows and classes in columns.")
             elif _is_rearranged(stated, actual):
                 yield Message("These are the right entries, in another order.")
@@ -120,22 +127,18 @@ def float_noise(pair: Pair, precision: Precision) -> Iterator[Message]:
     stated, actual = pair.stated, pair.actual
     if not (isinstance(stated, Entry) and stated.node and (typed := digits_of(stated.node)) and _is_number(actual)):
         return
-    if (
-        typed.value == 0
-        or typed.unit >= 1
-        or (shown := magnitude(typed.value / typed.unit) + 1) < min(7, (precision.digits or 7) + 1)
-    ):
+    if typed.value == 0 or typed.unit >= 1:
         return
-    half = Fraction(10) ** (magnitude(typed.value) + 1) / 2
-    fits = (
-        n
-        for n in range(min(shown - 1, 40), 0 if precision.digits else 4, -1)
-        if abs(actual - typed.value) <= half / 10**n
-    )
+    shown = magnitude(typed.value / typed.unit) + 1
+    if shown < min(_FLOAT_DIGITS, (precision.digits or _FLOAT_DIGITS) + 1):
+        return
+    half = Fraction(10) ** (magnitude(typed.value) + 1) / 2  # half / 10^n is half a unit of the n-th significant digit.
+    most, least = min(shown - 1, _MOST_AGREED), 1 if precision.digits else _LEAST_AGREED
+    fits = (n for n in range(most, least - 1, -1) if abs(actual - typed.value) <= half / 10**n)
     if agreed := next(fits, 0):
         yield Message("The two agree to {0} significant digits.", agreed)
         if precision.digits is None:
-            yield Message("For floats that are pasted in, put `digits: {0}` on the case.", min(agreed, 12))
+            yield Message("For floats that are pasted in, put `digits: {0}` on the case.", min(agreed, _MOST_ADVISED))
 
 
 def _is_number(value: object) -> TypeGuard[int | Fraction | Real]:
@@ -158,7 +161,7 @@ def _slips_in_a_number(stated: Entry, value: Scalar, actual: Scalar) -> Iterator
 
 
 def _is_rearranged(stated: tuple[Reading, ...], actual: Sequence[Value]) -> bool:
-    if len(stated) != len(actual) or len(actual) > 200:
+    if len(stated) != len(actual) or len(actual) > _MOST_REARRANGED:
         return False
     unused = list(actual)
     for part in stated:

@@ -43,7 +43,7 @@ class Words:
         return "" if self.language == "zh" else " "
 
     def term(self, key: str) -> str:
-        """A name that English does without."""
+        """The translation of a key that has no English text of its own, or an empty string."""
         return self._catalogue.get(key, "")
 
 

@@ -11,6 +11,7 @@ from verifier.worksheet.quantities import Quantity
 from verifier.worksheet.sheet import Run
 
 _AFTER_ALL = 10**9
+"""The place of a claim about a named mistake, which comes after every step."""
 
 
 def _number_steps(path: Address, run: Run, places: dict[Address, int]) -> None:

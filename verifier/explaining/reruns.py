@@ -16,7 +16,7 @@ from verifier.worksheet.quantities import Quantity
 from verifier.worksheet.sheet import Run, reachable
 
 LEAST_BUDGET = 1_000_000
-"""In entries of the values that steps read and give. It covers every explanation of a case of a few thousand rows."""
+"""The budget, counted in the entries that steps read and give. It covers a case of a few thousand rows."""
 _COST_OF_A_STEP = 50
 """What a step costs apart from its entries."""
 
@@ -43,9 +43,9 @@ class Dependencies:
 
     @classmethod
     def of(cls, run: Run) -> "Dependencies":
-        if run.dependencies is None or run.dependencies.size != len(run.finished):
+        if not isinstance(run.dependencies, Dependencies) or run.dependencies.size != len(run.finished):
             run.dependencies = cls(run)
-        return run.dependencies  # type: ignore[no-any-return]
+        return run.dependencies
 
     def reached_from(self, paths: Iterable[Address], names: Iterable[str]) -> set[Address]:
         return reachable([*paths, *(path for name in names for path in self._named.get(name, ()))], self._after)
@@ -55,13 +55,14 @@ class Dependencies:
 
     def cost(self, paths: Iterable[Address]) -> int:
         if not self._costs:
-            rows = max((len(table) for table in self.run.root.given.tables.values()), default=1)  # type: ignore[union-attr]
+            assert self.run.root is not None
+            rows = max((len(table) for table in self.run.root.given.tables.values()), default=1)
             for path in self.run.finished:  # Each stands after those that it read.
                 read = [self._entries.get(source, 0) for source in self.run.reads.get(path, ())]
                 value = self.run.sheets[path[:-1]].value_if_known(str(path[-1]))
-                own = 0 if path in self.run.holders else _entries_in(value)
+                size = 0 if path in self.run.holders else _entries_in(value)
                 # An object of a problem's own, such as a ranking, is taken to be as large as what it was made from.
-                self._entries[path] = max(read, default=rows) if own is None else own
+                self._entries[path] = max(read, default=rows) if size is None else size
                 self._costs[path] = _COST_OF_A_STEP + self._entries[path] + sum(read)
         return sum(self._costs.get(path, 0) for path in paths)
 
@@ -76,7 +77,7 @@ def _entries_in(value: Any) -> int | None:
 
 
 class Reruns:
-    """Those that explain the claims of one case."""
+    """The reruns that explain the claims of one case, and their shared budget."""
 
     def __init__(self, truth: AnyProblem) -> None:
         self.truth = truth.face(is_public=False)
@@ -89,16 +90,16 @@ class Reruns:
 
     @cached_property
     def _budget(self) -> int:
-        """As much again as deciding took."""
+        """As much work as deciding the claims took, and at least `LEAST_BUDGET`."""
         return max(LEAST_BUDGET, self._dependencies.cost(self.truth.run.finished))
 
     def reached_by_mistake(self, name: str) -> set[Address]:
-        """A problem inside another makes the same mistake, so its steps go by their names, wherever they stand."""
+        """The steps that a mistake can change. They are found by name, since a nested problem makes the mistake too."""
         run = self.truth.run
         if (key := (name, len(run.finished))) not in run.reached:
             kinds = {type(sheet): sheet for sheet in reversed(run.sheets.values()) if isinstance(sheet, Problem)}
             names: set[str] = set()
-            for sheet in (own for own in kinds.values() if name in own.mistakes):
+            for sheet in (problem for problem in kinds.values() if name in problem.mistakes):
                 try:
                     addresses = map(as_address, sheet.mistakes[name].overrides(sheet))
                     names.update([part for part in address if isinstance(part, str)][-1] for address in addresses)
@@ -108,13 +109,13 @@ class Reruns:
         return run.reached[key]
 
     def with_mistake(self, name: str) -> AnyProblem:
-        """It is kept with the true run, since it is the same for every claim and student."""
+        """The rerun with a mistake. It is kept with the true run, since it is the same for every claim and student."""
         if name not in (kept := self.truth.run.reruns):
             kept[name] = self.sheet(self.reached_by_mistake(name), {}, name)
-        return kept[name]  # type: ignore[no-any-return]
+        return kept[name]
 
     def reached_by_values(self, paths: Iterable[Address]) -> set[Address]:
-        """The paths are those of steps, inputs or formulas, with no positions."""
+        """The steps that values at these paths can change. A path names a step, input or formula, not an entry."""
         dependencies, seeds = self._dependencies, list[Address]()
         for path in paths:
             seeds += [path, *dependencies.asking_for(str(path[-1]))]
@@ -134,7 +135,7 @@ class Reruns:
         return True
 
     def renew(self) -> None:
-        """A small case may make thousands of claims, and each deserves its explanation."""
+        """Resets the budget of a small case, so that each of its claims is explained even if there are thousands."""
         if self._spent and self._budget == LEAST_BUDGET:
             self._spent = 0
 
@@ -142,7 +143,7 @@ class Reruns:
         run, known = self.truth.run, len(self.truth.run.finished)
 
         def taken_over(path: Address) -> object:
-            # Of a step that the true run computes later, it is not known what reaches it.
+            # A step that the true run computed later is not reused, since `reached` could not take it into account.
             if path in reached or path in run.holders or run.finished.get(path, known) >= known:
                 return None
             value = run.sheets[path[:-1]].value_if_known(str(path[-1]))

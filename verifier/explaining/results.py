@@ -39,7 +39,7 @@ class Result:
     """The place of the claim's step in the order of the computation."""
 
     def __getstate__(self) -> dict[str, object]:
-        """The evidence is left behind, and a formula in the symbols becomes its text."""
+        """Pickling drops the evidence, and turns a formula in the symbols into its text."""
         is_formula = isinstance(self.actual, Varying | tuple) and any(
             isinstance(entry, Varying) for entry in scalars_of(self.actual)
         )
@@ -104,7 +104,7 @@ class Report:
 
     @cached_property
     def proofreading(self) -> Proofreading:
-        """Of the pages' unmarked text. It is read once every case is in the report."""
+        """The proofreading of the pages' unmarked text. It is cached, so read it only when every case is in."""
         if not self._pages:  # A case file alone does not pay for importing the readers of documents.
             return Proofreading()
         from verifier.proofreading.documents import proofread_pages

@@ -16,8 +16,8 @@ from verifier.expressions.labels import identity, numbered_apart
 from verifier.messages import Message
 
 RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_WORD = 32
-"""The bits of a number that flint takes as a machine word anywhere. Python's `comb` takes quadratic time."""
+_WORD_BITS = 32
+"""flint takes numbers shorter than this on any machine. It is used since Python's `comb` takes quadratic time."""
 _EQUALITIES = {"==": operator.eq, "!=": operator.ne}
 
 
@@ -63,12 +63,12 @@ def by_row(operation: Callable[..., Value], *operands: Value) -> Value:
             raise Misfit("the shapes differ: {0} and {1}", *(shape_text(shape_of(x)) for x in (arrays[0], other)))
     if arrays and is_matrix(arrays[0]):
         return tuple(by_row(operation, *(x[i] if is_vector(x) else x for x in operands)) for i in range(len(arrays[0])))
-    found = [exact.as_numbers(x) if is_vector(x) else x for x in operands]
-    doubtful = (x for x, own in zip(operands, found, strict=True) if own is None and is_vector(x))
+    converted = [exact.as_numbers(x) if is_vector(x) else x for x in operands]
+    doubtful = (x for x, numeric in zip(operands, converted, strict=True) if numeric is None and is_vector(x))
     holes = {row: entry for vector in doubtful for row, entry in undefined_entries(vector).items()}
     if not holes:
-        return operation(*(x if own is None else own for x, own in zip(operands, found, strict=True)))
-    # An entry that is undefined already, such as the precision of a class that is never predicted, harms no other.
+        return operation(*(x if numeric is None else numeric for x, numeric in zip(operands, converted, strict=True)))
+    # An undefined entry, such as the precision of a class that is never predicted, leaves the other entries defined.
     others = [row for row in range(len(arrays[0])) if row not in holes]
     rest = operation(*(exact.picked(x, others) if is_vector(x) else x for x in operands)) if others else ()
     return exact.merged(len(arrays[0]), [(others, rest), (list(holes), tuple(holes.values()))])
@@ -133,16 +133,16 @@ def _is_whole(value: Scalar) -> bool:
 
 
 def whole_number(value: Value, needed: Message) -> int:
-    """A symbol leaves that undecided, but an irrational number is simply not whole."""
+    """Raises `Undefined` with `needed` for a fraction, an irrational or an infinity. A symbol may raise `Undecided`."""
     if isinstance(exactly := number(value), Infinity) or (whole := math.floor(exactly)) != exactly:
         raise Undefined(needed)
     return whole
 
 
 def rounded(value: Value, places: Value = ZERO) -> Value:
-    """A half goes away from zero. Each operation here is quick on a long column."""
+    """sign(x) · floor(|x| · 10^places + 1/2) / 10^places, built from operations that are quick on a long column."""
     needed = Message("round(x, places) needs a whole number of places")
-    scale = power(Fraction(10), each(lambda own: whole_number(own, needed))(places))
+    scale = power(Fraction(10), each(lambda count: whole_number(count, needed))(places))
     times = each(operator.mul)
     size = each(math.floor)(each(operator.add)(times(each(operator.abs)(value), scale), HALF))
     return each(lambda size, is_negative, scale: size * (1 - 2 * is_negative) / scale)(
@@ -153,7 +153,7 @@ def rounded(value: Value, places: Value = ZERO) -> Value:
 def factorial(n: Scalar) -> int:
     if (whole := whole_number(n, needed := Message("a factorial needs a whole number of 0 or more"))) < 0:
         raise Undefined(needed)
-    limits.TYPED_BITS.check(whole * (whole.bit_length() - 2))  # n! is more than (n/4)^n.
+    limits.TYPED_BITS.check(whole * (whole.bit_length() - 2))  # n! is about (n/e)^n, so it has about this many bits.
     return math.factorial(whole)
 
 
@@ -187,7 +187,7 @@ def _translated(words: Value, meaning: Callable[[Any], Fraction]) -> Value:
 
 
 def _numbered(labels: Value) -> Value:
-    """Labels that are numbers, as those numbers. Beside `1.1`, the label `1.10` is none."""
+    """Reads labels as numbers. If both `1.1` and `1.10` occur, they are refused, since they would become equal."""
     spellings = list(map(str, dict.fromkeys(flattened(labels))))
     key = numbered_apart(spellings) or identity
     if word := next((word for word in spellings if isinstance(key(word), str)), None):
@@ -216,8 +216,8 @@ def choose(n: Scalar, k: Scalar) -> int:
         raise Undefined(needed)
     if (fewer := int(min(k, n - k))) < 0:
         return 0
-    limits.TYPED_BITS.check(min(int(n), fewer * int(n).bit_length()))  # it is at most 2^n, and at most n^k
-    return int(fmpz.bin_uiui(int(n), fewer)) if n.numerator.bit_length() < _WORD else math.comb(int(n), fewer)
+    limits.TYPED_BITS.check(min(int(n), fewer * int(n).bit_length()))  # The result is at most 2^n, and at most n^k.
+    return int(fmpz.bin_uiui(int(n), fewer)) if n.numerator.bit_length() < _WORD_BITS else math.comb(int(n), fewer)
 
 
 def products(left: Value, right: Value) -> Vector:
@@ -225,7 +225,7 @@ def products(left: Value, right: Value) -> Vector:
 
 
 def running_totals(vector: Value) -> Value:
-    """They are undefined from the first undefined entry on."""
+    """The totals are undefined from the first undefined entry on."""
     entries = flattened(vector) if is_vector(vector) else numbers(vector)
     if not (holes := undefined_entries(entries)):
         return exact.running_totals(numbers(entries))
@@ -234,7 +234,7 @@ def running_totals(vector: Value) -> Value:
 
 
 def matrix(value: Value) -> Matrix:
-    """Its entries stay as they are, also the undefined ones."""
+    """The value as a `Matrix`. The entries are not converted to numbers, so undefined ones are kept."""
     lines: Sequence[Any] = value if is_vector(value) else [number(value)]
     if len(set(map(shape_of, lines))) != 1:
         needed = Message("a matrix whose rows have one length")
@@ -260,7 +260,7 @@ def determinant(value: Value) -> Value:
 
 
 def matrix_product(left: Value, right: Value) -> Value:
-    """Of a matrix and a matrix, or of a matrix and a vector on either side."""
+    """The product of two matrices, or of a matrix and a vector on either side."""
     for side in (left, right):
         if isinstance(side, Undefined):
             side.spread()

@@ -31,7 +31,7 @@ _SIGNS = (
     | {r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\lt": "<", r"\gt": ">", r"\ap": "≈"}
     | {r"\ti": "*", r"\cd": "·", r"\di": "/"}
 )
-"""A LaTeX command goes by its first two letters, which all its spellings share."""
+r"""A LaTeX command is looked up by its first two letters, so `\le` and `\leq` share an entry."""
 
 
 def build(match: Match, text: str, depth: int = 0) -> Node:
@@ -94,7 +94,7 @@ def _node(rule: str, tokens: list[str], parts: list[Match], children: tuple[Node
 
 
 def _call(spelling: str, arguments: tuple[Node, ...]) -> Node:
-    """A call that is written with a sign of its own, such as a root, has that in `signs`."""
+    """A call that is not spelt with its function's name, such as `√2` or `ln 2`, keeps that spelling in `signs`."""
     if function := FUNCTIONS.get(spelling.replace("√", "sqrt")):
         return Node("call", arguments, function.name, () if spelling == function.name else (spelling,))
     number = "3" if spelling == "∛" else "".join(filter(str.isdecimal, unicodedata.normalize("NFKC", spelling)))
@@ -107,6 +107,7 @@ def _call(spelling: str, arguments: tuple[Node, ...]) -> Node:
 
 def _number(text: str) -> Node:
     if "{" in text:
+        # A period of k digits d, which starts after m places, adds d/10^m · (10^-k + 10^-2k + ...) = d/(10^k - 1)/10^m.
         start, _, period = re.sub(r"\\\w+|\}", "", text).partition("{")
         head, repeating = rational(start), rational(period)
         value = head + repeating / (Fraction(10) ** len(period) - 1) / Fraction(10) ** len(start.partition(".")[2])
@@ -138,10 +139,10 @@ def _refuse_ambiguous_neighbours(rule: str, tokens: list[str], parts: list[Match
             raise Unreadable("a/bc could mean a/(bc) or (a/b)c; add brackets", node.start)
         if rule in ("run", "raised") and _is_open_call(left):
             raise Unreadable("it is unclear how far the function reaches; add brackets", node.start)
-        last = right.children[0] if right.data in ("raised", "transposed") else right
-        inside = [node] if last is right else node.children
+        inner = right.children[0] if right.data in ("raised", "transposed") else right
+        inside = [node] if inner is right else node.children
         is_plain = not any(part.signs for child in inside for part in child.walk())
-        is_index = last.data == "square" and (is_plain or left.data in ("call", "name"))
+        is_index = inner.data == "square" and (is_plain or left.data in ("call", "name"))
         if rule == "run" and is_index and left.data not in ("number", "fraction", "vulgar"):
             raise Unreadable("only a name takes an index, with no space before it; for a product, write *", node.start)
         if rule == "run" and left.data == "number":
@@ -155,11 +156,12 @@ def _refuse_ambiguous_neighbours(rule: str, tokens: list[str], parts: list[Match
 
 
 def _is_open_call(match: Match) -> bool:
-    """Such as `log 2`, whose argument has no brackets to show where it ends."""
+    """Whether it is a call such as `log 2`, whose argument has no brackets to show where it ends."""
     return match.data == "call" and match.children[1].data != "round"
 
 
 def _could_be_one_number(entries: Sequence[Node]) -> bool:
+    """Whether the commas of a list without brackets could be a decimal comma, or separate thousands."""
     return len(entries) == 2 or any(re.fullmatch(r"\d{3}(\.\d*)?%?", entry.text) for entry in entries[1:])
 
 

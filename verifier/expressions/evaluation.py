@@ -12,7 +12,7 @@ from verifier.expressions.terms import Conditional, Entrywise, Reordered, Term
 from verifier.expressions.tree import Unreadable
 
 Chosen = Sequence[int] | None
-"""In a branch of `where`, the entries that take it, counted row by row. Only they are computed, as one vector."""
+"""The positions, counted row by row, of the entries that take a branch of `where`. None stands for all entries."""
 
 
 def evaluate(term: Term) -> Value:
@@ -31,7 +31,7 @@ def work_out(term: Term) -> Value:
 @dataclass
 class _Evaluation:
     work: int = 0
-    """The bits of all the long values so far."""
+    """The total size in bits of the long values computed so far, which `limits.TYPED_WORK` bounds."""
 
     def value(self, term: Term, chosen: Chosen) -> Value:
         # A sum of many terms nests to the left, deeper than Python's stack would go.
@@ -66,6 +66,7 @@ class _Evaluation:
             raise Unreadable(misfit.message, term.start) from None
         except (ZeroDivisionError, OverLimit) as error:
             obstacle = error if isinstance(error, OverLimit) else Undefined("it divides by zero")
+            # Where no name is involved, as in 1/0, the fault lies in the text itself, which is then unreadable.
             if term.node is None or term.node.names or isinstance(error, limits.TooClose):
                 raise obstacle from None
             raise Unreadable(obstacle.message, term.node.start) from None
@@ -81,20 +82,20 @@ class _Evaluation:
         decided = [i for i in range(len(tests)) if i not in holes] if holes else None
         parts: list[tuple[list[int], Value]] = [(list(holes), tuple(holes.values()))] if holes else []
         outcomes = self._apply(term, tests if decided is None else picked(tests, decided))
-        for own, branch in zip(rows_where(outcomes), branches, strict=True):
-            if own := _among(own, decided):
-                parts.append((own, self.value(branch, _among(own, chosen))))
+        for rows, branch in zip(rows_where(outcomes), branches, strict=True):
+            if positions := _among(rows, decided):
+                parts.append((positions, self.value(branch, _among(positions, chosen))))
         entries = merged(len(tests), parts)
         return in_shape(entries, term.form) if chosen is None else entries
 
 
 def _among(positions: list[int], chosen: Chosen) -> list[int]:
-    """From positions among the chosen entries to positions among them all."""
+    """Converts positions among the chosen entries to positions among all entries."""
     return positions if chosen is None else [chosen[i] for i in positions]
 
 
 def in_shape(entries: Value, form: Form) -> Value:
-    """From all the entries row by row, or from the one value of them all."""
+    """Builds a value of this form from a flat list of its entries, or from one value that every entry has."""
     if not form.axes or isinstance(entries, Undefined):
         return entries
     lengths = [length for length in form.shape if length is not None]

@@ -14,7 +14,7 @@ Naming = Sequence[Any]
 """A label for each entry: words, or numbers in ascending order."""
 
 _MOST_NAMINGS = 8
-"""Two show that an axis takes no index. Keeping all those of a thousand folds would only be slow."""
+"""How many namings an axis keeps. Two already show that it takes no index, and a thousand folds' would be slow."""
 
 
 class Misfit(Explained):
@@ -22,7 +22,7 @@ class Misfit(Explained):
 
 
 class Borrowed(tuple[Any, ...]):
-    """Labels that serve for an index, but are too unsure a ground for putting entries in another order."""
+    """Labels inferred from another operand. They can be used as an index, but never to reorder entries."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +45,11 @@ class Axis:
     are_ends: bool = False
     """Whether the two entries come from the ends of an interval, so that `±` means its half-width."""
     is_range: bool = False
-    """Whether it comes from `a..b`, whose numbers are labels like any other, and not just places."""
+    """Whether the axis comes from `a..b`, whose numbers are labels like any other, and not just positions."""
 
     @classmethod
     def numbered(cls, length: int | None) -> "Axis":
-        """Its entries count from 1 and, unlike those of a plain list, take no labels from a partner."""
+        """An axis labelled 1, 2, ... Unlike a plain list, it does not adopt the labels of an axis it is paired with."""
         return cls(length, (range(1, length + 1),) if length else ())
 
     @property
@@ -64,10 +64,10 @@ class Axis:
 
     def order_in(self, other: "Axis") -> list[int] | None:
         """Where each of these entries stands in the other axis, if that has the same labels in another order."""
-        for ours in product(self._own_labels, other._own_labels):
-            # Labels that are no words are numbers in ascending order, so two such namings cannot differ in order.
-            if len(ours[0]) == len(ours[1]) and any(map(are_words, ours)) and not _are_alike(*ours):
-                mine, theirs = (list(map(str, naming)) for naming in ours)
+        for pair in product(self._own_labels, other._own_labels):
+            # Numeric labels are always in ascending order, so two numeric namings cannot differ in order.
+            if len(pair[0]) == len(pair[1]) and any(map(are_words, pair)) and not _are_alike(*pair):
+                mine, theirs = (list(map(str, naming)) for naming in pair)
                 key = numbered_apart([*mine, *theirs]) or identity
                 place = {key(label): i for i, label in enumerate(theirs)}
                 if place.keys() == set(map(key, mine)) and len(place) == len(mine):
@@ -122,7 +122,7 @@ class Form:
 
     @classmethod
     def of(cls, value: Value, declared: Sequence[Axis] = ()) -> "Form":
-        """The form of a value at hand. It takes those of the `declared` axes that have its lengths."""
+        """The form of a computed value. Each of the `declared` axes is used if its length matches the value's."""
         axes, part = [], value
         for depth, length in enumerate(_lengths(value, declared)):
             is_declared = depth < len(declared) and declared[depth].length == length
@@ -132,7 +132,7 @@ class Form:
 
     @staticmethod
     def shared_axes(rows: Sequence["Form"]) -> list[Axis]:
-        """Those of a matrix's columns, from its rows."""
+        """The inner axes of a matrix that has these rows."""
         if not all(row.fits(rows[0]) for row in rows):
             return [Axis(None)] * max(len(row.axes) for row in rows)
         paired = (reduce(Axis.paired_with, axes) for axes in zip(*(row.axes for row in rows), strict=True))
@@ -162,7 +162,7 @@ def _lengths(value: Value, declared: Sequence[Axis]) -> list[int | None]:
         return []
     if not len(value) or not is_vector(first := value[0]):
         return [len(value)]
-    # Rows that are computed only when they are read are not all read for their lengths.
+    # Rows may be computed lazily, so only those of a plain tuple are all measured.
     is_even = isinstance(value, Matrix) or isinstance(first, Interval) or len(declared) > 1
     is_even = is_even or (isinstance(value, tuple) and all(is_vector(row) and len(row) == len(first) for row in value))
     return [len(value), *(length if is_even else None for length in _lengths(first, ()))]

@@ -24,23 +24,23 @@ class Function:
     parameters: str
     """Such as `x, places=0`."""
     rule: Callable[..., Term]
-    """From `rules`. It says which shapes fit, and what becomes of their labels and counts."""
+    """A function of `rules`, which says which shapes fit, and what becomes of their labels and counts."""
     compute: Callable[..., Any]
     means: str
-    """For the manual."""
+    """The description in the manual."""
     latex: str = ""
-    """With `#1`, `#2` for the arguments, where it is not printed as a name with brackets."""
+    """Its LaTeX, with `#1` and `#2` for the arguments. If this is empty, it is printed as a name with brackets."""
     other_names: tuple[str, ...] = ()
     is_reserved: bool = False
     """Whether its name can be nothing else. Such a function needs no brackets, as in `log 2`."""
     takes_a_list: bool = False
     """Whether several arguments stand for one vector, as in `mean(4, 6)`."""
     of_two: Callable[..., Any] | None = None
-    """What it does with several arguments instead, entry by entry."""
+    """If set, several arguments are instead combined two at a time, entry by entry, as in `min(u, v)`."""
     of_groups: rules.OfGroups | None = None
     """A quicker way for `by=`, which gives the results of all the groups at once."""
     advice: str = ""
-    """For a call with the wrong number of arguments."""
+    """The message for a call with the wrong number of arguments."""
 
     @cached_property
     def defaults(self) -> dict[str, int | None]:
@@ -54,7 +54,7 @@ class Function:
 
     @property
     def outranks_a_name(self) -> bool:
-        """Whether `mean(x)` is the function even in a case that has its own `mean`. For the others it is refused."""
+        """Whether `mean(x)` calls the function even where a case defines `mean`. If not, such a call is refused."""
         return self.is_reserved or self.name in _OUTRANKING
 
 

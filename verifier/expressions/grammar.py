@@ -35,7 +35,7 @@ _STYLE = re.compile(
     rf"(?:\\(?:textbf|textit|emph|underline|num|boldmath)\s*|\\(?:{FONTS})\s*(?=\{{{_START_OF_A_VALUE})|_?(?=\{{\s*(?:\\\w+size\s*\$?)?\s*(?:\\pm|±)))"
     rf"({_BRACED})"
 )
-"""A change of type, which changes no value. Its braces are not seen, so they group nothing."""
+"""A change of typeface, which changes no value. A reader does not see its braces, so they group nothing."""
 _BOLD = re.compile(r"(?<![^\s=≈~$(\[,])\*\*(?=\S)((?:(?!\*\*).)+?)(?<=\S)\*\*(?![\w(])")
 
 APPLICATION = re.compile(
@@ -49,7 +49,7 @@ _ALIGNMENT = re.compile(
     r"|\\(?:label|tag)\{[^{}]*\}"
     r"|(?:\\\\\s*)?&(?=\s*(?:[=<>≈]|\\approx|\\[lg]e))"
 )
-"""What only lays a formula out in rows."""
+"""LaTeX that only lays a formula out in rows."""
 
 
 def unaligned(text: str) -> str:
@@ -58,16 +58,9 @@ def unaligned(text: str) -> str:
 
 def _function_pattern() -> str:
     """A reserved word is always a function, and any other only where a bracket follows."""
-    always, before_a_bracket = (
-        "|".join(
-            sorted(
-                (re.escape(word) for word, f in FUNCTIONS.items() if f.is_reserved == is_reserved),
-                key=len,
-                reverse=True,
-            )
-        )
-        for is_reserved in (True, False)
-    )
+    longest_first = sorted(FUNCTIONS, key=lambda word: len(re.escape(word)), reverse=True)
+    always = "|".join(re.escape(word) for word in longest_first if FUNCTIONS[word].is_reserved)
+    before_a_bracket = "|".join(re.escape(word) for word in longest_first if not FUNCTIONS[word].is_reserved)
     return rf"\\?(?:{before_a_bracket})(?=\s*(?:\\left)?\()|√|\\?(?:{always})(?![A-Za-z_])"
 
 
@@ -97,7 +90,7 @@ def _prepared(text: str, applications: Spans) -> str:
     )
     for quoted in re.finditer(QUOTED, text):
         plain = plain[: quoted.start()] + quoted[0] + plain[quoted.end() :]
-    for start, end in applications:
+    for start, end in applications:  # The grammar reads this run of control characters as one symbol.
         plain = plain[:start] + "\x02".ljust(end - start, "\x03") + plain[end:]
     return plain
 
@@ -105,11 +98,11 @@ def _prepared(text: str, applications: Spans) -> str:
 @lru_cache(maxsize=4096)
 def parse(text: str, applications: Spans = ()) -> Node:
     """A chain: values with a relation between each two. Each of the `applications` is taken whole, as one symbol."""
-    if number := _PLAIN_NUMBER.fullmatch(text):  # most answers are, and the parser is slow to load
+    if number := _PLAIN_NUMBER.fullmatch(text):  # Most answers are plain numbers, and the parser is slow to load.
         digits = Node("number", text=number[2], start=number.start(2), end=len(text))
         return Node("chain", (Node("sign", (digits,), "-", end=len(text)) if number[1] else digits,), end=len(text))
 
-    from lark import UnexpectedInput
+    from lark import UnexpectedInput, UnexpectedToken
 
     from verifier.expressions.building import build
 
@@ -119,7 +112,7 @@ def parse(text: str, applications: Spans = ()) -> Node:
     except OverLimit as limit:
         raise Unreadable(limit.message, 0) from None
     except UnexpectedInput as error:
-        if getattr(getattr(error, "token", None), "type", "") == "$END":
+        if isinstance(error, UnexpectedToken) and error.token.type == "$END":
             raise Unreadable(
                 Message("the text ends too soon") if text.strip() else "there is no text", len(text)
             ) from None
@@ -137,7 +130,7 @@ def parse_formula(text: str) -> Node:
 
 
 def parse_subject(text: str) -> Node:
-    """What a claim is about. A name that stands alone may be a function's too, and its labels may hold anything."""
-    if keys := getattr(text, "keys", ()):  # a name that we put together
+    """Parses what a claim is about. A lone name may be spelt like a function, and its labels may hold anything."""
+    if keys := getattr(text, "keys", ()):  # A `worksheet.names.Name` carries its keys, and is not parsed.
         return Node("name", text=text, keys=keys)
     return named(text) if keys_of(text) else parse_formula(text)

@@ -31,11 +31,11 @@ class Grouping:
 
     @cached_property
     def ranking(self) -> Ranking:
-        """Its sums come in the order of `cells.source`."""
+        """The rows by group. The sums that this ranking gives are in the order of `cells.source`."""
         return Ranking(self.cells.positions)
 
     def one_by_one(self, reduce: Callable[[Sequence[int]], Value]) -> list[Value]:
-        """A group whose result is undefined, such as the spread of one row, harms no other."""
+        """Reduces each group. One undefined result, such as the spread of one row, leaves the others defined."""
         results: list[Value] = []
         for rows in exact.members(self.cells):
             try:
@@ -45,7 +45,7 @@ class Grouping:
         return results
 
     def in_place(self, results: Sequence[Value]) -> tuple[Value, ...]:
-        """From a result for each group that has rows to all the entries."""
+        """Spreads the results of the groups that have rows over all combinations of keys. The rest are undefined."""
         entries: list[Value] = [Undefined("its group has no rows")] * math.prod(axis.length or 0 for axis in self.axes)
         for place, result in zip(self.cells.source, results, strict=True):
             entries[place] = result

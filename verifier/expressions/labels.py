@@ -19,19 +19,19 @@ _TYPESET = str.maketrans("‐‑−’ʼ", "---''")
 
 
 def appearance(text: str) -> str:
-    """What texts share if they look the same: composed or not, with any kind of space, or with invisible marks."""
+    """A key for texts that look alike, whatever their Unicode composition, spaces and invisible characters."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).translate(_TYPESET)
     return " ".join(text.split())
 
 
 def folded(text: str) -> str:
-    """The same in any letter case or width, as headers are matched."""
+    """The `appearance` without letter case or character width. Headers are matched by this key."""
     return (appearance(text) if text.isascii() else appearance(text).translate(NARROW)).casefold()
 
 
 def identity(text: str) -> Fraction | str:
-    """What spellings of one label share: `1` and `1.0` their value, `Flu` and `flu` their letters."""
+    """The key that all spellings of one label share: the value of `1` and `1.0`, the letters of `Flu` and `flu`."""
     if (letters := folded(text)) in TRUTH:
         return TRUTH[letters]
     try:
@@ -42,7 +42,7 @@ def identity(text: str) -> Fraction | str:
 
 
 def numbered_apart(labels: Iterable[str]) -> Callable[[str], Fraction | str] | None:
-    """Beside `1.1`, the label `1.10` is the tenth of its kind. If there is such a pair, an identity that keeps it."""
+    """If the labels hold a pair such as the sections `1.1` and `1.10`, an `identity` that keeps the two apart."""
     decimals = {text for text in labels if "." in text and _DOTTED.fullmatch(text)}
     if len({text.rstrip("0") for text in decimals}) == len(decimals):
         return None
@@ -74,13 +74,13 @@ class Vocabulary(frozenset[str]):
 
     @cached_property
     def dressed(self) -> list[str]:
-        """Those that look like LaTeX themselves, so that an answer which holds one has to stay as it was typed."""
+        """The labels that look like LaTeX themselves. An answer that holds one must not have its LaTeX stripped."""
         return [label for label in self if plain_label(label) != label]
 
     def holds(self, text: str) -> bool:
-        """In any spelling."""
+        """Whether the text is one of the labels, in any spelling."""
         return text in self or identity(text) in self._by_identity
 
     def spells(self, name: str) -> bool:
-        """A single letter keeps its case, so that `a = 1/2` can name a result where there is an entity A."""
+        """Like `holds`, but a single letter must match in case, so that `a = 1/2` does not mean an entity A."""
         return self.holds(name) if len(name) > 1 else name in self

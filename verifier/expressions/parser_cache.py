@@ -17,7 +17,7 @@ def cache_folder() -> Path:
 def parser_for(grammar: str) -> lark.Lark:
     """Lark's own cache is written in place, where two processes could leave a mixture that misreads a claim."""
     name = f"parser-{sha256(f'{grammar} {lark.__version__} {sys.version}'.encode()).hexdigest()[:32]}"
-    with suppress(Exception), (cache_folder() / name).open("rb") as stream:  # Whatever fails, it can be built.
+    with suppress(Exception), (cache_folder() / name).open("rb") as stream:  # After any failure, it is rebuilt.
         return lark.Lark.load(stream)
     parser = lark.Lark(grammar, start="chain", parser="lalr", propagate_positions=True)
     with suppress(OSError, RuntimeError):  # There may be no home folder, or none that can be written.

@@ -20,7 +20,9 @@ _ACCENTS |= {r"\widehat": "\u0302", r"\overline": "\u0304", r"\widetilde": "\u03
 _STYLES = "mathrm mathbf mathit mathsf mathcal mathbb boldsymbol operatorname text textrm textit textbf mbox underline"
 ARGUMENTS = dict.fromkeys([r"\frac", r"\dfrac", r"\tfrac", r"\binom"], 2)
 ARGUMENTS |= dict.fromkeys([*_ACCENTS, *(f"\\{name}" for name in _STYLES.split()), r"\sqrt", "_", "^"], 1)
-"""How many each command of LaTeX takes."""
+"""How many arguments each LaTeX command takes."""
+_LINE_WIDTH = 62
+"""About how many characters of a formula fit on one line of a book."""
 _UNSEEN = re.compile(r"\\(?:left|right|[bB]ig[lr]?|displaystyle|[,!])")
 
 
@@ -55,7 +57,7 @@ def _needs_brackets(node: Node, position: int) -> bool:
         return position > 0 and (_starts_with_minus(child) or (child.kind == "sum" and sign == "-"))
     if node.kind == "product" and child.kind == "product":
         return child.children[-1].kind == "series" or sign in ("/", "·") or "/" in child.signs or "·" in child.signs
-    if child.kind == "series":  # It reaches to the end of its product.
+    if child.kind == "series":  # A Σ or Π reaches to the end of the product that it is in.
         return node.kind != "sign" and (node.kind != "product" or position < len(node.children) - 1)
     tighter = ("product", "power") if node.kind in ("power", "transpose") else ()
     return child.kind in ("sum", "sign", "chain", "range", *tighter)
@@ -134,19 +136,21 @@ def _plain_items(items: Sequence[Node]) -> Iterator[str]:
         yield f"({texts[i]})" if is_crowded else texts[i]
 
 
-def _unless_single(text: str, single: str = r".|-?[\d.]+|\w\W?(_\w+)?(\^\w)?|\w*\([^()]*\)|\|[^|]*\|") -> str:
+def _bracketed_unless(text: str, single: str = r".|-?[\d.]+|\w\W?(_\w+)?(\^\w)?|\w*\([^()]*\)|\|[^|]*\|") -> str:
     return text if re.fullmatch(single, text) else f"({text})"
 
 
 def _plain_command(command: str, *arguments: str) -> str:
     if command == r"\frac":
-        return f"{_unless_single(arguments[0], '-?[^ /+-]*')}/{_unless_single(arguments[1])}"
+        return f"{_bracketed_unless(arguments[0], '-?[^ /+-]*')}/{_bracketed_unless(arguments[1])}"
     if command == r"\binom":
         return f"C({', '.join(arguments)})"
     if command == "_" and arguments[0].isdecimal():
         return arguments[0].translate(_SUBSCRIPTS)
     if command in ("_", "^"):
-        return command + (_unless_single(arguments[0]) if command == "^" else _unless_single(arguments[0], "[^ /+-]*"))
+        return command + (
+            _bracketed_unless(arguments[0]) if command == "^" else _bracketed_unless(arguments[0], "[^ /+-]*")
+        )
     if arguments:
         return f"√({arguments[0]})" if command == r"\sqrt" else arguments[0] + _ACCENTS.get(command, "")
     if not command.startswith("\\") or command in _SYMBOLS:
@@ -201,8 +205,9 @@ def latex(node: Node) -> str:  # noqa: C901
 
 
 def _is_wide(node: Node) -> bool:
-    """Too wide for one line of a book. TeX breaks neither a fraction nor what is between \\left and \\right."""
-    return sum(len(part.text) + sum(-1 if sign == "/" else 2 for sign in part.signs) for part in node.walk()) > 62
+    """Whether it needs several lines. TeX breaks neither a fraction nor what is between \\left and \\right."""
+    width = sum(len(part.text) + sum(-1 if sign == "/" else 2 for sign in part.signs) for part in node.walk())
+    return width > _LINE_WIDTH
 
 
 def _bracketed(node: Node) -> str:
@@ -235,9 +240,8 @@ def _latex_product(node: Node) -> str:
                 and not text.endswith(("}", "%"))
                 and not factor.startswith((r"\mathit", r"\text"))
             )
-            text += {"@": r"\, ", "⊙": r" \odot "}.get(
-                sign, " " if is_beside or (child.kind == "series" and not sign) else r" \cdot "
-            ) + factor
+            times = " " if is_beside or (child.kind == "series" and not sign) else r" \cdot "
+            text += {"@": r"\, ", "⊙": r" \odot "}.get(sign, times) + factor
     return text
 
 

@@ -25,7 +25,7 @@ _OPERATORS = {"+": each(operator.add), "-": each(operator.sub), "/": each(operat
 
 
 CONSTANTS = {"pi": constant(PI), "e": constant(E)}
-"""For names to which a case gives no other meaning."""
+"""These apply only where the case gives the name no other meaning."""
 
 
 def resolve(
@@ -51,6 +51,7 @@ class _Resolution:
     substitute: Callable[[Node, Term], Term]
 
     def term(self, node: Node) -> Term:
+        """Calls the method that is named after the node's kind, such as `_sum`, with the node and its children."""
         return self.substitute(node, getattr(self, f"_{node.kind}")(node, *node.children))
 
     def _apply(self, node: Node, blamed: Node, rule: Callable[..., Term], *arguments: object) -> Term:
@@ -110,15 +111,12 @@ class _Resolution:
             if has_dot and factor.form.axes:
                 raise Unreadable("it is unclear which two vectors make the dot product; add brackets", part.start)
             if sign == "@":
-                factor = replace(
-                    factor, form=replace(factor.form, is_row=part.bare.kind == "transpose" and factor.form.is_row)
-                )
+                is_row = part.bare.kind == "transpose" and factor.form.is_row
+                factor = replace(factor, form=replace(factor.form, is_row=is_row))
                 result = self._apply(node, part, rules.matrix_product, result, factor)
             elif _is_dot_product(result.form, sign, factor.form, part):
-                result, has_dot = (
-                    self._apply(node, part, rules.reduction_of_pairs, statistics.dot, result, factor),
-                    True,
-                )
+                result = self._apply(node, part, rules.reduction_of_pairs, statistics.dot, result, factor)
+                has_dot = True
             else:
                 result = self._apply(node, part, entrywise, _OPERATORS.get(sign, _MULTIPLY), result, factor)
         return result
@@ -153,9 +151,8 @@ class _Resolution:
         keywords = [part for part in parts if part.kind == "keyword"]
         arguments = [self.term(part) for part in parts if part.kind != "keyword"]
         by = [column for part in keywords if part.text == "by" for column in self._columns(part)]
-        if by and (
-            function.rule not in (rules.reduction, rules.reduction_of_pairs) or (function.of_two and arguments[1:])
-        ):
+        reduces = function.rule in (rules.reduction, rules.reduction_of_pairs)
+        if by and (not reduces or (function.of_two and arguments[1:])):
             raise Unreadable(Message("{0} reduces nothing here, so it takes no by=", node.text), node.start)
         if node.signs == parts[0].signs == ("|",) and arguments[0].form.axes:
             raise Unreadable("||v|| does not say which norm; write sum(abs(v)), sqrt(v · v) or max(abs(v))", node.start)
@@ -163,7 +160,8 @@ class _Resolution:
             return reduce(partial(self._apply, node, node, entrywise, function.of_two), arguments)
         if len(arguments) > 1 and function.takes_a_list:
             # In `mean(A, 1)`, numpy would see an axis. Only `sum` and `abs` take several vectors.
-            if any(len(argument.form.axes) > function.is_reserved for argument in arguments):
+            most_axes = 1 if function.is_reserved else 0
+            if any(len(argument.form.axes) > most_axes for argument in arguments):
                 raise Unreadable(Message("{0} needs {1} in its brackets", node.text, Message("one vector")), node.start)
             arguments = [self._apply(node, node, rules.listed, *arguments)]
         arguments += self._named_arguments(
@@ -176,19 +174,19 @@ class _Resolution:
         return self._apply(node, node, partial(function.rule, **options), function.compute, *arguments)
 
     def _columns(self, keyword: Node) -> list[Term]:
-        """`by=(a, b)` has two, while `by=(1, 1, 2)` is one that is written out."""
+        """`by=(a, b)` names two columns, while `by=(1, 1, 2)` is one column that is written out."""
         columns = list(map(self.term, keyword.children[0].entries or ()))
         return columns if columns and all(column.form.axes for column in columns) else [self.term(keyword.children[0])]
 
     def _named_arguments(self, function: Function, given: int, keywords: Sequence[Node], call: Node) -> list[Term]:
         """The arguments after those that are given by position, as in `pnorm(180, sd=6)`."""
         later, named = dict(list(function.defaults.items())[given:]), {part.text: part for part in keywords}
-        if stranger := next(
+        if unexpected := next(
             (part for part in keywords if part.text not in later or named[part.text] is not part), None
         ):
             reason = Message("{0} needs {1} in its brackets", call.text, function.parameters)
             advice = Message("inside brackets, a test for equality is written ==")
-            raise Unreadable(Message("{0}; {1}", reason, advice), stranger.start)
+            raise Unreadable(Message("{0}; {1}", reason, advice), unexpected.start)
         if not named or any(default is None and name not in named for name, default in later.items()):
             return []
         return [
@@ -198,7 +196,7 @@ class _Resolution:
 
 
 def _is_dot_product(left: Form, sign: str, right: Form, factor: Node) -> bool:
-    """Or else the product is entry by entry. One that could be read in another way is refused."""
+    """False means a product entry by entry. A product that could be read in two ways is refused."""
     if not (left.axes and right.axes) or sign == "/":
         return False
     if len(left.axes) > 1 or len(right.axes) > 1:

@@ -36,11 +36,11 @@ def _require_one_table(left: Form, right: Form) -> None:
     for mine, other in ((left, right), (right, left)):
         theirs = other.axes[0].counts if other.axes else mine.counts
         if mine.counts and not (theirs and theirs.of_rows is mine.counts.of_rows):
-            raise _counted(mine, Message("pairing them with a list from elsewhere"))
+            raise _counts_misfit(mine, Message("pairing them with a list from elsewhere"))
 
 
 def require_comparable(left: Form, right: Form, start: int) -> None:
-    """For the two sides of a claim, which may differ in shape and so be unequal."""
+    """Refuses the two sides of a claim if their labels or counts clash. Different shapes only make them unequal."""
     try:
         _paired(left, right) if left.fits(right) else _require_one_table(left, right)
     except Misfit as misfit:
@@ -48,7 +48,7 @@ def require_comparable(left: Form, right: Form, start: int) -> None:
 
 
 def for_equality(left: Term, right: Term, start: int) -> list[Term]:
-    """Where there are the labels 3.1 and 3.10, a label in quotes picks one of them, and the number 3.1 neither."""
+    """Prepares the sides of `==` or `!=`. Of the labels 3.1 and 3.10, "3.1" picks one, and a bare 3.1 is refused."""
     sides = [left, right]
     for i, (side, other) in enumerate(((left, right), (right, left))):
         if other.form.axes or not (labels := side.as_labels()):
@@ -60,7 +60,7 @@ def for_equality(left: Term, right: Term, start: int) -> list[Term]:
     return sides
 
 
-def _counted(form: Form, operation: str) -> Misfit:
+def _counts_misfit(form: Form, operation: str) -> Misfit:
     assert form.counts is not None
     return Misfit(
         "the rows of {0} have counts, so {1} has no one meaning; write each row out", form.counts.table, operation
@@ -69,7 +69,7 @@ def _counted(form: Form, operation: str) -> Misfit:
 
 def _require_uncounted(term: Term, operation: str) -> None:
     if term.form.counts:
-        raise _counted(term.form, operation)
+        raise _counts_misfit(term.form, operation)
 
 
 def _require_vector(term: Term) -> Axis:
@@ -96,7 +96,7 @@ def choice(compute: Compute, *operands: Term) -> Term:
 
 
 def _from_values(make: Callable[..., Term], unknown: Form, *operands: Term) -> Term:
-    """For a term whose shape follows from values. What stands in its way is raised only if it is evaluated."""
+    """Makes a term whose shape depends on values. If they cannot be computed, the term raises when evaluated."""
     try:
         return make(*map(work_out, operands))
     except (Undefined, Undecided) as obstacle:
@@ -108,7 +108,7 @@ def _from_values(make: Callable[..., Term], unknown: Form, *operands: Term) -> T
 
 
 def whole_numbers(first: Term, last: Term) -> Term:
-    """Each is its own label, so that `p[0]` is the entry for 0 of what is computed from `0..n`."""
+    """The term of `a..b`. Each number labels itself, so `p[0]` is the entry for 0 of what is computed from `0..n`."""
 
     def make(*ends: Value) -> Term:
         low, high = (arithmetic.whole_number(end, Message("a..b needs whole numbers")) for end in ends)
@@ -163,10 +163,10 @@ def _reduced(
         form = Form((groups := Grouping.of(keys)).axes)
 
         def by_group(*values: Value) -> Value:
-            own, rest = samples(values), values[len(data) :]
-            if of_groups and exact.as_numbers(own[0].cells) is not None:
-                return in_shape(groups.in_place(of_groups(own[0], groups.ranking)), form)
-            results = groups.one_by_one(lambda rows: compute(*(sample.of_rows(rows) for sample in own), *rest))
+            observed, rest = samples(values), values[len(data) :]
+            if of_groups and exact.as_numbers(observed[0].cells) is not None:
+                return in_shape(groups.in_place(of_groups(observed[0], groups.ranking)), form)
+            results = groups.one_by_one(lambda rows: compute(*(sample.of_rows(rows) for sample in observed), *rest))
             return in_shape(groups.in_place(results), form)
 
         return Term(form, by_group, (*data, *settings))
@@ -192,8 +192,8 @@ def label_of(extreme: Callable[[Observations], Scalar], operand: Term) -> Term:
     def make(value: Value) -> Term:
         labels = tuple(axis.labels[i] for i in statistics.positions_of(extreme, Observations.of(value, None)))
         term = constant(labels[0] if len(labels) == 1 else labels)
-        is_delicate = len(labels) == 1 and are_words(axis.labels) and numbered_apart(axis.labels)
-        return replace(term, as_labels=lambda: axis.labels) if is_delicate else term
+        has_lookalikes = len(labels) == 1 and are_words(axis.labels) and numbered_apart(axis.labels)
+        return replace(term, as_labels=lambda: axis.labels) if has_lookalikes else term
 
     return _from_values(make, Form(), operand)
 

@@ -9,7 +9,7 @@ NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 """Full-width characters to their ASCII twins. NFKC would do that too, but would also turn 10² into 102."""
 
 PLAIN = NARROW | str.maketrans("−–×⋅∙•÷⁄∕、【】⩽⩾", "--*···///,[]≤≥")
-"""It puts one character for one, so that columns stay true."""
+"""Maps typographic signs to plain ones. Each character becomes exactly one, so columns in errors stay right."""
 
 GREEK = {
     letter: unicodedata.name(letter).split()[-1].lower().replace("md", "mbd") for letter in "αβγδεζηθκλμνξπρστφχψω"
@@ -22,7 +22,7 @@ _SIGNS = {r"\\mid|∣": "|", r"\\?Pr\b": "P", r"\\leq?\b|<=": "≤", r"\\geq?\b|
 
 QUOTED = r""""[^"]*"|“[^”]*”|(?<![^\s\[,(=])'[^']*'"""
 INDEX = rf"""\[(?:{QUOTED}|[^\[\]"“'])*+\]"""
-"""Brackets whose labels may stand in quotes. Brackets with a stray quote mark, as in `[5"]`, are matched apart."""
+"""Brackets whose labels may stand in quotes. It does not match brackets with a stray quote, as in `[5"]`."""
 
 _KEY = re.compile(rf"\s*(?:(?:^|\.)(\w+)|({INDEX}|\[(?:[^\[\]]|\[[^\[\]]*\])*\]))\s*")
 _LABEL = re.compile(rf"\s*(?:({QUOTED})\s*|([^,]*))(?:,|$)")
@@ -38,7 +38,7 @@ class Key(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def keys_of(text: str) -> tuple[Key, ...]:
-    """There are none unless the whole text is a name."""
+    """The parts of a name, or an empty tuple unless the whole text is a name."""
     keys, end = list[Key](), 0
     while match := _KEY.match(text, end):
         end = match.end()
@@ -49,7 +49,7 @@ def keys_of(text: str) -> tuple[Key, ...]:
 
 
 def _indices(text: str) -> list[Key]:
-    """With no quotes, only the labels themselves can say whether a comma parts two of them."""
+    """Text without quotes stays one key, since only the known labels can tell whether a comma separates two."""
     labels = [label for label in _LABEL.finditer(text) if label[0]]
     if not any(label[1] for label in labels):
         return [Key(text, is_index=True)]
@@ -57,7 +57,7 @@ def _indices(text: str) -> list[Key]:
 
 
 def plain_label(text: str) -> str:
-    r"""A label without LaTeX's dress: `A` for `$\text{A}$`."""
+    r"""A label without its LaTeX markup: `A` for `$\text{A}$`."""
     return re.sub(
         rf"\\(?:{FONTS})\{{([^{{}}]*)\}}|\$|\\left|\\right|\\(?=[{{}}])", r"\1", text.translate(PLAIN)
     ).strip()
@@ -68,7 +68,7 @@ def plain_name(text: str) -> str:
     r"""One spelling for `ρ`, `\rho` and `{\rho }`."""
     if re.match(r"[A-Za-z]\w*[.\[]", text):
         return text
-    text = re.sub("(.)([\u0302\u0304])", lambda mark: _ACCENTS[mark[2]] + mark[1], text)
+    text = re.sub("(.)([\u0302\u0304])", lambda accented: _ACCENTS[accented[2]] + accented[1], text)
     text = text.replace(r"\overline", r"\bar").replace(r"\widehat", r"\hat")
     bare = re.sub(rf"\\(?:{FONTS})|\\var(?=[a-z])|[\\{{}}\s]", "", re.sub(r"(\\hat|\\bar|\\tilde)", r"\1:", text))
     bare = re.sub("[₀-₉]+", lambda digits: "_" + "".join(str(ord(d) - ord("₀")) for d in digits[0]), bare)

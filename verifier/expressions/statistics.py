@@ -39,7 +39,7 @@ class Observations:
 
     @property
     def filled(self) -> Vector:
-        """The entries, for what has no value without any."""
+        """The entries, for a statistic that is undefined on an empty sample."""
         if not len(self.cells):
             raise Undefined("there are no entries")
         return self.entries
@@ -73,6 +73,7 @@ def dot(left: Observations, right: Observations) -> Scalar:
 def covariance(left: Observations, right: Observations, *, of_sample: bool = True) -> Scalar:
     if (count := size(left)) < 2 and of_sample:
         raise Undefined("a spread needs two entries or more")
+    # Σ(x - x̄)(y - ȳ) = Σxy - x̄·Σy, and exact arithmetic loses nothing to the cancellation.
     return (dot(left, right) - mean(left) * total(right)) / (count - 1 if of_sample else count)
 
 
@@ -95,12 +96,12 @@ def greatest(sample: Observations) -> Scalar:
 
 
 def product(sample: Observations) -> Scalar:
-    """One that is too long to write out, or of many irrationals, is enclosed through the sum of the logarithms."""
+    """A product that is too long to write out, or has an irrational factor, is enclosed as ±exp(Σ log|x|)."""
     entries, repeats = sample.entries, sample.repeats
     if any(not isinstance(entry, Fraction | Real) for entry in entries):
         limits.DEGREE.check(sum(repeats))
         return reduce(operator.mul, map(operator.pow, entries, repeats), ONE)
-    if exact.rows_where(entries)[1]:
+    if exact.rows_where(entries)[1]:  # Some entry is 0.
         return ZERO
     lengths = (bit_size(x) * n if isinstance(x, Fraction) else math.inf for x, n in zip(entries, repeats, strict=True))
     if sum(lengths) <= limits.TYPED_BITS.most:
@@ -115,7 +116,7 @@ def product(sample: Observations) -> Scalar:
 
 
 def quantile(sample: Observations, shares: Value) -> Value:
-    """It lies the share p of the way from the first to the last of the sorted entries, as in numpy and R."""
+    """The value at the share p of the way from the first to the last of the sorted entries, as in numpy and R."""
     last, nth = int(size(sample)) - 1, _order_statistics(sample)
 
     def at(share: Value) -> Scalar:
@@ -131,12 +132,13 @@ def _order_statistics(sample: Observations) -> Callable[[int], Scalar]:
     if sample.counts is None:
         return exact.ascending(sample.filled).__getitem__
     ranking = Ranking(sample.filled)
+    # The entry at a place, counted from 0, is the first value whose running count exceeds that place.
     so_far = ranking.running_totals(sample.counts)
     return lambda place: ranking.values[bisect_right(so_far, place)]
 
 
 def ranks(sample: Observations) -> Vector:
-    """Equal entries share the mean of the ranks that they take up."""
+    """Tied entries take up the ranks from last - tied + 1 to last, and each gets the mean of those ranks."""
     if not len(sample.cells):
         return ()
     ranking = Ranking(sample.entries)
@@ -149,7 +151,7 @@ def positions_of(extreme: Callable[[Observations], Scalar], sample: Observations
 
 
 def sizes(sample: Observations, groups: Ranking) -> Vector:
-    """Like the next two, for all the groups at once, which is far quicker where there are many."""
+    """The size of every group at once. As with `totals` and `means`, this is far quicker than one by one."""
     return groups.totals(sample.repeats)
 
 

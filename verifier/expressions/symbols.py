@@ -14,6 +14,8 @@ _ACCENTED = rf"\\(?:hat|bar|tilde) ?(?=[A-Za-z\\]){_LETTER}"
 _TOKEN = re.compile(rf"{_LETTER}|{_STYLED}|{_ACCENTED}|[{{}} ]|(?<=[^ {{_^])[_^](?=[^ }}_^])")
 _GROUP = r"(?:\\[A-Za-z]+|[^{}])?(?:\{(?:[^{}]|\{[^{}]*\})*\})?"
 _DOUBLE_SCRIPT = re.compile(rf"([_^]){_GROUP}(?:[_^]{_GROUP})? *\1")
+_MOST_CHARACTERS, _MOST_NESTED = 200, 4
+"""The longest symbol that is accepted, and the deepest nesting of its braces."""
 
 
 def _with_greek_commands(text: str) -> str:
@@ -26,7 +28,9 @@ def symbol_in(text: str) -> Node:
     while match := _TOKEN.match(text, end):
         end = match.end()
     depths = list(accumulate(((c == "{") - (c == "}") for c in text), initial=0))
-    if not 0 < end == len(text) <= 200 or min(depths) or depths[-1] or max(depths) > 4 or _DOUBLE_SCRIPT.search(text):
+    is_balanced = min(depths) == depths[-1] == 0
+    is_small = len(text) <= _MOST_CHARACTERS and max(depths) <= _MOST_NESTED
+    if not (0 < end == len(text) and is_balanced and is_small) or _DOUBLE_SCRIPT.search(text):
         raise Unreadable(r"a symbol is made of letters, digits, brackets, _, ^, \hat, \bar, \mid and \text{...}", end)
     return notation(text)
 

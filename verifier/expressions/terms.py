@@ -70,7 +70,7 @@ def reordered(term: Term, orders: Sequence[Sequence[int] | None]) -> Term:
 
 
 def in_one_order(terms: Sequence[Term]) -> list[Term]:
-    """Each aligned with the labelled ones before it."""
+    """The terms, each with its entries reordered to follow the labelled terms before it."""
     done: list[Term] = []
     leaders: dict[Form, None] = {}
     for term in terms:

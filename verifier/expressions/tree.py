@@ -66,7 +66,7 @@ class Node:
 
     @property
     def names(self) -> list["Node"]:
-        """Those in it that only a case can give a meaning to."""
+        """The names in this tree that only a case can give a meaning to, which leaves out keywords."""
         return [part for part in self.walk() if part.kind == "name" and not part.is_keyword]
 
     @property
@@ -78,18 +78,18 @@ class Node:
         return self.has_a_decimal_point and any(part.signs or part.kind == "call" for part in self.walk())
 
     def shifted(self, offset: int) -> "Node":
-        """As part of a longer text, in which it starts so many characters later."""
+        """This tree as part of a longer text, in which it starts `offset` characters later."""
         children = tuple(child.shifted(offset) for child in self.children)
         return replace(self, children=children, start=self.start + offset, end=self.end + offset)
 
     @property
     def bare(self) -> "Node":
-        """Without any brackets that only group it."""
+        """This node without any brackets that only group it."""
         return self.children[0].bare if self.kind == "group" else self
 
     @property
     def entries(self) -> tuple["Node", ...] | None:
-        """Those of a vector that is written out, as a row or as a column."""
+        """The entries of a vector that is written out, as a row or as a column. None for any other node."""
         node = self.bare.children[0].bare if self.bare.kind == "transpose" else self.bare
         is_matrix = node is not self.bare and any(entry.entries is not None for entry in node.children)
         return node.children if node.kind == "vector" and not is_matrix else None

@@ -16,7 +16,7 @@ MATHEMATICS = re.compile(
 """As in Pandoc, a dollar sign after a space or before a number ends no formula, so prices stay prices."""
 
 IN_WORDS = (r"\text", r"\textrm", r"\textit", r"\textbf", r"\mbox", r"\operatorname")
-"""Their argument is words, and no mathematics."""
+"""The commands whose argument is words, and not mathematics."""
 
 _PLAIN_COMMANDS = """
     Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega varepsilon vartheta varphi varrho ell partial nabla infty
@@ -29,31 +29,8 @@ _PLAIN_COMMANDS = """
     left right big Big bigl bigr Bigl Bigr quad qquad displaystyle colon
 """
 _KNOWN = {f"\\{name}" for name in (*_PLAIN_COMMANDS.split(), *GREEK.values(), *"%{}|,;:! ")} | ARGUMENTS.keys()
-_AS_COMMANDS = GREEK | dict(
-    zip(
-        "≤≥≠≈×·±∞∈→Σ∑ℓΔ…<>",
-        [
-            "le",
-            "ge",
-            "ne",
-            "approx",
-            "times",
-            "cdot",
-            "pm",
-            "infty",
-            "in",
-            "to",
-            "sum",
-            "sum",
-            "ell",
-            "Delta",
-            "ldots",
-            "lt",
-            "gt",
-        ],
-        strict=True,
-    )
-)
+_SIGN_NAMES = "le ge ne approx times cdot pm infty in to sum sum ell Delta ldots lt gt"
+_AS_COMMANDS = GREEK | dict(zip("≤≥≠≈×·±∞∈→Σ∑ℓΔ…<>", _SIGN_NAMES.split(), strict=True))
 _TOKEN = re.compile(
     r"(?P<words>(?:" + "|".join(map(re.escape, IN_WORDS)) + r")\s*\{(?:[^\\{}$&#%^_~<>]|\\%)*\})"
     r"|\\(?P<edge>begin|end)\{(?P<name>[pbv]?matrix|cases|aligned)\}|\\[A-Za-z]+|\\.|\S",
@@ -75,7 +52,7 @@ def formula_in(text: str) -> Node:
 
 
 def _read_until(closing: str, tokens: Iterator[re.Match[str]], depth: int) -> None:
-    """A group, up to the token that closes it."""
+    """Checks the tokens of a group, up to the one that closes it."""
     scripts: set[str] = set()
     for token in tokens:
         text = token[0]
@@ -104,11 +81,8 @@ def _read_item(token: re.Match[str], tokens: Iterator[re.Match[str]], depth: int
     elif not (token["words"] or text in _KNOWN or re.fullmatch(r"[A-Za-z0-9()\[\]+*/|,.'=:;!?~-]", text)):
         raise _refusal(text)
     for _ in range(ARGUMENTS.get(text, 0)):
-        if (
-            (argument := next(tokens, None)) is None
-            or argument[0] in ("^", "_", r"\sqrt", r"\left")
-            or argument["edge"]
-        ):
+        argument = next(tokens, None)
+        if argument is None or argument[0] in ("^", "_", r"\sqrt", r"\left") or argument["edge"]:
             raise _refusal(text)
         _read_item(argument, tokens, depth + 1)
 

@@ -1,4 +1,4 @@
-"""A value as an expression that reads back as the same value, or as a decimal marked `~` that is a right rounding."""
+"""A value as an expression that reads back as the same value, or as `~` and a right rounding of it."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -27,7 +27,7 @@ def expression_of(
 ) -> Node:
     """Each vector is cut short after `most` entries, and a fraction of more than `bits` is rounded to `digits`.
 
-    One that can be written exactly in so many decimal `places` is.
+    A number that has an exact decimal of at most `places` places is written as that decimal.
     """
     if is_vector(value):
         shown = range(len(value))[:most]
@@ -51,8 +51,8 @@ def _single_value(value: object, digits: int, bits: int | None, places: int) -> 
     if isinstance(value, Real) or (isinstance(value, Fraction) and bits and is_long(value, bits)):
         return Node("rounded", (decimal(leading_digits(value, digits)),))
     if isinstance(value, int | Fraction) and not isinstance(value, bool):
-        own = decimal_places(Fraction(value)) if places else None
-        return decimal(decimal_text(Fraction(value), own)) if own and own <= places else _fraction(value)
+        needed = decimal_places(Fraction(value)) if places else None
+        return decimal(decimal_text(Fraction(value), needed)) if needed and needed <= places else _fraction(value)
     if isinstance(value, Undefined):
         return Node("name", text="undefined")
     if isinstance(value, Infinity) and value < 0:

@@ -35,7 +35,7 @@ class Link:
 class ResolvedAnswer:
     stated: Sequence[Stated]
     links: Sequence[Link] = ()
-    """There are none in an answer made of labels."""
+    """The sides of the chain. An answer made of labels has none."""
     is_of_every_entry: bool = False
     relations: Sequence[tuple[str, Term, int]] = ()
     """What it goes on to say, as in `8/12 < 0.7`: each sign, the side to its right, and the column of that side."""
@@ -57,7 +57,7 @@ def resolve_answer(answer: Answer, names: AnswerNames, precision: Precision) -> 
     relations: Sequence[tuple[str, Node]] = ()
     places, passed_over = list[int](), list[Node]()
     if not sides:
-        chain = answer.chain(tuple(own.span for own in answer.applications if names.is_notation(own)))
+        chain = answer.chain(tuple(found.span for found in answer.applications if names.is_notation(found)))
         sides, rivals, places = _without_label(chain, names)
         relations = chain.relations
         passed_over = [side.node for side in chain.sides[:-1] if _claims_nothing(side.node, names)]
@@ -95,10 +95,12 @@ def _as_one_value(answer: Answer, names: AnswerNames) -> tuple[list[Side], list[
 
 
 def _is_working(side: Node) -> bool:
+    """Whether a side is arithmetic on decimals that gives a single value, such as `0.333 + 0.143`."""
     return side.is_arithmetic_on_decimals and side.entries is None and side.kind != "spread" and not digits_of(side)
 
 
 def _claims_nothing(side: Node, names: AnswerNames) -> bool:
+    """Whether a side holds only notation such as `P(A)`, some of which the case does not know."""
     leaves = [part for part in side.walk() if not part.children]
     return all(leaf.kind == "application" for leaf in leaves) and not all(map(names.written_as, leaves))
 

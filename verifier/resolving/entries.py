@@ -12,7 +12,7 @@ from verifier.reading.precision import Precision
 
 @dataclass(frozen=True)
 class Entry:
-    """One stated value. `unit` is the worth of its last place, if it is a decimal or is marked as a rounding."""
+    """One stated value. `unit` is the worth of its last place, if it is a decimal or claims a rounding."""
 
     value: Value
     unit: Fraction | None = None
@@ -28,7 +28,7 @@ class Entry:
         if is_decimal and (unit := precision.float_unit(digits)):
             return cls(digits.value, unit, True, node, precision.is_too_coarse(unit))
         claims_rounding = claims_rounding or (is_decimal and precision.decimals_are_rounded)
-        # A rounding has to show how far it is right, or it would fit anything.
+        # A rounding such as ~0e9 shows no digit, and would fit almost any value.
         if claims_rounding and digits.value == 0 and digits.unit > 1:
             start = node.start if node else 0
             raise Unreadable("this rounding has no significant digit; write the leading digits of the value", start)

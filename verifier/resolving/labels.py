@@ -17,6 +17,9 @@ from verifier.worksheet import Worksheet
 from verifier.worksheet.names import follow, is_named, sources_of
 from verifier.worksheet.quantities import Index, Quantity, labels_of, position_in
 
+_LABELS_SHOWN = 12
+"""How many labels of an axis an error lists."""
+
 
 @dataclass(frozen=True)
 class Rival:
@@ -38,13 +41,13 @@ def place_of(label: Label, axis: Axis) -> int | None:
 
 
 def _places_of_words(label: Label, axis: Axis) -> list[int]:
-    """A single letter, such as the `R` of `R_dog`, is more likely a symbol than a class."""
-    words = (word for own in label.words for word in own if len(word) > 1 and word[0].isalpha())
+    """The entries that the label's words name. A single letter, like the `R` of `R_dog`, is taken for a symbol."""
+    words = (word for readings in label.words for word in readings if len(word) > 1 and word[0].isalpha())
     return [place for word in words if (place := position_in(axis, word)) is not None]
 
 
-def _known(axis: Axis) -> str:
-    return ", ".join(labels_of(axis)[:12])
+def _listed_labels(axis: Axis) -> str:
+    return ", ".join(labels_of(axis)[:_LABELS_SHOWN])
 
 
 def in_labelled_order(entries: Sequence[tuple[Label, Node]], axis: Axis) -> tuple[Node, list[tuple[Label, int]]]:
@@ -54,7 +57,7 @@ def in_labelled_order(entries: Sequence[tuple[Label, Node]], axis: Axis) -> tupl
     nodes: dict[int, Node] = {}
     for label, node in entries:
         if (place := place_of(label, axis)) is None or place in nodes:
-            reason = Message("{0} names no further entry; the entries are {1}", label.whole, _known(axis))
+            reason = Message("{0} names no further entry; the entries are {1}", label.whole, _listed_labels(axis))
             raise Unreadable(reason, label.start)
         nodes[place] = node
     if (lacking := next((place for place in range(len(axis.labels)) if place not in nodes), None)) is not None:
@@ -74,7 +77,7 @@ def places_of_all(labels: Sequence[Label], axis: Axis) -> list[int]:
     numbers = [int(index) for index in indices if index and index.isdecimal() and len(index) < 10]
     is_shuffled = len(numbers) == len(labels) and numbers != sorted(numbers)
     if len(axis.namings) > 1 and any(
-        _places_of_words(label, Axis(0, (own,))) for label in labels for own in axis.namings
+        _places_of_words(label, Axis(0, (naming,))) for label in labels for naming in axis.namings
     ):
         is_shuffled = True
     if all(place == i or (place is None and not is_shuffled) for i, place in enumerate(places)):
@@ -88,7 +91,9 @@ def places_of_all(labels: Sequence[Label], axis: Axis) -> list[int]:
 
 
 def _out_of_order(labels: Sequence[Label], axis: Axis) -> Unreadable:
-    return Unreadable(Message("these labels are not in the order of the entries, {0}", _known(axis)), labels[0].start)
+    return Unreadable(
+        Message("these labels are not in the order of the entries, {0}", _listed_labels(axis)), labels[0].start
+    )
 
 
 def rearranged(side: Node, labels: Sequence[Label], places: Sequence[int], axis: Axis) -> Node:
@@ -104,30 +109,31 @@ def rearranged(side: Node, labels: Sequence[Label], places: Sequence[int], axis:
 
 
 def require_own_entry(label: Label, quantity: Quantity, *, is_before_a_bare_list: bool = False) -> None:
-    """`R_dog` is no label for `by_class.recall[cat]`, nor for all of `by_class.recall`."""
+    """Refuses a label that names another entry, as `R_dog` does for `recall[cat]` or for all of `recall`."""
     indices, step = quantity.indices, (quantity.parts or [quantity])[0].step_path[-1]
     own_labels = [labels_of(index.axis)[index.position] for index in indices]
     if label.name.casefold().replace("_", "") == str(step).replace("_", "") or label.whole in own_labels:
         return  # The 1 of F1 is no class.
     _require_a_class_that_is_read(label, quantity)
     words, digits = label.words, label.index or ""
-    if digits.isdecimal() and len(digits) == len(indices) > 1 and all(len(own) == 1 for own in own_labels):
+    if digits.isdecimal() and len(digits) == len(indices) > 1 and all(len(text) == 1 for text in own_labels):
         words = (*words[:-1], *((digit,) for digit in digits))  # The 01 of N_{01} is a row and a column.
     # A vector with no labels may well be called v_1, but `v_2 = 3, 4` labels the first entry alone.
     whole = [axis for axis in quantity.form.axes[:1] if are_words(axis.labels) or is_before_a_bare_list]
     axes = [*(index.axis for index in indices), *whole]
-    if label.is_application and any(own in readings for readings in words for own in own_labels):
+    if label.is_application and any(text in readings for readings in words for text in own_labels):
         return  # In P(S = 1 | X = 2), the 1 belongs to another variable.
     # Each word that is a label has to be the entry's own, and in the same order.
     remaining = iter(indices)
-    for readings in (own for i, own in enumerate(words) if i or len(own[-1]) > 1 or len(words) == 1):
+    starts_with_a_symbol = len(words) > 1 and len(words[0][-1]) <= 1
+    for readings in words[1:] if starts_with_a_symbol else words:
         places = {axis: next((p for word in readings if (p := _place(word, axis)) is not None), None) for axis in axes}
         if set(places.values()) - {None} and not any(places[index.axis] == index.position for index in remaining):
             raise Unreadable(Message("{0} is another entry than {1}", label.whole, quantity.name), label.start)
 
 
 def _require_a_class_that_is_read(label: Label, quantity: Quantity) -> None:
-    """`E_dog` is no label for `1 - recall[cat]`. A number is left alone, as in `p_1` for `1 - prior[0]`."""
+    """Refuses `E_dog` as a label of `1 - recall[cat]`. A number is allowed, as in `p_1` for `1 - prior[0]`."""
     indices = list(_indices_read(quantity)) if not quantity.indices else []
     named = [place == index.position for index in indices for place in _places_of_words(label, index.axis)]
     if named and not any(named):
@@ -135,7 +141,7 @@ def _require_a_class_that_is_read(label: Label, quantity: Quantity) -> None:
 
 
 def _indices_read(quantity: Quantity) -> Iterator[Index]:
-    """Those in the names of a formula or a definition, and of the definitions that it reads."""
+    """The indices in the names of a formula or a definition, and of the definitions that it reads."""
     pending, seen = [quantity], set[Address]()
     while pending:
         yield from (current := pending.pop()).indices
@@ -145,13 +151,14 @@ def _indices_read(quantity: Quantity) -> Iterator[Index]:
 
 
 def _place(text: str, axis: Axis) -> int | None:
+    """The position of a label, where a single letter has to match in case too."""
     place = position_in(axis, text)
     is_another_letter = place is not None and len(text) == 1 and text.isalpha() and axis.labels[place] != text
     return None if is_another_letter else place
 
 
 def rivals(label: Label, quantity: Quantity, place: int | None = None) -> Iterator[Rival]:
-    """`R_S = 0.74` is false of the source risk, whatever it is an answer to. A bare letter may be anyone's."""
+    """The other quantities that a label stands for: `R_S = 0.74` speaks of the source risk, whatever it answers."""
     sheet, owners = quantity.sheet, _steps_written_as(quantity.sheet, label.name)
     if owners and label.is_raised:
         raise Unreadable(Message("this is a power of {0}; state the quantity itself", owners[0]), label.start)
@@ -169,7 +176,7 @@ def rivals(label: Label, quantity: Quantity, place: int | None = None) -> Iterat
 
 
 def _steps_written_as(sheet: Worksheet, name: str) -> list[str]:
-    """A lone letter may be anyone's. The letter case of a subscript is not held against an answer."""
+    """The steps with this symbol. A single letter is too common to name any, and a subscript's case is ignored."""
     is_a_letter = len(name) == 1 or name in GREEK.values() or name.casefold() in GREEK.values()
     symbols = {} if is_a_letter else {key: step.symbol for key, step in sheet.steps.items() if not step.hidden}
     alike = (key for key, symbol in symbols.items() if symbol.casefold() == name.casefold() and "_" in name)
@@ -189,7 +196,7 @@ def in_stated_order(term: Term, places: Sequence[int], axis: Axis) -> Term:
     if list(places) == sorted(places) or term.form.shape[:1] != (len(places),) or term.form.axes[0].namings:
         return term
     stated = Axis(len(places), ([label_text(axis.labels[place]) for place in places],))
-    own = Axis(len(places), (list(labels_of(axis)),))
+    actual = Axis(len(places), (list(labels_of(axis)),))
     return aligned(
-        replace(term, form=replace(term.form, axes=(stated, *term.form.axes[1:]))), Form((own, *term.form.axes[1:]))
+        replace(term, form=replace(term.form, axes=(stated, *term.form.axes[1:]))), Form((actual, *term.form.axes[1:]))
     )

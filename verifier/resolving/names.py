@@ -23,9 +23,10 @@ class AnswerNames:
     sheet: AnyProblem
     quantity: Quantity
     is_a_students: bool = False
-    """A student's answer may name inputs only."""
+    """Whether the answer is a student's, which may name inputs only."""
 
     def _is_sibling(self, word: str) -> bool:
+        """Whether the word names something in the quantity's own worksheet, such as another step of its fold."""
         return is_named(self.quantity.sheet, word)
 
     def is_decoration(self, label: Label) -> bool:
@@ -40,12 +41,12 @@ class AnswerNames:
         return not has_value and (is_own or not (self._is_sibling(word) or is_misspelt or self._is_a_product(name)))
 
     def _is_a_product(self, name: str) -> bool:
-        """`np` in a case with `n` and `p` is neither a label nor notation, which would let it claim nothing."""
+        """Whether it is like `np` in a case with `n` and `p`. Taken for a label or notation, it would go unchecked."""
         letters = {*self.sheet.own_names, *self.sheet.given.symbols}
         return len(name) > 1 and name.islower() and set(name) <= letters and not self._owner(name)
 
     def is_notation(self, application: Application) -> bool:
-        """Rather than a product such as `r(1 - r)`, or an entry such as `w[1]`."""
+        """Whether it is notation such as `P(A)`, and not a product like `r(1 - r)` or an entry like `w[1]`."""
         head = application.head
         has_value = head.name in self.sheet.given.symbols or is_named(self.sheet, head.keys[0].text)
         if self._owner(application.symbol):
@@ -70,7 +71,7 @@ class AnswerNames:
         return None
 
     def _owner(self, symbol: str) -> Quantity | None:
-        """The quantity's own part of the problem comes first, so that in a fold, a symbol means that fold's."""
+        """The one quantity with this symbol. In a fold, that fold's steps are searched before the whole problem's."""
         for sheet in dict.fromkeys((self.quantity.sheet, self.quantity.sheet.run.root or self.sheet)) if symbol else ():
             owners = []
             for keys in written_as(sheet, symbol):

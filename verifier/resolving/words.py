@@ -23,7 +23,7 @@ def is_worded(value: object) -> TypeGuard[Worded]:
 
 
 def stated_labels(answer: WordedAnswer, names: AnswerNames) -> list[Stated]:
-    """One for each side of an equals sign."""
+    """The label or labels that are stated on each side of an equals sign."""
     actual, known, text = names.quantity.value, names.sheet.given.all_labels, answer.whole.text
     if answer.whole.listed is not None:
         return [_labels_in(answer.whole, actual, names)]
@@ -55,16 +55,16 @@ def _labels_in(words: TypedLabels, actual: Worded, names: AnswerNames) -> Stated
                 return StatedWorking(term)
     if _is_nested(actual):
         lists = words.lists if words.listed is None else words.listed
-        return tuple(_labels_in(own, actual[min(i, len(actual) - 1)], names) for i, own in enumerate(lists))
+        return tuple(_labels_in(inner, actual[min(i, len(actual) - 1)], names) for i, inner in enumerate(lists))
     if words.listed is not None:
-        labels = [own.text for own in words.listed]
+        labels = [entry.text for entry in words.listed]
     elif isinstance(actual, str):
         return _entry(words.text, known)
     elif words.inside.run:
         labels = [words.inside.text] if known.holds(words.inside.text) else words.inside.run
     else:
-        are_runs = not any(own.run and known.holds(own.text) for own in words.entries)
-        labels = [label for own in words.entries for label in (are_runs and own.run) or [own.text]]
+        are_runs = not any(entry.run and known.holds(entry.text) for entry in words.entries)
+        labels = [label for entry in words.entries for label in (are_runs and entry.run) or [entry.text]]
         is_run_together = len(labels) == 1 and labels[0] not in known and len(actual) > 1
         if is_run_together and all(len(label) == 1 and label.isalpha() for label in actual):
             labels = words.entries[0].letters

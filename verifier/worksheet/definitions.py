@@ -47,13 +47,13 @@ class Definition:
 
 
 class _Defined(Problem[Any]):
-    """What a problem gains with definitions. They are in `steps` alone, so that no name can hide an attribute."""
+    """A problem with a case's definitions. They are kept in `steps` alone, so that no name can hide an attribute."""
 
     inputs = Inputs
     definitions: Mapping[str, Definition] = {}
-    """In an order in which each follows those that it reads."""
+    """Ordered so that each definition follows those that it reads."""
     distant: Mapping[str, Sequence[str]] = {}
-    """For each, those that are far back in the chain that leads to it."""
+    """For each definition, those that it depends on from more than `_MOST_NESTED` levels back."""
 
     def require_sound_formulas(self) -> None:
         for name in self.definitions:
@@ -83,7 +83,7 @@ def _located(*path: str) -> Iterator[None]:
 
 
 def new_name(text: str, taken: Sequence[str], own: Collection[str] = ()) -> str:
-    """The one spelling of a name that the case brings in. It would hide `taken` in any letter case."""
+    """The plain spelling of a name that a case adds. It must not be in `own`, nor in `taken` in any letter case."""
     name = plain_name(str(text))
     if name.casefold() in (*taken, *RESERVED, "given", "mistake") or name in own:
         raise InputError(
@@ -128,7 +128,7 @@ def with_definitions(
 
 
 def formulas_in(define: object, mistakes: object) -> Iterator[Node]:
-    """Those that can be read. `with_definitions` refuses the others, in their places."""
+    """The formulas that can be read. Errors are left to `with_definitions`, which can say where they are."""
     with suppress(InputError, Unreadable):
         yield from (_definition(raw).formula for _, raw in _entries(define, "define"))
         for _, raw in _entries(mistakes, "mistakes"):
@@ -148,7 +148,7 @@ def _text(raw: object) -> str:
     return raw if isinstance(raw, str) else f"[{', '.join(map(_text, raw))}]"
 
 
-def _words(raw: object) -> OwnText:
+def _on_one_line(raw: object) -> OwnText:
     return kinds.own_text(raw).rewritten(lambda text: " ".join(text.split()))
 
 
@@ -163,9 +163,9 @@ def _formula(raw: object) -> Node:
 
 def _definition(raw: object) -> Definition:
     keys = kinds.settings(raw, ("formula", "means", "symbol")) if isinstance(raw, Mapping) else {"formula": raw}
-    formula, means = _formula(keys.get("formula", "")), _words(keys.get("means", ""))
+    formula, means = _formula(keys.get("formula", "")), _on_one_line(keys.get("means", ""))
     with _located("symbol"):
-        return Definition(formula, means, symbol_in(_words(keys["symbol"])) if "symbol" in keys else None)
+        return Definition(formula, means, symbol_in(_on_one_line(keys["symbol"])) if "symbol" in keys else None)
 
 
 def _needs(name: str, definitions: Mapping[str, Definition]) -> dict[str, Node]:
@@ -181,7 +181,7 @@ def _needs(name: str, definitions: Mapping[str, Definition]) -> dict[str, Node]:
 
 
 def _in_order(needs: Mapping[str, Mapping[str, Node]]) -> Iterator[str]:
-    """As they were written, but each after those that it reads."""
+    """The definitions in their written order, except that each comes after those that it reads."""
     sorter = TopologicalSorter(needs)
     try:
         sorter.prepare()
@@ -222,10 +222,11 @@ def _step(name: str, definitions: Mapping[str, Definition]) -> Step[Value]:
 
 
 def _tidied(value: Value) -> Value:
-    is_nested = isinstance(value, tuple) and any(map(is_vector, value))
-    if is_nested and len(set(map(shape_of, value))) > 1:  # type: ignore[arg-type]
+    if not (isinstance(value, tuple) and any(map(is_vector, value))):
+        return value
+    if len(set(map(shape_of, value))) > 1:
         raise InputError("a definition needs to be a number, a vector, or a matrix whose rows have one length")
-    return Matrix(value) if is_nested and len(shape_of(value)) == 2 else value  # type: ignore[arg-type]
+    return Matrix(value) if len(shape_of(value)) == 2 else value
 
 
 def _replacements(mistake: object) -> dict[str, Node]:
@@ -239,7 +240,7 @@ def _replacements(mistake: object) -> dict[str, Node]:
 def _mistake(name: str, raw: object) -> Mistake:
     if not (formulas := _replacements(raw)):
         raise InputError("needs `define`, with the steps that go wrong and a formula for each")
-    lesson = _words(kinds.settings(raw, _KEYS_OF_A_MISTAKE).get("lesson", ""))
+    lesson = _on_one_line(kinds.settings(raw, _KEYS_OF_A_MISTAKE).get("lesson", ""))
     return Mistake(
         name, lesson or Message("The answer is the one that this mistake gives."), partial(_overrides, formulas)
     )
@@ -259,11 +260,11 @@ def _overrides(formulas: Mapping[str, Node], truth: AnyProblem) -> Overrides:
             term = aligned(resolved(formula, truth), quantity.form)
             if term.form.axes and term.form.is_as_written != quantity.form.is_as_written:
                 raise InputError("only one of the true column and this one is computed from `count`; replace the total")
-            overrides[quantity.path] = _like(quantity, _tidied(evaluate(term)))
+            overrides[quantity.path] = _in_type_of(quantity, _tidied(evaluate(term)))
     return overrides
 
 
-def _like(quantity: Quantity, value: Value) -> Value:
+def _in_type_of(quantity: Quantity, value: Value) -> Value:
     """The value in the type that later steps expect."""
     if isinstance(true := quantity.value, Undefined) or isinstance(value, Undefined):
         return value

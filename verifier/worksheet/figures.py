@@ -1,4 +1,4 @@
-"""What a problem needs in order to draw a figure. Floats only place ink there."""
+"""What a problem needs in order to draw a figure. Floats are used only for drawing, and decide nothing."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,10 +9,11 @@ Canvas: TypeAlias = Any
 """A matplotlib figure. That library is loaded only when one is drawn."""
 
 MOST_LABELS = 30
+"""The most classes, entities or origins that a figure labels one by one."""
 
 
 class Colour(StrEnum):
-    """They differ in lightness too, and none is red or green."""
+    """The colours of figures. They differ in lightness as well as hue, and none is red or green."""
 
     BLUE, LIGHT_BLUE, ORANGE = "#0072b2", "#8ecae6", "#e69f00"
     GREY, PALE, BLACK = "#555555", "#e8e8e8", "#000000"
@@ -27,7 +28,7 @@ class Figure:
     caption: str
     draw: Callable[[Canvas, Translator], None]
     steps: tuple[str, ...] = ()
-    """It stands by the first of these that a solution works. With none, it comes last."""
+    """The figure is placed by the first of these steps that a solution shows. If there is none, it comes last."""
 
 
 def add_legend(canvas: Canvas, colours: dict[str, Colour]) -> None:
@@ -38,8 +39,13 @@ def add_legend(canvas: Canvas, colours: dict[str, Colour]) -> None:
 
 
 def add_legend_of(axes: Any) -> None:
-    """Above the axes, with each kind of mark that they hold, once."""
-    marks = {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
+    """Puts a legend above the axes, with one entry for each distinct label in them."""
+    handles = {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
     axes.figure.legend(
-        marks.values(), marks, loc="outside upper center", ncols=min(len(marks), 5), columnspacing=1, handletextpad=0.4
+        handles.values(),
+        handles,
+        loc="outside upper center",
+        ncols=min(len(handles), 5),
+        columnspacing=1,
+        handletextpad=0.4,
     )

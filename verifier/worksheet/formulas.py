@@ -27,23 +27,23 @@ def look_up(sheet: AnyProblem, text: str) -> Quantity:
 
 
 def subject_of(sheet: AnyProblem, text: str, tree: Callable[[], Node]) -> Quantity:
-    """The same, kept for the next claim or student. Raises `Unreadable` too."""
-    if sheet.path or sheet.run.readers:  # A step has to be seen to read what it looks up.
+    """Like `quantity_of`, but the result is cached for the next claim or student."""
+    if sheet.path or sheet.run.readers:  # A cached result would hide from the run what a step reads.
         return quantity_of(sheet, tree(), text)
     if text not in sheet.run.quantities:
         sheet.run.quantities[text] = quantity_of(sheet, tree(), text)
-    return sheet.run.quantities[text]  # type: ignore[no-any-return]
+    return sheet.run.quantities[text]
 
 
 def quantity_of(sheet: AnyProblem, subject: Node, text: str) -> Quantity:
-    """The same, from the tree of the text. Raises `Unreadable` too."""
+    """Like `look_up`, for a text that is already parsed. Raises `UnknownName` and `Unreadable`."""
     sheet = sheet.face(is_public=False)
     keys = subject.bare.keys
     is_a_name = subject.keys or (keys and is_named(sheet, keys[0].text))  # In brackets, it may also be a symbol.
     quantity = follow(sheet, keys) if is_a_name else _formula(sheet, subject, text)
     if quantity.parts:
         quantity = replace(quantity, name=text, path=(text,))
-    _ = quantity.value
+    _ = quantity.value  # Computed now, so that any error is raised here.
     return quantity
 
 
@@ -54,7 +54,7 @@ def _formula(sheet: AnyProblem, formula: Node, text: str) -> Quantity:
 
 
 def path_of(formula: Node) -> Address:
-    """No step has such a name, so a value can be put in the formula's place as it can in a step's."""
+    """The address under which a formula can be overridden like a step. The brackets keep it apart from any step's."""
     return (f"({plain(formula.bare)})",)
 
 

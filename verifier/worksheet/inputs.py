@@ -74,7 +74,7 @@ class Input(Generic[T]):
         """Whether each position stands for a class or a stratum."""
         return (bool(self.by) and not self.any_index) or self.kind in (kinds.counts, kinds.distribution)
 
-    def read(self, raw: object, earlier: Any) -> T:
+    def read(self, raw: object, earlier: "Inputs") -> T:
         return self.kind(kinds.completed(raw) if unwrap(self.kind) is kinds.distribution and earlier.completes else raw)
 
     @overload
@@ -105,7 +105,7 @@ class TableInput(Input[Table]):
         super().__init__(lambda raw: open_table(raw, roles), doc, required=required)
         self.roles, self.features = (*roles, "count"), features
 
-    def read(self, raw: object, earlier: Any) -> Table:
+    def read(self, raw: object, earlier: "Inputs") -> Table:
         features = list(self.features(earlier)) if self.features else None
         earlier.tables[self.name] = table = open_table(raw, [*self.roles, *(features or ())])
         require_known_columns(table, self.roles, features)
@@ -121,7 +121,7 @@ class SeriesInput(Input[Vector]):
         super().__init__(kinds.list_of(kinds.number), doc)
         self.roles = ("value", "time", "id", "count") if may_be_several else ("value", "time", "count")
 
-    def read(self, raw: Any, earlier: Any) -> Any:
+    def read(self, raw: Any, earlier: "Inputs") -> Any:
         if kinds.is_list(raw) and not is_table(raw):
             return Series(self.kind(raw))
         earlier.tables[self.name] = table = open_table(raw, self.roles)
@@ -129,7 +129,7 @@ class SeriesInput(Input[Vector]):
 
 
 def soft_rows(default: str | None = None) -> Input[str]:
-    """The input of that name, for a problem that takes distributions."""
+    """The input `soft_rows`, for a problem that takes distributions."""
     doc = "Whether probabilities must sum to exactly 1, or the largest is adjusted so that they do."
     return Input(kinds.Choice("exact", "complete"), doc, default=default)
 
@@ -175,7 +175,7 @@ class Inputs:
                 require_accounted(self.tables[name], field.roles)
 
     def require_weights_used(self) -> None:
-        """After the claims are judged, for tables whose columns only they decide on."""
+        """Refuse unused weights. It runs after the claims are judged, since they may be what reads the column."""
 
     def check(self) -> None:
         """Refuse inputs that contradict each other, and read the table columns that will be needed."""
@@ -258,7 +258,7 @@ class Inputs:
         return other
 
     def redrawn(self, draw: Draw) -> Given:
-        """Other inputs of the same shape. A problem whose inputs have to agree with each other goes on from here."""
+        """Random inputs of the same shape. A problem whose inputs have to agree with each other extends this method."""
         given = dict(self.raw)
         for name, raw in self.raw.items():
             field, kind = self.fields[name], unwrap(self.fields[name].kind)
@@ -273,12 +273,12 @@ class Inputs:
         return given
 
     def keeps_the_sense_of(self, old: Self) -> bool:
-        """Whether these inputs, drawn like the old ones, can mean what those did. A problem's `check` sees to that."""
+        """Whether these redrawn inputs can mean what the old ones did. By default, a problem's `check` ensures that."""
         return True
 
     @classmethod
     def with_wanted(cls, given: Given, draw: Draw) -> Given:
-        """With a value for each single number or word that is wanted, and was not drawn."""
+        """`given`, with a random value added for each single number or word that is wanted and missing."""
         for name, field in cls.fields.items():
             if name in draw.wanted and name not in given and not field.roles:
                 with suppress(InputError):  # as from a kind that needs a list
@@ -304,7 +304,7 @@ class Inputs:
         return Vocabulary(_labels_in([*self.known.values(), *words]))
 
     def read_columns(self, named: Iterable[tuple[str, str]]) -> None:
-        """Those that a case's formulas name, each by its table and header, before any claim is judged."""
+        """Reads the columns that a case's formulas name, each given as (table, header), before any claim is judged."""
         for name, header in named:
             table = self.tables.get(name, self.tables.get(name.casefold()))
             if table and table.has(column := folded(header)) and column not in table.used:

@@ -26,29 +26,29 @@ _GROUPS = (Worksheet, Mapping, Inputs, Table)
 
 
 class Name(str):
-    """A name that we put together, which keeps its keys, since a label may hold any character."""
+    """A name that is built from keys. It keeps them, since a label may hold characters that would not parse."""
 
     keys: tuple[Key, ...] = ()
 
 
 class _Group(Quantity):
-    """What only holds quantities, and has no value that could be claimed."""
+    """A container of quantities, such as a fold or a table. It has no value that could be claimed."""
 
 
 def follow(sheet: Worksheet, keys: Sequence[Key]) -> Quantity:
     """What a name stands for. A step that a case defines is not computed until its value is read."""
     sheet = sheet.face(is_public=False)
-    return _along(_Group("", (), sheet, lambda: sheet), keys)
+    return _descend(_Group("", (), sheet, lambda: sheet), keys)
 
 
-def _along(owner: Quantity, keys: Sequence[Key]) -> Quantity:
+def _descend(owner: Quantity, keys: Sequence[Key]) -> Quantity:
     if not keys and isinstance(owner, _Group):
         raise UnknownName(Message("{0} is a group of quantities; {1}", owner.name, nearest("", _members(owner.value))))
     if not keys:
         return owner
     (index, is_index, is_quoted), *rest = keys
     if not is_index:
-        return _along(_member(owner, index), rest)
+        return _descend(_member(owner, index), rest)
     is_group = isinstance(owner, _Group)
     if not (is_group or owner.form.axes):
         raise UnknownName(Message("{0} is a single value, so it takes no [{1}]", owner.name, index))
@@ -57,28 +57,28 @@ def _along(owner: Quantity, keys: Sequence[Key]) -> Quantity:
     labels = _members(owner.value) if is_group else owner.labels
     # A label may itself hold commas, as a cell of several features does.
     for label in dict.fromkeys((index, ", ".join(part.strip() for part in index.split(",")))):
-        if (is_quoted or label.partition(",")[0] != "*") and (
-            position := position_of(label, labels) if is_group else owner.position(label)
-        ) is not None:
-            return _along(
-                _chosen(owner, Axis(len(labels), (labels,)), position) if is_group else owner.entry(position), rest
-            )
+        is_star = not is_quoted and label.partition(",")[0] == "*"
+        if not is_star and (position := position_of(label, labels) if is_group else owner.position(label)) is not None:
+            entry = _member_at(owner, Axis(len(labels), (labels,)), position) if is_group else owner.entry(position)
+            return _descend(entry, rest)
     first, comma, others = index.partition(",")
     if comma and not is_quoted:
-        return _along(owner, [Key(first.strip(), True), Key(others.strip(), True), *rest])
+        return _descend(owner, [Key(first.strip(), True), Key(others.strip(), True), *rest])
     if index != "*" or is_quoted:
         raise UnknownName(Message("{0} has no entry [{1}]; {2}", owner.name, index, nearest(index, labels)))
     axis = Axis(len(labels), (labels,)) if is_group else owner.form.axes[0]
-    entries = (_chosen(owner, axis, i) if is_group else owner.entry(i) for i in range(len(labels)))
-    return _gathered(owner, axis, [_along(entry, rest) for entry in entries])
+    entries = (_member_at(owner, axis, i) if is_group else owner.entry(i) for i in range(len(labels)))
+    return _gathered(owner, axis, [_descend(entry, rest) for entry in entries])
 
 
-def _chosen(group: Quantity, axis: Axis, position: int) -> Quantity:
+def _member_at(group: Quantity, axis: Axis, position: int) -> Quantity:
     member = _member(group, axis.labels[position])
     return replace(member, indices=(*member.indices, Index(axis, position)))
 
 
 def _gathered(owner: Quantity, axis: Axis, parts: Sequence[Quantity]) -> Quantity:
+    """The quantity for a name with `[*]`, whose entries are the `parts`."""
+
     def describe() -> Form:
         forms = [part.form for part in parts]
         if any(form.counts for form in forms):
@@ -88,9 +88,9 @@ def _gathered(owner: Quantity, axis: Axis, parts: Sequence[Quantity]) -> Quantit
     def read() -> object:
         return owner.value if axis.length is None else tuple(part.read() for part in parts)
 
-    # Those that name one label stay. The one that is a star differs from part to part.
-    own = len(owner.indices)
-    indices = (*owner.indices, *parts[0].indices[own + 1 :]) if parts else owner.indices
+    # The indices that name one label are kept. The star's own index differs from part to part, so it is dropped.
+    star = len(owner.indices)
+    indices = (*owner.indices, *parts[0].indices[star + 1 :]) if parts else owner.indices
     return Quantity(owner.name, owner.path, owner.sheet, read, describe, parts=tuple(parts), indices=indices)
 
 
@@ -142,8 +142,8 @@ def _members(group: object) -> list[str]:
 
 def _member(owner: Quantity, key: str) -> Quantity:
     group = owner.value if isinstance(owner, _Group) else None
-    if isinstance(group, dict) and (own := key if key in group else _as_whole(key)) in group:
-        return _at_hand(owner, key, group[own])
+    if isinstance(group, dict) and (stored := key if key in group else _as_whole(key)) in group:
+        return _known_member(owner, key, group[stored])
     members = _members(group)
     if (spelt := _spelling(key, members, group)) is None:
         name = Message("{0} in {1}", key, owner.name) if owner.name else key
@@ -154,38 +154,32 @@ def _member(owner: Quantity, key: str) -> Quantity:
     if isinstance(group, Problem) and key in group.inputs.fields:
         return _member(_Group(owner.name, (*owner.path, "given"), group, lambda: group.given), key)
     if isinstance(group, Problem):
-        return replace(_at_hand(owner, key, getattr(group, key)), sheet=group)
+        return replace(_known_member(owner, key, getattr(group, key)), sheet=group)
     if isinstance(group, Inputs) and isinstance(owner.sheet, Problem) and key in owner.sheet.misleading:
         raise UnknownName(Message("{0} has no {1} of its own; start the name with {1}", owner.name, key))
     if isinstance(group, Inputs):
         field = group.fields[key]
-        return _at_hand(owner, key, _unknowns_as_undefined(field.__get__(group, Inputs)), field.by)
+        return _known_member(owner, key, _unknowns_as_undefined(field.__get__(group, Inputs)), field.by)
     if isinstance(group, Table):
         return _column(owner, group, key)
     assert isinstance(group, Mapping)
-    return _at_hand(owner, key, group[list(group)[members.index(key)]])
+    return _known_member(owner, key, group[list(group)[members.index(key)]])
 
 
-def _at_hand(owner: Quantity, key: str, value: Any, by: Sequence[str] = ()) -> Quantity:
-    """The entries of a mapping are labelled as the mapping's own step or input declares."""
+def _known_member(owner: Quantity, key: str, value: Any, by: Sequence[str] = ()) -> Quantity:
+    """A member whose value is already known. A mapping's entries take the labels that its step or input declares."""
 
     def describe() -> Form:
         declared = [_axis(owner.sheet, source) for source in by] if by else owner.form.axes
         if isinstance(value, Series) and not value.is_dated and 1 != next(iter(value.times), 1) <= len(value):
-            declared = [Axis(len(value), (range(1, len(value) + 1), value.times))]  # An index could be either.
+            # The times overlap the positions, so an index could mean either. With two namings, it is refused.
+            declared = [Axis(len(value), (range(1, len(value) + 1), value.times))]
         return Form(tuple(declared)) if isinstance(value, _GROUPS) else Form.of(value, declared)
 
     kind = _Group if isinstance(value, _GROUPS) else Quantity
     name, path = _joined(owner.name, owner.value, key), (*owner.path, key)
-    return kind(
-        name,
-        path,
-        owner.sheet,
-        lambda: value,
-        describe,
-        owner.is_step and isinstance(owner.value, Mapping),
-        indices=owner.indices,
-    )
+    is_step = owner.is_step and isinstance(owner.value, Mapping)
+    return kind(name, path, owner.sheet, lambda: value, describe, is_step, indices=owner.indices)
 
 
 def _step(owner: Quantity, sheet: Worksheet, name: str) -> Quantity:
@@ -213,7 +207,7 @@ def _step(owner: Quantity, sheet: Worksheet, name: str) -> Quantity:
 
 
 def _axis(sheet: Worksheet, source: str) -> Axis:
-    """From the attribute that a step or an input names with `by`: its labels, or the table whose rows it follows."""
+    """The axis for the attribute that `by` names, which holds either labels or the table whose rows are followed."""
     try:
         labels = attrgetter(source)(sheet)
     except Undefined:
@@ -228,7 +222,7 @@ def _rows_of(table: Table) -> Axis:
 
 
 def _column(owner: Quantity, table: Table, header: str) -> Quantity:
-    """One that neither the problem nor the case has read is read from a copy, which leaves the table as it was."""
+    """A column that neither the problem nor the case has read is read from a copy, so the table stays as it was."""
     cells = table.used[header] if header in table.used else table.unread().column(header)
     form = Form((rows := _rows_of(table),), is_as_written=header == "count" and rows.counts is not None)
     name, path = _joined(owner.name, table, header), (*owner.path, header)
@@ -236,7 +230,7 @@ def _column(owner: Quantity, table: Table, header: str) -> Quantity:
 
 
 def _as_whole(key: str) -> int | None:
-    """A backtest has thousands of origins, which should not be searched one by one."""
+    """The key as an integer, so that the thousands of origins of a backtest need not be searched one by one."""
     return int(key) if re.fullmatch(r"[1-9][0-9]{0,17}", key) else None
 
 
@@ -251,7 +245,7 @@ def _joined(name: str, group: object, key: str) -> Name:
         joined = Name(f"{name[:-1]}, {key}]" if name.endswith("]") else f"{name}[{key}]")
     else:
         joined = Name(f"{name}.{key}" if name else key)
-    joined.keys = (*getattr(name, "keys", ()), Key(key))
+    joined.keys = (*(name.keys if isinstance(name, Name) else ()), Key(key))
     return joined
 
 

@@ -39,19 +39,19 @@ class _OwnTable(Input[Table]):
 
 class OwnInputs(Inputs):
     def check(self) -> None:
-        """Any two of one length may be paired in a formula."""
+        """Pandas objects of one length must share an index, since a formula may pair any two of them."""
         matrices = (name for name, value in self.known.items() if isinstance(value, Matrix))
         rows = {f"{name}[{i}]": row for name in matrices for i, row in enumerate(kinds.entries(self.raw[name]), 1)}
         indexed: dict[str, Any] = {name: raw for name, raw in (self.raw | rows).items() if hasattr(raw, "axes")}
         for length in set(map(len, indexed.values())):
-            require_one_index({name: own for name, own in indexed.items() if len(own) == length})
+            require_one_index({name: vector for name, vector in indexed.items() if len(vector) == length})
 
     def account_for_tables(self) -> None:
         """Which columns are used is known only once every claim has been read."""
 
     @cached_property
     def labels(self) -> Vocabulary:
-        """There is no problem to give any word of a table a part to play."""
+        """There are none, since without a problem no word of a table names a class or the like."""
         return Vocabulary()
 
     def require_weights_used(self) -> None:
@@ -93,7 +93,9 @@ class OwnInputs(Inputs):
         }
         plain = {(name, ""): list(scalars_of(value)) for name, value in self.known.items() if name not in self.tables}
         return {
-            key: own for key, own in (tables | plain).items() if not any(isinstance(x, str | Undefined) for x in own)
+            key: values
+            for key, values in (tables | plain).items()
+            if not any(isinstance(x, str | Undefined) for x in values)
         }
 
 

@@ -28,8 +28,8 @@ class Preset:
     call: Mapping[str, Argument]
     returns: str
     draw: Callable[[Draw], Given] | None = None
-    """In place of the problem's `arbitrary`."""
+    """Draws the inputs, in place of the problem's `arbitrary`."""
     may_refuse: Callable[[Any], bool] = lambda _: False
     """Whether giving no value is a fair convention for this worksheet, although there is one."""
     audit: Callable[[Mapping[str, Any], Any], Evidence | None] | None = None
-    """Where no one value is right, it judges the arguments and what was returned."""
+    """For a task with several right results, this judges the arguments and what was returned."""

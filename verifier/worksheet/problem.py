@@ -46,8 +46,9 @@ class Problem(Worksheet, Generic[GivenT]):
     notation: ClassVar[str] = ""
     """What the letters of the formulas stand for, with mathematics between dollar signs."""
     example: ClassVar[dict[str, object]] = {}
-    """Inputs for the template, and `headline`, the quantities that it states."""
+    """The inputs of the problem's template."""
     headline: ClassVar[tuple[str, ...]] = ()
+    """The quantities that the template states."""
     evidence: ClassVar[dict[str, tuple[str, ...]]] = {}
     """For a quantity, the lists of findings to show when a claim about it fails."""
     recorded: ClassVar[dict[str, str]] = {}
@@ -120,6 +121,7 @@ class Problem(Worksheet, Generic[GivenT]):
         return iter(())
 
     def attach(self, run: Run, path: Address, truth: Self | None = None) -> None:
+        """Joins a run at this path, and applies the run's mistake and its overrides of inputs."""
         super().attach(run, path)
         if run.mistake in self.mistakes:
             changes = self.mistakes[run.mistake].overrides(truth or self._fresh())
@@ -147,6 +149,7 @@ class Problem(Worksheet, Generic[GivenT]):
         return sheet.face(is_public=self.is_public)
 
     def _fresh(self) -> Self:
+        """A copy with the same inputs, a run of its own, and no step computed."""
         sheet = object.__new__(type(self))
         vars(sheet).update(vars(self))
         Worksheet.__init__(sheet)

@@ -16,6 +16,9 @@ from verifier.tables import Table
 from verifier.values.errors import Address, UnknownName
 from verifier.worksheet.sheet import Worksheet
 
+_LABELS_SHOWN = 6
+"""How many labels of an axis an error quotes."""
+
 
 class Index(NamedTuple):
     """One label in the brackets of a name, as its place among all that could stand there."""
@@ -72,7 +75,7 @@ class Quantity:
     @property
     def reads_inputs(self) -> bool:
         """Whether it is an input, or a formula that names one."""
-        return "given" in self.path or any(own.reads_inputs for own in (*self.parts, *self.sources))
+        return "given" in self.path or any(part.reads_inputs for part in (*self.parts, *self.sources))
 
     @cached_property
     def steps_read(self) -> set[Address]:
@@ -97,7 +100,7 @@ class Quantity:
 
     @property
     def is_a_set(self) -> bool:
-        """Whether a list of labels says only which they are, as a fold or a prediction set does, and not where."""
+        """Whether the order of a list of labels means nothing, as in a fold or a prediction set."""
         if self.parts:
             return False
         step = self.sheet.steps.get(str(self.path[-1])) if self.is_step else None
@@ -111,7 +114,7 @@ class Quantity:
 
     def position(self, label: str) -> int | None:
         if len(namings := self.form.axes[0].namings) > 1:
-            first, second = (", ".join(map(label_text, naming[:6])) for naming in namings[:2])
+            first, second = (", ".join(map(label_text, naming[:_LABELS_SHOWN])) for naming in namings[:2])
             raise UnknownName(
                 Message("{0} pairs the labels {1} with the labels {2}, so it takes no index", self.name, first, second)
             )

@@ -35,7 +35,7 @@ class Draw:
         return any(re.match(rf"{re.escape(name)}\b", path) for name in names for path in self.wanted)
 
     def optional(self, table: str = "", **makers: Callable[[], object]) -> Given:
-        """Those of some inputs, or of a table's columns, that are wanted."""
+        """Draws only the wanted ones among these inputs, or among these columns of `table`."""
         return {name: make() for name, make in makers.items() if self.wants(f"{table}.{name}" if table else name)}
 
     def large(self, counts: Any, most: int = 2**31) -> Any:
@@ -73,7 +73,7 @@ class Draw:
         return [self.integer(low, high) for _ in range(size)]
 
     def counts(self, most: int, size: int) -> list[int]:
-        """Not all 0."""
+        """Counts from 0 to `most`, of which at least one is positive."""
         counts = self.integers(0, most, size)
         return counts if any(counts) else [*counts[:-1], 1]
 
@@ -95,12 +95,12 @@ class Draw:
         return [high - low for low, high in pairwise([0, *sorted(self.integers(0, whole, parts - 1)), whole])]
 
     def distribution(self, size: int, *, positive: bool = False) -> list[Fraction]:
-        """In short decimals, often on the edge of the simplex."""
+        """Shares that sum to 1, as short decimals. Some are often 0, unless `positive` is set."""
         whole = self.choice(*(whole for whole in (4, 10, 20, 100) if whole >= size))
         return [Fraction(count + positive, whole) for count in self.partition(whole - size * positive, size)]
 
     def round_shares(self, size: int) -> list[Fraction]:
-        """None of them 0."""
+        """Positive shares that sum to 1, in tenths if there are few."""
         units = 10 if size < 6 else 100 * (size // 100 + 1)
         return [Fraction(part + 1, units) for part in self.partition(units - size, size)]
 
@@ -131,15 +131,13 @@ class Draw:
             return -self._near(-old, kind, typed)
         if HALF < old < 1:
             return 1 - self._near(1 - old, kind, typed)
-        low, high = (
-            Fraction(old) / 2,
-            min(2 * old + Fraction(1, 20) * (old >= Fraction(1, 20)), HALF) if old < 1 else old * Fraction(3, 2) + 1,
-        )
+        low = Fraction(old) / 2
+        high = min(2 * old + Fraction(1, 20) * (old >= Fraction(1, 20)), HALF) if old < 1 else old * Fraction(3, 2) + 1
         digits = read_digits(typed) if "." in typed else None
         places = decimal_places(digits.unit if digits else Fraction(old))
         if "/" in typed or places is None:
-            bottoms = {old.denominator, 2 * old.denominator, *range(2, 7), 8, 10}
-            unit = Fraction(1, self.choice(*sorted(bottoms)))
+            denominators = {old.denominator, 2 * old.denominator, *range(2, 7), 8, 10}
+            unit = Fraction(1, self.choice(*sorted(denominators)))
         else:
             unit = Fraction(10) ** (-places if places else len(str(old)) - len(str(old).rstrip("0")))
             # A round number would have few neighbours, so finer steps are taken now and then.

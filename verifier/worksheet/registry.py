@@ -22,10 +22,10 @@ _REGISTERED: dict[str, type[AnyProblem]] = {}
 
 
 def register(module: ModuleType) -> list[type[AnyProblem]]:
-    """Beside a class that has an example of its own, one that has none is only a part of a problem."""
+    """Registers a module's problems. If some class has an `example`, those without one are taken for helpers."""
     classes = [kind for kind in vars(module).values() if isinstance(kind, type) and issubclass(kind, Problem)]
-    own = [kind for kind in classes if f"{kind.__module__}.".startswith(f"{module.__name__}.")]
-    problems = [kind for kind in own if "example" in vars(kind)] or own
+    defined = [kind for kind in classes if f"{kind.__module__}.".startswith(f"{module.__name__}.")]
+    problems = [kind for kind in defined if "example" in vars(kind)] or defined
     for kind in problems:
         _add(kind)
     return problems
@@ -63,7 +63,7 @@ def _loading(plugin: str) -> Iterator[None]:
 
 @cache
 def _load_installed() -> list[InputError]:
-    """An entry point names a module or a class. Gives the errors of those that cannot be loaded."""
+    """Loads the installed plug-ins, each a module or a class, and returns the errors of those that fail."""
     from importlib.metadata import entry_points
 
     errors = []
@@ -87,7 +87,7 @@ def name_of(class_name: str) -> str:
 
 @cache
 def _shipped() -> dict[str, str]:
-    """Our own modules are named like their problems, so that none is imported before it is used."""
+    """The module of each built-in problem. They are named alike, so that none is imported before it is used."""
     names = (module.name for module in pkgutil.iter_modules(import_module(_PACKAGE).__path__))
     return {name.replace("_", "-"): f"{_PACKAGE}.{name}" for name in names if name != "common"}
 

@@ -38,6 +38,9 @@ from verifier.worksheet.overrides import overridden
 if TYPE_CHECKING:
     from sympy import ImmutableMatrix
 
+    from verifier.worksheet.problem import AnyProblem
+    from verifier.worksheet.quantities import Quantity
+
 T = TypeVar("T")
 ParentT = TypeVar("ParentT", bound="Worksheet")
 
@@ -151,24 +154,25 @@ class Run:
 
     overrides: dict[Address, Any] = field(default_factory=dict)
     mistake: str | None = None
-    root: "Worksheet | None" = None
+    root: "AnyProblem | None" = None
     finished: dict[Address, int] = field(default_factory=dict)
     """The steps computed so far, each with its place in the order of the computation."""
     sheets: dict[Address, "Worksheet"] = field(default_factory=dict)
     reads: dict[Address, dict[Address, None]] = field(default_factory=dict)
     """For each step, those that it read."""
     readers: list[Address] = field(default_factory=list)
+    """The steps that are being computed now, with the innermost last."""
     names_read: dict[Address, set[str]] = field(default_factory=dict)
     """For each step, the inputs that it read, and the steps of which it asked whether they are replaced."""
     holders: set[Address] = field(default_factory=set)
     """The steps whose values hold worksheets."""
     taken_over: Callable[[Address], object] | None = None
     """For a rerun, the true value of a step that need not be computed again, or else None."""
-    dependencies: Any = None
+    dependencies: object = None
+    """This and the next two are caches of `explaining.reruns`, which every student's answers can use again."""
     reached: dict[tuple[str, int], set[Address]] = field(default_factory=dict)
-    reruns: dict[str, Any] = field(default_factory=dict)
-    """What explaining has worked out about this run, which every student's answers can use again."""
-    quantities: dict[str, Any] = field(default_factory=dict)
+    reruns: dict[str, "AnyProblem"] = field(default_factory=dict)
+    quantities: dict[str, "Quantity"] = field(default_factory=dict)
     """What each name or formula that was looked up stands for."""
 
     def __post_init__(self) -> None:
@@ -222,7 +226,7 @@ class Worksheet:
         return f"<{type(self).__name__} {'.'.join(map(str, self.path))}: {steps}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """What is kept is the problem's inputs. Its steps are computed again when they are read."""
+        """Only the problem's inputs are pickled. Its steps are computed again when they are read."""
         root: Any = self.run.root
         overrides = {} if self.run.mistake else self.run.overrides
         return _revived, (type(root), root.given.raw, self.run.mistake, overrides, self.path)
@@ -244,18 +248,18 @@ class Worksheet:
             self._values[name] = self._outcome(name, path)
             run.finished.setdefault(path, len(run.finished))
         if isinstance(value := self._values[name], OverLimit):
-            raise value.with_traceback(None)  # kept, since reaching a limit can be slow
+            raise value.with_traceback(None)  # The error is cached, since reaching a limit can be slow.
         return value
 
     def _outcome(self, name: str, path: Address) -> object:
         """A step's value, or the `Undefined` or `OverLimit` that it met. The run notes what the step reads."""
         run = self.run
-        run.sheets[self.path] = own = self.face(is_public=False)
+        run.sheets[self.path] = private = self.face(is_public=False)
         run.readers.append(path)
         before = NAMES_READ.set(names := run.names_read.get(path) or set())
         try:
             if not run.taken_over or path in run.replaced or (value := run.taken_over(path)) is None:
-                self._adopt(value := own._compute(name, path), path)
+                self._adopt(value := private._compute(name, path), path)
         except Undefined as undefined:
             value = undefined.with_traceback(None)
         except OverLimit as limit:

@@ -25,7 +25,7 @@ def of_the_whole(symbol: str) -> str:
 
 
 def of_entry(symbol: str, label: str) -> str:
-    """Nothing if the label is no plain word or number, since it would have to go into the mathematics."""
+    """The symbol of one entry. It is empty unless the label is a plain word or number, which is safe in LaTeX."""
     if not symbol or not _LABEL.fullmatch(label) or "_" in label:
         return ""
     index = label if re.fullmatch(r"[\d.,\- ]+|[A-Za-z]", label) else rf"\text{{{label}}}"
