@@ -5,16 +5,17 @@ import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
-_LARGE = 25
+_SLOW_ROWS = 25
 """No call on a matrix with fewer rows takes long."""
 
 may_end_process = threading.Event()
-"""Set by the command line. In someone else's program, an interrupt has to wait for the call."""
+"""Set by the command line. When this package runs inside another program, Ctrl-C waits for flint's call to return."""
 
 
 def interruptible(rows: int) -> AbstractContextManager[None]:
-    is_ours = may_end_process.is_set() and threading.current_thread() is threading.main_thread()
-    return _default_action() if rows >= _LARGE and is_ours else nullcontext()
+    """Let Ctrl-C end the process during a call into flint on a matrix with this many rows."""
+    may_end = may_end_process.is_set() and threading.current_thread() is threading.main_thread()
+    return _default_action() if rows >= _SLOW_ROWS and may_end else nullcontext()
 
 
 @contextmanager

@@ -116,11 +116,13 @@ def pivot(rows: list[list[Any]], row: int, column: int) -> None:
     lead = rows[row][column]
     rows[row] = [entry / lead for entry in rows[row]]
     for i, other in enumerate(rows):
+        # Only a plain 0 is skipped. Testing a symbol or an irrational for 0 could split its range or be undecided.
         if i != row and (isinstance(factor := other[column], Signed) or factor):
             rows[i] = [entry - factor * above for entry, above in zip(other, rows[row], strict=True)]
 
 
 def _eliminate(matrix: Matrix) -> tuple[Matrix, tuple[int, ...], Scalar]:
+    """The reduced rows, the pivot columns, and the product of the pivots, negated for each exchange of rows."""
     rows, pivots = [list(row) for row in matrix], list[int]()
     signed_product: Scalar = ONE
     for column in range(matrix.width):
@@ -168,11 +170,10 @@ def solve_many(matrix: Matrix, targets: Matrix) -> Matrix | None:
     """The one X with AX = B, or None if there is none or there are many."""
     if matrix.is_square and matrix.is_rational and targets.is_rational:
         whole, scales = _whole_columns(matrix)
+        right_side = fmpq_mat([[fmpq(x.numerator, x.denominator) for x in row] for row in targets])
         try:
             with interruptible(len(matrix)):
-                scaled = fmpq_mat(fmpz_mat(whole)).solve(
-                    fmpq_mat([[fmpq(x.numerator, x.denominator) for x in row] for row in targets])
-                )
+                scaled = fmpq_mat(fmpz_mat(whole)).solve(right_side)
         except ZeroDivisionError:
             return None
         return Matrix(

@@ -26,6 +26,8 @@ def best_mixture(matrix: Matrix, target: Vector) -> Vector:
         mixture = tuple(shares.get(j, ZERO) for j in range(matrix.width))
         slopes = gram.times(mixture)
         steepest = min(range(matrix.width), key=slopes.__getitem__)
+        # ‖Ax − b‖² is convex, so x is best if moving towards no single column lowers it. Otherwise `_settle` lowers it
+        # strictly, so no set of active columns comes back and the loop ends.
         if slopes[steepest] >= dot(slopes, mixture):
             return mixture
         shares = _settle(gram, {**shares, steepest: ZERO})

@@ -1,7 +1,7 @@
 """Exact linear programming over {x ≥ 0 : Ax = b}. Bland's rule keeps the simplex method from cycling."""
 
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verifier.exact import limits
 from verifier.exact.arrays.sequences import Interval, Vector
@@ -10,17 +10,21 @@ from verifier.exact.linalg.matrices import Matrix, pivot
 from verifier.exact.numbers.rationals import ONE, ZERO, from_flint, to_flint
 from verifier.exact.numbers.scalars import Scalar
 
+if TYPE_CHECKING:
+    from verifier.exact.linalg.proposals import Proposer
+
 _LARGE = 400
-"""From so many entries on, floats go first."""
+"""For a matrix with this many entries or more, floats propose a basis before the exact simplex method is tried."""
 
 
 class Polytope:
     """A bounded set of solutions. Each optimisation starts from the vertex where the last one ended."""
 
+    _proposer: "Proposer | None" = None
+
     def __init__(self, matrix: Matrix, target: Vector) -> None:
         limits.PROGRAMME.check(size := len(matrix) * matrix.width)
         self._rows = Matrix(row if row[-1] >= 0 else [-entry for entry in row] for row in matrix.beside(target))
-        self._proposer: Any = None
         if size >= _LARGE and self._rows.is_rational:
             from verifier.exact.linalg.proposals import Proposer
 

@@ -23,6 +23,9 @@ FEW_COLUMNS = 20
 """Up to this many columns, the characteristic polynomial is the quickest way."""
 
 _SCALE_BITS = 60
+"""Floats are multiplied by 2 to this power and cut to whole numbers, with which the proof is done."""
+_SHIFT_MARGIN = 1e-14
+"""How far the shift s lies below the least eigenvalue, as a share of the largest, so that G − sI has a factor L."""
 
 
 def smallest_singular_value(matrix: Matrix) -> Scalar:
@@ -58,11 +61,12 @@ def _certified_bounds(matrix: Matrix) -> tuple[Fraction, Fraction] | None:
     size, largest = matrix.width, int(max(whole.entries()))
     floats = np.array([int(entry) / largest for entry in whole.entries()]).reshape(size, size)
     values, vectors = np.linalg.eigh(floats)
-    shift = values[0] - 1e-14 * values[-1]
+    shift = values[0] - _SHIFT_MARGIN * values[-1]
     try:
         factor = _to_integers(np.linalg.cholesky(floats - shift * np.eye(size)))
     except np.linalg.LinAlgError:
         return None
+    # `level` is s and `error` is the largest row sum of E, both multiplied by `unit` and by the denominator of G.
     unit = 4**_SCALE_BITS
     level = math.floor(binary_value(shift) * unit) * largest
     residual = (whole * unit - factor * factor.transpose() * largest).tolist()

@@ -11,6 +11,9 @@ from verifier.exact.numbers.rationals import to_flint
 from verifier.exact.numbers.reals import FIRST_BITS, precision
 
 GRID = 10**6
+"""The ends of an interval are multiples of 1/GRID."""
+_TAIL_BITS = 64
+"""A tail's terms are added up until the remaining ones could change only the bits after this many."""
 
 
 def clopper_pearson(successes: int, trials: int, miss: Fraction) -> tuple[Fraction, Fraction]:
@@ -32,12 +35,16 @@ def _upper_end(successes: int, trials: int, tail: Fraction) -> Fraction:
 
 
 def _chance_of_so_few(successes: int, trials: int, rate: arb) -> arb:
-    """P(X ≤ successes), tight to 64 bits, for a rate above successes/trials."""
+    """P(X ≤ successes), for a rate above successes/trials.
+
+    At such a rate P(X = k − 1)/P(X = k) = odds · k/(trials − k + 1) is below 1 for each k ≤ successes. So the `count`
+    terms that are still to be added come to at most `count` times the first of them.
+    """
     odds = (1 - rate) / rate
     term = tail = arb.bin_uiui(trials, successes) * rate**successes * (1 - rate) ** (trials - successes)
     for count in range(successes, 0, -1):
         term *= odds * count / (trials - count + 1)
-        if term * count * 2**64 < tail:
-            return tail.union(tail + term * count)  # the terms still to come only shrink
+        if term * count * 2**_TAIL_BITS < tail:
+            return tail.union(tail + term * count)
         tail += term
     return tail

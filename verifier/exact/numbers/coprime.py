@@ -7,6 +7,9 @@ from flint import fmpz
 
 from verifier.exact import limits
 
+_FEW_FACTORS = 64
+"""A product of more numbers is taken by halves, so that few of its multiplications are long."""
+
 
 def over_coprime_base(numbers: Iterable[fmpz]) -> dict[fmpz, dict[fmpz, int]]:
     """For each positive number, the power of each member of the base in it.
@@ -23,7 +26,7 @@ def over_coprime_base(numbers: Iterable[fmpz]) -> dict[fmpz, dict[fmpz, int]]:
 
 
 def _base(numbers: Sequence[fmpz]) -> list[fmpz]:
-    """The bases of two halves are merged.
+    """A coprime base of the numbers, made by merging the bases of their two halves.
 
     A prime divides at most one member of each. So the primes that two members share are found nowhere else, and their
     powers can be taken out of both and refined on their own.
@@ -41,7 +44,10 @@ def _base(numbers: Sequence[fmpz]) -> list[fmpz]:
 
 
 def _refined(*numbers: fmpz) -> list[fmpz]:
-    """Two that share a factor give way to it and to what is left of them, which makes the product of all smaller."""
+    """A coprime base of a few numbers. Two that share a factor are replaced by their gcd and by what is left of each.
+
+    Each replacement makes the product of all the numbers smaller, so the loop ends.
+    """
     base: list[fmpz] = []
     waiting = list(numbers)
     while waiting:
@@ -71,7 +77,7 @@ def _halves(numbers: Sequence[fmpz]) -> tuple[Sequence[fmpz], Sequence[fmpz]]:
 
 
 def _product(numbers: Sequence[fmpz]) -> fmpz:
-    return math.prod(numbers if len(numbers) <= 64 else map(_product, _halves(numbers)), start=fmpz(1))
+    return math.prod(numbers if len(numbers) <= _FEW_FACTORS else map(_product, _halves(numbers)), start=fmpz(1))
 
 
 def _divided_out(number: fmpz, factor: fmpz) -> tuple[int, fmpz]:
@@ -83,14 +89,14 @@ def _divided_out(number: fmpz, factor: fmpz) -> tuple[int, fmpz]:
 
 
 def _part_made_of(number: fmpz, factor: fmpz) -> fmpz:
-    """The greatest divisor of the number that has only the primes of this factor of it."""
+    """The greatest divisor of `number` whose primes all divide `factor`, which must itself divide `number`."""
     while (larger := number.gcd(factor * factor)) != factor:
         factor = larger
     return factor
 
 
 def _least_root(number: fmpz) -> fmpz:
-    """With 2 in the base in place of 4, a root that is a whole number shows as one."""
+    """The number's smallest whole root of low degree. With 2 in the base in place of 4, √4 is seen to be whole."""
     for degree in range(2, limits.DEGREE.most if number.is_perfect_power() else 0):
         while (root := number.root(degree)) ** degree == number:
             number = root

@@ -14,6 +14,10 @@ from verifier.exact.numbers.scalars import Scalar
 
 LONG_BITS = 200
 """A fraction longer than this (about 60 digits) is shown to people as a marked decimal."""
+_MOST_SHIFT = 10_000
+"""The largest binary exponent of a ball whose ends are written out as whole numbers to read their digits."""
+_LEAST_PLAIN_POWER = -6
+"""A number whose leading digit is worth a lower power of ten is written with an exponent."""
 
 
 def fraction_text(value: Fraction | int) -> str:
@@ -67,18 +71,20 @@ def significant_text(value: Scalar, digits: int) -> str:
 
 def certain_digits(ball: arb, digits: int) -> str | None:
     """The rounding that both ends of a ball have, if they have the same one."""
-    if not ball.is_finite() or ball.rel_accuracy_bits() < 3 * digits:
+    if not ball.is_finite() or ball.rel_accuracy_bits() < 3 * digits:  # a digit takes more than 3 bits
         return None
-    (middle, power), (radius, own) = (map(int, part.man_exp()) for part in (ball.mid(), ball.rad()))
-    if middle == 0 or max(-power, power, -own) > 10_000:
+    middle, middle_power = map(int, ball.mid().man_exp())
+    radius, radius_power = map(int, ball.rad().man_exp())
+    if middle == 0 or max(abs(middle_power), -radius_power) > _MOST_SHIFT:
         return None
-    least = min(power, own, 0)
-    middle, radius = middle << power - least, radius << own - least
+    least = min(middle_power, radius_power, 0)
+    middle, radius = middle << (middle_power - least), radius << (radius_power - least)
     low, high = (_significant(end, 1 << -least, digits) for end in (middle - radius, middle + radius))
     return low if low == high else None
 
 
 def _significant(top: int, bottom: int, digits: int) -> str:
+    """top/bottom, rounded. Floats guess the leading digit's power from above, and whole numbers then lower it."""
     power = math.floor(math.log10(abs(top)) - math.log10(bottom)) + 1
     while True:
         shift = digits - 1 - power
@@ -90,14 +96,14 @@ def _significant(top: int, bottom: int, digits: int) -> str:
 
 
 def _written(whole: int, power: int, digits: int) -> str:
-    """So many digits, the first of which is worth 10^power."""
-    if -7 < power < digits:
+    """The text of the number whose significant digits are those of `whole`, with the first worth 10^power."""
+    if _LEAST_PLAIN_POWER <= power < digits:
         return f"{Decimal(f'{whole}e{power - digits + 1}'):f}"
     return f"{Decimal(f'{whole}e{1 - digits}'):f}e{power}"
 
 
 def leading_digits(value: Scalar, most: int) -> str:
-    """As many as can be certified."""
+    """The value to `most` significant digits, or to fewer if that many cannot be certified."""
     for digits in range(most, 4, -4):
         with suppress(Undecided):
             return significant_text(value, digits)

@@ -28,7 +28,7 @@ from verifier.exact.numbers.tails import (
     rest,
 )
 
-_LEAST = Fraction(1, limits.PARAMETER.most)
+_LEAST_SHAPE = Fraction(1, limits.PARAMETER.most)
 
 
 def pnorm(x: Operand, mean: Operand = 0, sd: Operand = 1) -> Scalar:
@@ -152,7 +152,7 @@ def pbinom(k: Operand, n: Operand, p: Operand) -> Scalar:
 
 
 def _is_for_plain_arithmetic(p: Scalar, degree: int) -> bool:
-    """A polynomial in a symbol or a root can be compared exactly, as its bounds could not."""
+    """Whether to write the chance as a polynomial in a symbol or irrational p, which can be compared exactly."""
     if isinstance(p, Varying):
         limits.DEGREE.check(degree)
     return not isinstance(p, Fraction) and degree <= limits.DEGREE.most
@@ -193,8 +193,8 @@ def ppois(k: Operand, rate: Operand) -> Scalar:
 
 
 def _chance(function: Callable[..., Scalar], x: Operand, *parameters: Scalar) -> Scalar:
-    """The function never falls as x rises, so its values at the ends of a span bound all those between."""
-    if isinstance(x := _constant_or_span(x), Interval):
+    """The function never falls as x rises, so its values at the ends of an interval bound all those between."""
+    if isinstance(x := _constant_or_interval(x), Interval):
         return Interval(function(x.low, *parameters), function(x.high, *parameters))
     return function(x, *parameters)
 
@@ -202,11 +202,11 @@ def _chance(function: Callable[..., Scalar], x: Operand, *parameters: Scalar) ->
 def _quantile(function: Callable[..., Scalar], p: Operand, *parameters: Scalar) -> Scalar:
     p = _probability(p)
     if isinstance(p, Varying):
-        # A span is finite all over its subregion, so the ends, where a quantile may not be, are taken apart.
-        p = ZERO if p == 0 else ONE if p == 1 else _constant_or_span(p)
-    return _chance(
-        function, Interval(max(p.low, ZERO), min(p.high, ONE)) if isinstance(p, Interval) else p, *parameters
-    )
+        # An `Interval` must be finite, and a quantile may be infinite at 0 or 1. These tests split those points off.
+        p = ZERO if p == 0 else ONE if p == 1 else _constant_or_interval(p)
+    if isinstance(p, Interval):
+        p = Interval(max(p.low, ZERO), min(p.high, ONE))
+    return _chance(function, p, *parameters)
 
 
 def _number(x: Operand) -> Scalar:
@@ -215,7 +215,7 @@ def _number(x: Operand) -> Scalar:
     return Fraction(x) if isinstance(x, int) else x
 
 
-def _constant_or_span(x: Operand) -> Scalar:
+def _constant_or_interval(x: Operand) -> Scalar:
     return x if type(x) is Fraction else x.enclosed() if isinstance(x, Varying) else _number(x)
 
 
@@ -231,17 +231,17 @@ def _require_normal(mean: Operand, sd: Operand) -> None:
 
 
 def _shape(shape: Operand) -> Scalar:
-    if isinstance(shape := _constant_or_span(shape), Interval):
+    if isinstance(shape := _constant_or_interval(shape), Interval):
         raise Undecided("a distribution's degrees of freedom or shape depends on a symbol")
     if isinstance(shape, Infinity) or shape <= 0:
         raise Undefined("degrees of freedom and shapes must be finite and above 0")
-    if not _LEAST <= shape <= limits.PARAMETER.most:
+    if not _LEAST_SHAPE <= shape <= limits.PARAMETER.most:
         limits.PARAMETER.check(limits.PARAMETER.most + 1)
     return shape
 
 
 def _degrees(df: Operand) -> Scalar:
-    """Of an estimate of the variance. Tables end with infinitely many, for a variance that is known."""
+    """The degrees of freedom of an estimated variance. They may be infinite, for a variance that is known."""
     return INF if isinstance(df, Infinity) and df > 0 else _shape(df)
 
 

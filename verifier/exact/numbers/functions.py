@@ -168,7 +168,7 @@ def apply(function: Callable[[arb], arb], value: Operand, exactly: ScalarFunctio
 
 
 def _terms_of(function: ScalarFunction, inner: Real) -> Terms:
-    """An argument that was only enclosed may prove to be a fraction at which the function is one too."""
+    """The terms of function(inner). They are a plain fraction if both the argument and the result prove rational."""
     if (known := constant_in(inner.terms)) is not None and isinstance(value := function(from_flint(known)), Fraction):
         return real(value).terms
     return call(function, inner.terms, is_root=function is sqrt)
@@ -185,6 +185,7 @@ def _plain(value: Operand) -> Scalar:
 
 
 def _pi(_: Scalar) -> Scalar:
+    """Every atom in a number's terms is a function's value, so π is given a constant function."""
     return PI
 
 

@@ -45,6 +45,8 @@ _QUOTIENT_TERMS = 16
 """A long division that has not come out after so many terms is given up."""
 _NUMERATOR_TERMS = 5_000
 """A common denominator is given up when its numerator could grow past this."""
+_BITS_PER_WORK, _FACTORS_PER_WORK = 256, 4
+"""The bits of a coefficient, and the factors of a product, that count as one more term against the limit on work."""
 
 
 class Factor:
@@ -60,7 +62,7 @@ class Factor:
         self._powers: dict[Power, Scalar] = {1: self.value}
 
     def raised(self, exponent: Power) -> Scalar:
-        """It is kept, so that a root counts once towards a degree, however many terms have it."""
+        """Each power is cached, so that a root counts once in a `Height`'s degree, however many terms have it."""
         if exponent not in self._powers:
             is_exp = self.function is exp
             self._powers[exponent] = exp(self._inner * exponent) if is_exp else power(self.value, exponent)
@@ -68,7 +70,7 @@ class Factor:
 
     @cached_property
     def sign(self) -> int:
-        """0 where the bounds leave it open."""
+        """The factor's sign, or 0 if its first bounds do not show it."""
         ball = real(self.value).ball(FIRST_BITS)
         return 1 if self.function is exp else (ball > 0) - (ball < 0)
 
@@ -82,8 +84,8 @@ def rewritten(terms: Terms) -> Scalar:
     """The value of the terms, in the form that the laws give it. Raises `Undecided` if that is too much work."""
     terms = without_brackets(terms)
     arguments = _arguments(terms)
-    fractions = (own.values() for atom, own in arguments.items() if atom.function in (log, sqrt) and len(own) == 1)
-    numbers = {part for (fraction,) in fractions for part in (abs(fraction.p), fraction.q)}
+    single_terms = (inner for atom, inner in arguments.items() if atom.function in (log, sqrt) and len(inner) == 1)
+    numbers = {part for term in single_terms for size in term.values() for part in (abs(size.p), size.q)}
     for _ in range(_ROUNDS):
         rewriting = _Rewriting(numbers)
         result = rewriting.of(terms, arguments)
@@ -94,7 +96,7 @@ def rewritten(terms: Terms) -> Scalar:
 
 
 def _arguments(terms: Terms) -> dict[Atom, Terms]:
-    """Those of all the atoms at any depth, with the innermost first."""
+    """The argument of each atom at any depth of the terms, with the innermost atoms first."""
     found: dict[Atom, Terms] = {}
     waiting, work = [terms], 0
     while waiting:
@@ -200,13 +202,12 @@ class _Rewriting:
             for factor, exponent in product:
                 powers[factor].append(exponent)
         # An exponential is taken out even if some terms lack it, so that 1 + 1/e has the brackets of e + 1.
-        shared = {
-            factor: least
-            for factor, own in powers.items()
-            if (len(own) == len(terms) or factor.function is exp)
-            and (least := min(own) if len(own) == len(terms) else min(0, *own))
-            and factor.sign
-        }
+        shared: dict[Factor, Power] = {}
+        for factor, exponents in powers.items():
+            is_in_all = len(exponents) == len(terms)
+            least = min(exponents) if is_in_all else min(0, *exponents)
+            if (is_in_all or factor.function is exp) and least and factor.sign:
+                shared[factor] = least
         size = _content(terms)
         brackets = self._factor(None, self._times(terms, {frozenset(_inverted(shared.items())): 1 / size}))
         if brackets.sign < 0:
@@ -218,7 +219,7 @@ class _Rewriting:
         for terms, times in parts:
             for product, size in terms.items():
                 total[product] += size * times
-                self._spend(1 + total[product].height_bits() // 256)
+                self._spend(1 + total[product].height_bits() // _BITS_PER_WORK)
         return {product: size for product, size in total.items() if size}
 
     def _times(self, left: Sum, right: Sum) -> Sum:
@@ -237,7 +238,7 @@ class _Rewriting:
         powers: dict[Factor, Power] = defaultdict(int)
         for factor, exponent in factors:
             powers[factor] += exponent
-        self._spend(len(powers) // 4)
+        self._spend(len(powers) // _FACTORS_PER_WORK)
         sums = []
         for factor, exponent in powers.items():
             if factor.is_whole and (whole := math.floor(exponent)):
@@ -255,21 +256,21 @@ class _Rewriting:
         """The outermost brackets are cleared first, since opening them may bring more denominators."""
         top, bottom = terms, _ONE
         while denominators := {factor for product in top for factor, _ in _denominators(product)}:
-            brackets = max(denominators, key=_place)
+            brackets = max(denominators, key=_nesting_order)
             if len(top) * len(brackets.argument) > _NUMERATOR_TERMS:
                 return terms
             top, bottom = self._times(top, _alone(brackets)), self._times(bottom, _alone(brackets, -1))
         return terms if top is terms else self._cancelled(self._times(top, bottom))
 
     def _cancelled(self, terms: Sum) -> Sum:
-        """Wherever some brackets divide the sum of all the terms that stand over them."""
+        """The same sum, with each denominator cancelled that exactly divides the terms that stand over it."""
         while True:
             over: dict[tuple[Factor, Power], list[Product]] = defaultdict(list)
             for product in terms:
                 for denominator in _denominators(product):
                     over[denominator].append(product)
             rest, quotients = dict(terms), []
-            for brackets, exponent in sorted(over, key=lambda pair: (_place(pair[0]), -pair[1]), reverse=True):
+            for brackets, exponent in sorted(over, key=lambda pair: (_nesting_order(pair[0]), -pair[1]), reverse=True):
                 part = {product: rest[product] for product in over[brackets, exponent] if product in rest}
                 if len(part) >= len(brackets.argument) and (quotient := self._quotient(part, brackets)):
                     quotients.append(quotient)
@@ -326,7 +327,7 @@ def _content(terms: Sum) -> fmpq:
     return fmpq(reduce(fmpz.gcd, tops, fmpz(0)), reduce(fmpz.lcm, bottoms))
 
 
-def _place(factor: Factor) -> tuple[int, int]:
+def _nesting_order(factor: Factor) -> tuple[int, int]:
     return factor.depth, factor.weight
 
 

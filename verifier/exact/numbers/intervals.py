@@ -1,4 +1,4 @@
-"""Interval arithmetic, for what is no algebraic function of the symbols. An end may be infinite, as log x is near 0."""
+"""Interval arithmetic, for functions of the symbols that are not algebraic. An end may be infinite, as for log x."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -33,17 +33,17 @@ class Interval(Varying):
     def __add__(self, other: Operand) -> Scalar:
         if isinstance(other, Infinity | Undefined):
             return other + self
-        span = Interval.of(other)
-        return Interval(self.low + span.low, self.high + span.high)
+        interval = Interval.of(other)
+        return Interval(self.low + interval.low, self.high + interval.high)
 
     def __mul__(self, other: Operand) -> Scalar:
         if isinstance(other, Infinity | Undefined):
             return other * self
         if isinstance(other, int | Fraction) and other == 0:
             return ZERO
-        span = Interval.of(other)
+        interval = Interval.of(other)
         # An infinite end stands for ever larger finite values, each of which gives 0 when multiplied by 0.
-        corners = [a * b if a and b else ZERO for a in (self.low, self.high) for b in (span.low, span.high)]
+        corners = [a * b if a and b else ZERO for a in (self.low, self.high) for b in (interval.low, interval.high)]
         return Interval(min(corners), max(corners))
 
     def reciprocal(self) -> Scalar:
@@ -51,8 +51,8 @@ class Interval(Varying):
 
     def inverted(self, sign: int) -> "Interval":
         """One over this number, given that it has this sign everywhere, although it may come ever closer to 0."""
-        span = self.with_sign(sign)
-        return Interval(1 / span.high if span.high else -INF, 1 / span.low if span.low else INF)
+        interval = self.with_sign(sign)
+        return Interval(1 / interval.high if interval.high else -INF, 1 / interval.low if interval.low else INF)
 
     def enclosed(self) -> Scalar:
         return self

@@ -1,4 +1,4 @@
-"""The one door through which outside numbers become fractions."""
+"""Fractions: every conversion to them from text and from other types of number, and a few helpers."""
 
 import math
 import numbers
@@ -17,6 +17,8 @@ ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
 
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?\s*(%?)", re.ASCII)
 _RATIO = re.compile(r"([+-]?\d+)\s*/\s*(\d+)", re.ASCII)
+_SHORT_INTEGER = 20
+"""A text of fewer digits, and nothing else, is read without the regular expressions."""
 
 
 class Digits(NamedTuple):
@@ -47,7 +49,7 @@ def _scaled(digits: int, power: int) -> Fraction:
 
 def read_literal(text: str) -> Fraction | None:
     """Read a decimal, a percentage or a ratio of integers. None if the text is anything else."""
-    if len(text) < 20 and text.isdecimal() and text.isascii():
+    if len(text) < _SHORT_INTEGER and text.isdecimal() and text.isascii():
         return Fraction(int(text))
     if decimal := _DECIMAL.fullmatch(text):
         return _scaled(*_digits_and_power(decimal, limits.INPUT_EXPONENT))
@@ -103,7 +105,7 @@ def to_flint(value: Fraction | int) -> fmpq:
 
 
 def sum_in_pairs(terms: list[fmpq]) -> fmpq:
-    """This keeps the additions of long fractions few."""
+    """The sum, taken by adding neighbours in rounds, so that few of the additions are of long fractions."""
     while len(terms) > 1:
         terms = [sum(terms[i : i + 2], fmpq(0)) for i in range(0, len(terms), 2)]
     return terms[0]
@@ -115,6 +117,7 @@ def simplest_between(low: Fraction, high: Fraction | None) -> Fraction:
         return -simplest_between(-high, -low)
     if low < 0:
         return ZERO
+    # While no whole number lies between the ends, they share the next term of their continued fractions.
     wholes = []
     while high is not None and (whole := math.floor(low)) + 1 >= high:
         wholes.append(whole)

@@ -33,6 +33,11 @@ T = TypeVar("T")
 ROUGH_BITS = 32
 """The first try, at which a sum over a long vector may come from floats."""
 FIRST_BITS = 4 * ROUGH_BITS
+"""The first try that uses no floats. Each later try has four times the bits of the one before."""
+_LEAST_WORKING_BITS = 80
+"""The least precision that arb works at, however few bits are asked for."""
+_FLOAT_BITS = 46
+"""A rough ball with this many right bits is converted to a float without being tightened."""
 _KEPT_BITS = 8_192
 """Enough to decide whether an algebraic number of a hand calculation equals another."""
 _SHORT = 2**32
@@ -47,7 +52,7 @@ Replay = Callable[[Callable[[Scalar], Scalar]], Scalar]
 @contextmanager
 def precision(bits: int) -> Iterator[None]:
     """python-flint has one precision for all threads. A ball is right at any precision, but may be too wide."""
-    with _PRECISION_LOCK, ctx.workprec(max(bits, 80)):
+    with _PRECISION_LOCK, ctx.workprec(max(bits, _LEAST_WORKING_BITS)):
         yield
 
 
@@ -174,7 +179,7 @@ class Real(Signed):
                 limit.check(bits)
 
     def sign(self) -> int:
-        """A close call goes by the terms, so that its outcome does not depend on how the number was enclosed."""
+        """If the first bounds hold 0, the number is simplified, so that its sign does not depend on how it was made."""
         for bits in (ROUGH_BITS, FIRST_BITS):
             if (ball := self.ball(bits)) > 0 or ball < 0 or ball.is_zero():
                 return (ball > 0) - (ball < 0)
@@ -191,7 +196,7 @@ class Real(Signed):
             if self.is_rational:
                 return (self.evaluated > 0) - (self.evaluated < 0)
             if self.height and abs(ball) < arb((1, -self.height.gap)):
-                break
+                break  # By Liouville's inequality, the only number of this height that is so small is 0.
         return 0
 
     def __abs__(self) -> Scalar:
@@ -217,7 +222,7 @@ class Real(Signed):
         bits = ROUGH_BITS
         while (ends := self.enclosure(bits))[1] - ends[0] >= 1:
             limits.ALGEBRAIC_BITS.check(bits := bits * 4)
-        candidate = math.floor(ends[1])
+        candidate = math.floor(ends[1])  # The ends are less than 1 apart, so the floor is this or one less.
         return candidate if self >= candidate else candidate - 1
 
     def __ceil__(self) -> int:
@@ -236,7 +241,8 @@ class Real(Signed):
             return self._with_symbols(operation, other)
         return operation(other, self) if isinstance(other, Infinity | Undefined) else combined(operation, [self, other])
 
-    def _with_symbols(self, operation: Callable[[Any, Any], Scalar], other: Varying) -> Scalar:
+    def _with_symbols(self, operation: Callable[[Scalar, Scalar], Scalar], other: Varying) -> Scalar:
+        """Fractions and square roots combine exactly with symbols. Any other number uses the bounds of `other`."""
         number = self if self.replay and not self.is_rational else self.simplified
         if isinstance(number, Fraction) and bit_size(number) <= limits.TYPED_BITS.most:
             return operation(number, other)
@@ -254,7 +260,7 @@ class Real(Signed):
 
     def __float__(self) -> float:
         rough = self.ball(ROUGH_BITS)
-        return float((rough if rough.rel_accuracy_bits() >= 46 else self.ball(FIRST_BITS)).mid())
+        return float((rough if rough.rel_accuracy_bits() >= _FLOAT_BITS else self.ball(FIRST_BITS)).mid())
 
     def __round__(self, places: int = 0) -> Fraction:
         return rounded(self, Fraction(10) ** -places)
@@ -262,7 +268,7 @@ class Real(Signed):
     def __format__(self, style: str) -> str:
         return format(float(self), style) if style else repr(self)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         """A fraction is kept whole. An irrational is kept as an enclosure, which can no longer be tightened."""
         if self.is_rational:
             return real, (self.fraction(),)
@@ -280,7 +286,7 @@ class Real(Signed):
 
 
 def _bits_to_decide(number: Scalar) -> float:
-    """Splitting roots over a coprime base can raise the bound on a degree, and then the first form is the better."""
+    """The precision that would prove the number to be 0. Rewriting can raise it, by splitting a root into several."""
     if not isinstance(number, Real):
         return 0
     return number.height.gap if number.height else math.inf
@@ -309,7 +315,7 @@ def real(value: Operand) -> Real:
 
 
 def put_off(rough: Callable[[], arb], exact: Callable[[], Fraction]) -> Real:
-    """A fraction that is worked out only when the rough bounds do not do."""
+    """A fraction that is worked out only when its rough bounds are too wide to answer a question."""
     number: Real = Real(
         lambda bits: rough() if bits <= ROUGH_BITS else arb(number.evaluated), exact=lambda: to_flint(exact())
     )
@@ -343,11 +349,14 @@ def combined(operation: Callable[[Any, Any], Any], operands: Sequence[Operand]) 
         first, *rest = (part.terms for part in parts)
         return reduce(multiplied, map(inverted, rest) if operation is operator.truediv else rest, first)
 
+    def replay(root_of: Callable[[Scalar], Scalar]) -> Scalar:
+        return reduce(operation, (replay_part(root_of) for replay_part in replays))
+
     result = Real(
         lambda bits: reduce(operation, (part.ball(bits) for part in parts)),
         height=height,
         exact=exact if all(part.is_rational for part in parts) else None,
-        replay=(lambda root: reduce(operation, (own(root) for own in replays))) if len(replays) == len(parts) else None,
+        replay=replay if len(replays) == len(parts) else None,
         terms=terms,
         depth=1 + max(part.depth for part in parts),
     )
@@ -369,7 +378,7 @@ def _coefficient(factor: fmpq) -> Scalar:
 
 
 def _value_of_atom(atom: Atom) -> Scalar:
-    """It is kept, so that a root counts once towards a degree, however many terms have it."""
+    """The value is cached, so that a root counts once in a `Height`'s degree, however many terms have it."""
     if atom.value is None:
         limits.IRRATIONAL_DEPTH.check(atom.depth)
         argument = value_of_terms(atom.argument)

@@ -14,6 +14,8 @@ from verifier.exact.numbers.scalars import Operand, Scalar
 
 Coefficients = tuple[int, ...]
 """From the constant term upwards."""
+_WORK_PER_BIT = 1000
+"""The work that narrowing a root is charged for each coefficient and each bit of the interval's width."""
 
 
 class Root(Real):
@@ -28,10 +30,14 @@ class Root(Real):
         super().__init__(self._narrowed, height=lambda: height, replay=self._by_formula if degree == 2 else None)
 
     def _narrowed(self, bits: int) -> arb:
-        """Aim at ever finer parts of the interval by the secant, and keep one if the sign changes across it."""
+        """Cut the interval into 2^fineness parts, and test the part in which the secant crosses 0.
+
+        The root is simple and alone in the interval, so it lies wherever the sign changes. A hit doubles the fineness.
+        A miss halves it, but still drops a part, and at fineness 1 that is half of the interval.
+        """
         value, fineness = self._polynomial, 1
         while (width := self._high - self._low) * 2**bits > abs(self._low):
-            limits.ROOT_WORK.check(len(self.coefficients) * width.height_bits() * 1000)
+            limits.ROOT_WORK.check(len(self.coefficients) * width.height_bits() * _WORK_PER_BIT)
             at_low, parts = value(self._low), 2**fineness
             start = self._low + width * (parts * at_low / (at_low - value(self._high))).floor() / parts
             end = start + width / parts
@@ -83,7 +89,11 @@ def _roots_of_irreducible(coefficients: Coefficients) -> list["Fraction | Root"]
 
 
 def _isolate(polynomial: fmpz_poly) -> Iterator[tuple[fmpq, fmpq]]:
-    """Intervals within (0, 1) that each hold one root. No root is rational, so none lies on an end."""
+    """Intervals within (0, 1) that each hold one root. No root is rational, so none lies on an end.
+
+    The roots of p in (0, 1) match the positive roots of (x + 1)ⁿ p(1/(x + 1)). By Descartes' rule there is none if its
+    coefficients never change sign, and one if they change once. With no repeated root, halving ends in those cases.
+    """
     shift, degree, work = fmpz_poly([1, 1]), polynomial.degree(), 0
     pending = [(polynomial, fmpq(0), fmpq(1))]
     while pending:

@@ -84,6 +84,7 @@ class Signed(ABC):
         return self.compare(other) >= 0
 
     def _digits(self) -> int:
+        """Stands in for every operation that needs the value as a fraction."""
         raise Undecided("a step groups, counts or rounds by a value that is irrational or depends on a symbol")
 
     __hash__ = __floor__ = __ceil__ = __int__ = _digits
@@ -190,7 +191,7 @@ class Varying(Signed):
 
     @abstractmethod
     def enclosed(self) -> Scalar:
-        """A `Span` of its values, or its one value if the subregion is a single point."""
+        """An `Interval` that holds its values, or its one value if the subregion is a single point."""
 
     @abstractmethod
     def at(self, point: Mapping[str, Scalar]) -> Scalar: ...
@@ -204,7 +205,7 @@ class Varying(Signed):
         """Its bounds together with its formula, where that can be kept, even if the subregion is a single point."""
 
     def logarithm(self) -> Scalar | None:
-        """Of this positive number, or None if it is a constant after all."""
+        """The logarithm of this positive number, or None if the number proves to be a constant."""
         traced = self.traced()
         return traced.logarithm() if isinstance(traced, Varying) else None
 

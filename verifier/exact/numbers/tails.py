@@ -58,7 +58,10 @@ def _beta_series(x: Any, a: Operand, b: int) -> Any:
 
 
 def _series(ratio: Callable[[int], Any], start: int, end: int) -> tuple[Any, Any]:
-    """The sum and the last of some terms, given each over the one before. Halving keeps long operations few."""
+    """The sum and the last of the terms from `start` to before `end`, in units of the term before `start`.
+
+    Term 0 is 1, and term j is `ratio(j)` times term j − 1. Working by halves keeps the long operations few.
+    """
     if end - start == 1:
         term = ratio(start) if start else 1
         return term, term
@@ -68,7 +71,7 @@ def _series(ratio: Callable[[int], Any], start: int, end: int) -> tuple[Any, Any
 
 
 def _beta_in_other_terms(odds: Scalar, a: Scalar, b: Scalar) -> Scalar | None:
-    """A whole shape leaves at most a square root, as for t and F with even degrees of freedom."""
+    """A closed form of `beta_tail`, or None. There is one if a shape is whole and the other a multiple of 1/2."""
     if (chance := _chance_behind(beta_quantile, odds, a, b)) is not None:
         return chance
     if not (_is_whole(2 * a) and _is_whole(2 * b) and _is_short_power(odds, a + b)):
@@ -162,7 +165,7 @@ def enclosed(
 ) -> Real:
     """The value of `function` at the arguments, which `bounds` encloses from balls of them or of the `inputs`.
 
-    It is known to equal what `in_other_terms` gives, or a simple fraction that the `inverse` takes back to the first.
+    The value equals what `in_other_terms` gives, or a simple fraction that `inverse` maps to the first argument.
     """
 
     def enclose(bits: int) -> arb:
@@ -187,7 +190,8 @@ def enclosed(
         atoms = tuple(frozenset(call(None, real(x).terms)) for x in others)
         return call(_OfFirst(function, atoms, others), real(first).terms)
 
-    number: Real = Real(enclose, terms=terms, depth=1 + max(getattr(x, "depth", 0) for x in arguments))
+    depth = 1 + max(x.depth if isinstance(x, Real) else 0 for x in arguments)
+    number: Real = Real(enclose, terms=terms, depth=depth)
     return number
 
 
@@ -214,7 +218,7 @@ def _chance_behind(quantile: Callable[..., Scalar], x: Scalar, *shapes: Scalar) 
 
 
 class _Linear(Real):
-    """`shift + scale * base`. A short fraction goes into those two, so 2 − 2(1 − tail) has all the tail's digits."""
+    """`shift + scale * base`. Short fractions go exactly into `shift` and `scale`, so 1 − (1 − tail) loses no digit."""
 
     def __init__(self, base: Real, scale: fmpq, shift: fmpq, depth: int) -> None:
         def plain() -> Real:
@@ -251,7 +255,7 @@ def linear(chance: Scalar, scale: Fraction, shift: Fraction = ZERO) -> Scalar:
 
 
 def rest(chance: Scalar) -> Scalar:
-    """One minus the chance, from which the chance comes back with all its digits."""
+    """One minus the chance, in a form that loses no digit of a tiny chance if it is subtracted from 1 again."""
     return linear(chance, -ONE, ONE)
 
 
@@ -268,7 +272,7 @@ def _exceeds(x: Scalar, y: Scalar) -> bool:
 
 
 def _is_fraction(x: Scalar, value: Scalar) -> bool:
-    """Whether they are one fraction, as can be seen with no work."""
+    """Whether both are plain fractions, and equal. Unlike `==`, this never has to tighten an enclosure."""
     return type(x) is type(value) is Fraction and x == value
 
 

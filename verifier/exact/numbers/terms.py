@@ -41,7 +41,7 @@ class Atom:
 
 
 def constant(value: fmpq) -> Terms:
-    return _brief({_NO_ATOMS: value} if value else {})
+    return _bracketed_if_long({_NO_ATOMS: value} if value else {})
 
 
 def constant_in(terms: Terms) -> fmpq | None:
@@ -64,7 +64,7 @@ def _alone(atom: Atom) -> Terms:
     return {frozenset({(atom, 1)}): fmpq(1)}
 
 
-def _brief(terms: Terms) -> Terms:
+def _bracketed_if_long(terms: Terms) -> Terms:
     is_long = len(terms) > _MOST_TERMS or any(factor.height_bits() > limits.LONG_VALUE for factor in terms.values())
     return call(None, terms) if is_long else terms
 
@@ -76,7 +76,7 @@ def added(parts: Iterable[tuple[Terms, int | fmpq]]) -> Terms:
         for monomial, factor in terms.items():
             like[monomial].append(factor * times)
         limits.TERMS.check(len(like))
-    return _brief(_collected(like))
+    return _bracketed_if_long(_collected(like))
 
 
 def _collected(like: dict[Monomial, list[fmpq]]) -> Terms:

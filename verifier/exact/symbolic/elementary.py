@@ -15,15 +15,15 @@ from verifier.exact.symbolic.zeros import TowerFunctions
 
 
 class Elementary(Interval):
-    """A span that also knows its formula, on a subregion that has one variable."""
+    """An interval that also knows its formula, on a subregion that has one variable."""
 
-    def __init__(self, span: Interval, formula: Ratio, subregion: Subregion) -> None:
-        super().__init__(span.low, span.high)
+    def __init__(self, bounds: Interval, formula: Ratio, subregion: Subregion) -> None:
+        super().__init__(bounds.low, bounds.high)
         self.formula, self.subregion = formula, subregion
 
     @classmethod
     def within(cls, bounds: Scalar, formula: Callable[[], Ratio], subregion: Subregion) -> Scalar:
-        """The bounds alone, if the formula is out of reach."""
+        """The number with these bounds and this formula, or only the bounds if the formula is out of reach."""
         try:
             ratio = formula()
         except (OutOfReach, Undecided):
@@ -41,11 +41,11 @@ class Elementary(Interval):
             return other.formula
         raise OutOfReach
 
-    def _with(self, operation: Callable[..., Ratio], of_spans: Callable[..., Scalar], other: Operand) -> Scalar:
+    def _with(self, operation: Callable[..., Ratio], on_bounds: Callable[..., Scalar], other: Operand) -> Scalar:
         if isinstance(other, Infinity | Undefined):
-            return of_spans(self, other)
+            return on_bounds(self, other)
         other = other.traced() if isinstance(other, Varying) else other
-        bounds = of_spans(self, other)
+        bounds = on_bounds(self, other)
         return self.within(bounds, lambda: operation(self.formula, self._formula_of(other)), self.subregion)
 
     def __add__(self, other: Operand) -> Scalar:
@@ -67,9 +67,8 @@ class Elementary(Interval):
         return self.within(super().logarithm(), lambda: self.subregion.tower.call("log", self.formula), self.subregion)
 
     def exponential(self) -> Scalar:
-        return self.within(
-            super().exponential(), lambda: self.subregion.tower.call("exp", self.formula), self.subregion
-        )
+        tower = self.subregion.tower
+        return self.within(super().exponential(), lambda: tower.call("exp", self.formula), self.subregion)
 
     def sign(self) -> int:
         """A formula that failed on an interval is not tried again on its parts, which are left to their bounds."""
@@ -81,17 +80,17 @@ class Elementary(Interval):
         return super().sign()
 
     def _sign_by_formula(self) -> int:
-        curves = TowerFunctions(self.subregion)
-        if not isinstance(extent := curves.extent, Between):
-            return curves.sign_at(self.formula, extent)
-        if zeros := curves.zeros(self.formula.top, extent):
+        functions = TowerFunctions(self.subregion)
+        if not isinstance(extent := functions.extent, Between):
+            return functions.sign_at(self.formula, extent)
+        if zeros := functions.zeros(self.formula.top, extent):
             raise self.subregion.split(self.subregion.variables[0], zeros)
         # A continuous function with no zero on an interval has one sign all over it.
-        return 0 if zeros is None else curves.sign_at(self.formula, extent.sample)
+        return 0 if zeros is None else functions.sign_at(self.formula, extent.sample)
 
     def at(self, point: Mapping[str, Scalar]) -> Scalar:
         """Only at a single point is there a value to show."""
-        curves = TowerFunctions(self.subregion)
-        if isinstance(extent := curves.extent, Between):
+        functions = TowerFunctions(self.subregion)
+        if isinstance(extent := functions.extent, Between):
             return super().at(point)
-        return curves.value(self.formula.top, extent) / curves.value(self.formula.bottom, extent)
+        return functions.value(self.formula.top, extent) / functions.value(self.formula.bottom, extent)

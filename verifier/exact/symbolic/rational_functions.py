@@ -15,6 +15,11 @@ from verifier.exact.symbolic.subregions import Point, Subregion, polynomial_at
 from verifier.exact.symbolic.surds import Surd
 from verifier.exact.symbolic.towers import RING, Ratio
 
+_RATIO_WORK = 10
+"""The work charged for bringing a ratio to lowest terms, besides one unit for each term."""
+_BOUNDS_WORK = 50
+"""The work charged for interval arithmetic, for each term and each degree."""
+
 
 class RationalFunction(Varying):
     """A ratio of polynomials in lowest terms. Nothing it was ever divided by vanishes on its subregion."""
@@ -28,7 +33,7 @@ class RationalFunction(Varying):
         return self.subregion.ring.constant(to_flint(other)), self.subregion.ring.constant(1)
 
     def _ratio(self, top: fmpq_mpoly, bottom: fmpq_mpoly) -> Scalar:
-        self.subregion.budget.spend(10 + len(top) + len(bottom))
+        self.subregion.budget.spend(_RATIO_WORK + len(top) + len(bottom))
         common = top.gcd(bottom) * bottom.leading_coefficient()
         top, bottom = top / common, bottom / common
         if top.is_constant() and bottom.is_constant():
@@ -73,7 +78,7 @@ class RationalFunction(Varying):
             is_symbol = self.top == subregion.ring.gens()[0] * self.bottom
             return point[subregion.variables[0]] if is_symbol else self.at(point)
         spans = [Interval(subregion.free[name].low, subregion.free[name].high) for name in subregion.variables]
-        subregion.budget.spend(50 * (len(self.top) + len(self.bottom)) * (1 + int(self.top.total_degree())))
+        subregion.budget.spend(_BOUNDS_WORK * (len(self.top) + len(self.bottom)) * (1 + int(self.top.total_degree())))
         bottom = Interval.of(polynomial_at(self.bottom, spans))
         return polynomial_at(self.top, spans) * bottom.inverted(subregion.sign(self.bottom))
 

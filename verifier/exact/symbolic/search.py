@@ -79,7 +79,9 @@ class Search:
 def counterexample(region: Region, holds: Callable[[Point], bool]) -> Point | None:
     """A point where `holds` is false, rational if one is found. None is a proof that there is no such point.
 
-    A rational point has been confirmed by running `holds` on plain fractions.
+    A rational point has been confirmed by running `holds` on plain fractions. A subregion on which `holds` is not
+    proved either gives such a point, is replaced by its parts, or sets `irrational` or `unsettled`. So None is
+    returned only when the subregions on which `holds` was proved cover the range.
     """
     search = Search(region)
     irrational: Point | None = None
@@ -104,8 +106,8 @@ def counterexample(region: Region, holds: Callable[[Point], bool]) -> Point | No
             else:
                 search.bisect(subregion)
     except OverLimit as spent:
-        is_news = obstacle is not None and not isinstance(obstacle, OverLimit)
-        obstacle = Undecided("{0} (the search went {1})", obstacle, spent) if is_news else spent
+        has_other_cause = obstacle is not None and not isinstance(obstacle, OverLimit)
+        obstacle = Undecided("{0} (the search went {1})", obstacle, spent) if has_other_cause else spent
         unsettled = True
     if obstacle and unsettled and not irrational:
         raise obstacle

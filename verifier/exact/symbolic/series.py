@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
 from math import factorial, prod
-from typing import Any
 
 from verifier.exact.numbers.functions import exp, log, sqrt
 from verifier.exact.numbers.rationals import HALF, ONE, ZERO
@@ -22,7 +21,9 @@ Scale = tuple[Fraction | int, ...]
 Of two scales, the one that is larger as a tuple is infinitely larger as a function.
 """
 _LOGARITHMS: tuple[Scale, ...] = ((0, 1, 0), (0, 0, 1), (0, 0, 0))
-"""Those of w, log w and log log w."""
+"""The scales that are the logarithms of w, of log w and of log log w."""
+_TERM_WORK = 30
+"""The work charged for each term of an expansion."""
 
 
 class TooShort(OutOfReach):
@@ -47,15 +48,16 @@ class Growth:
     def __lt__(self, other: "Growth") -> bool:
         """Whether the ratio of the two tends to 0. The largest scale at which they differ outweighs all the others."""
         for scale in sorted(self.multiples.keys() | other.multiples.keys(), reverse=True):
-            if (own := self.multiples.get(scale, ZERO)) != (others := other.multiples.get(scale, ZERO)):
-                return own < others
+            if (left := self.multiples.get(scale, ZERO)) != (right := other.multiples.get(scale, ZERO)):
+                return left < right
         return False
 
-    def __eq__(self, other: Any) -> bool:
-        return not (self < other or other < self)
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Growth) and not (self < other or other < self)
 
 
 LEVEL = Growth({})
+"""The growth of a constant."""
 ExpansionTerm = tuple[Growth, Scalar]
 
 
@@ -83,7 +85,7 @@ class Expansion:
     def _of(self, terms: Iterable[ExpansionTerm], rests: Iterable[Growth | None] = ()) -> "Expansion":
         rest = max((rest for rest in rests if rest), default=None)
         terms = sorted(terms, key=lambda term: term[0], reverse=True)
-        self.spend(30 * (1 + len(terms)))
+        self.spend(_TERM_WORK * (1 + len(terms)))
         kept: list[ExpansionTerm] = []
         for growth, like in groupby(terms, key=lambda term: term[0]):
             if rest and not rest < growth:
@@ -121,7 +123,7 @@ class Expansion:
         return self.terms[0]
 
     def sign(self) -> int:
-        """For all large enough w, where the first term outweighs the others and the rest together."""
+        """The sign for all large enough w, where the first term outweighs the others and the rest together."""
         return sign(self._first()[1])
 
     def _factored(self) -> tuple[Growth, Scalar, "Expansion"]:
@@ -130,8 +132,8 @@ class Expansion:
         return growth, size, self._of(self.terms[1:], [self.rest]) * self._of([(growth**-ONE, 1 / size)])
 
     def _taylor(self, coefficient: Callable[[int], Fraction]) -> "Expansion":
-        """A power series of this function h, which tends to 0. What follows its first n terms is hⁿ times a bounded
-        function, so Horner's rule starts from one of which nothing else is known.
+        """A power series of this function h, which tends to 0. What follows the first n terms is hⁿ times a bounded
+        function, so Horner's rule starts from an expansion that says only that it is bounded.
         """
         total = self._of([], [LEVEL])
         for k in reversed(range(self.length)):

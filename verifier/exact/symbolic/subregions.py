@@ -23,6 +23,11 @@ from verifier.exact.symbolic.towers import Tower
 
 Point = dict[str, Scalar]
 
+_CORNER_DIGITS = (2, 6, 40)
+"""A counterexample is sought near each corner of a box, with a step of 10 to the minus each of these."""
+_SIGN_WORK, _COEFFICIENT_WORK = 100, 5
+"""The work charged for a polynomial's sign: a fixed part, and a part for each possible coefficient and each degree."""
+
 
 @dataclass
 class Budget:
@@ -79,6 +84,7 @@ class Between:
         return simplest_between((2 * low + high) / 3, (low + 2 * high) / 3)
 
     def near_ends(self, step: Fraction) -> list[Scalar]:
+        """A point towards each end, which comes nearer to that end as `step` falls from 1 to 0."""
         middle = self.sample
         ends = zip((-1, 1), self.rational_core, strict=True)
         return [middle + way / step if isinstance(end, Infinity) else end + (middle - end) * step for way, end in ends]
@@ -117,11 +123,11 @@ class Subregion:
         return {name: at.sample if isinstance(at, Between) else at for name, at in self.extents.items()}
 
     def candidates(self) -> Iterator[Point]:
-        """Points at which to look for a counterexample: the simplest, then any by a corner with the assumed signs."""
+        """Points to try as a counterexample: the simplest, then one near a corner with the assumed signs."""
         yield self.sample
         if self.cuts or not self.assumed:
             return
-        for step in (Fraction(1, 10**digits) for digits in (2, 6, 40)):
+        for step in (Fraction(1, 10**digits) for digits in _CORNER_DIGITS):
             for corner in product(*(extent.near_ends(step) for extent in self.free.values())):
                 if all(sign(polynomial_at(factor, list(corner))) == case for factor, case in self.assumed.values()):
                     yield self.sample | dict(zip(self.free, corner, strict=True))
@@ -137,7 +143,8 @@ class Subregion:
             return 0 if polynomial.is_zero() else _sign_of(polynomial.leading_coefficient())
         if (key := str(polynomial)) not in self._signs:
             degrees = list(map(int, polynomial.degrees()))
-            self.budget.spend(100 + 5 * math.prod(degree + 1 for degree in degrees) * (1 + sum(degrees)))
+            coefficients = math.prod(degree + 1 for degree in degrees)
+            self.budget.spend(_SIGN_WORK + _COEFFICIENT_WORK * coefficients * (1 + sum(degrees)))
             decide = self._sign_in_one_symbol if len(self.variables) == 1 else self._sign_in_several
             self._signs[key] = decide(polynomial)
         return self._signs[key]
@@ -173,7 +180,11 @@ class Subregion:
         raise SignChanges([replace(self, assumed={**self.assumed, key: (factor, case)}) for case in (1, -1, 0)])
 
     def _sign_on_box(self, polynomial: fmpq_mpoly) -> int:
-        """The sign that the Bernstein coefficients share, or 0. A multilinear polynomial's are its vertex values."""
+        """The polynomial's sign all over the open box, or 0 if this test does not show one.
+
+        Each variable is changed to range over (0, ∞), where every monomial is positive. If the coefficients then share
+        a sign, the polynomial has it. On a bounded box they are positive multiples of the Bernstein coefficients.
+        """
         limits.TERMS.check(math.prod(int(degree) + 1 for degree in polynomial.degrees()))
         for position, name in enumerate(self.variables):
             low, high = self.free[name].low, self.free[name].high
@@ -204,7 +215,10 @@ def polynomial_at(polynomial: fmpq_mpoly, values: Sequence[Scalar]) -> Scalar:
 
 
 def _over_positive_axis(polynomial: fmpq_mpoly, position: int, low: Scalar, high: Scalar) -> fmpq_mpoly:
-    """Change one variable so that its interval becomes (0, ∞), keeping the polynomial's signs."""
+    """Change one variable so that its interval becomes (0, ∞). Each end must be rational or infinite.
+
+    The variable becomes low + t, high − t or (high·t + low)/(t + 1). Clearing the positive denominator keeps the signs.
+    """
     ring, degree = polynomial.context(), int(polynomial.degrees()[position])
     t, one = ring.gens()[position], ring.constant(1)
     start, end = (ring.constant(to_flint(at)) if isinstance(at, Fraction) else None for at in (low, high))

@@ -31,6 +31,7 @@ class Surd(Varying):
         return a if isinstance(b, Fraction) and b == 0 else Surd(a, b, self.c)
 
     def _yields_to(self, other: Operand) -> bool:
+        """Whether `other` must do the arithmetic, as it cannot be a part of a or b."""
         return isinstance(other, Real | Interval | Infinity | Undefined) or (
             isinstance(other, Surd) and other.key > self.key
         )
@@ -53,12 +54,14 @@ class Surd(Varying):
         return self.a * self.a - self.b * self.b * self.c
 
     def sign(self) -> int:
+        """If a and b have opposite signs, a outweighs b√c exactly when a² − b²c is positive."""
         first, second = sign(self.a), sign(self.b)
         return first * sign(self._norm()) if first * second < 0 else first or second
 
     def reciprocal(self) -> Scalar:
         if self.sign() == 0:
             raise ZeroDivisionError("division by zero")
+        # 1/(a + b√c) = (a − b√c)/norm. If the norm is 0 and the number is not, then b√c = a and the number is 2a.
         norm = self._norm()
         return 1 / (2 * self.a) if norm == 0 else self._with(self.a / norm, -self.b / norm)
 

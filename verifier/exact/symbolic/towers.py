@@ -21,12 +21,15 @@ from verifier.exact.numbers.scalars import Scalar
 FunctionName = Literal["log", "exp", "sqrt"]
 
 RING = fmpq_mpoly_ctx.get(("t", 24))
-"""Its first variable is the symbol."""
+"""One variable for each storey that a tower can have. The first is the symbol."""
 UNIT = RING.constant(1)
-_MOST_TERMS = 120
-_MOST_BITS = 4_000
+_MOST_TERMS, _MOST_BITS = 120, 4_000
+"""A polynomial with more terms, or with a longer coefficient, is out of reach."""
+_MOST_POWER = 4
+"""For a whole k up to this size, exp(ku) is written as a power of the storey exp(u), if there is one."""
 _RISE = {"sqrt": 1, "exp": 100, "log": 101}
-"""Storeys are removed from the top. Removing a root squares a formula, so roots stay as low as they can."""
+"""How far a storey stands above its argument. The highest is removed first, and removing a root squares a formula,
+so roots stay as low as they can."""
 
 
 class OutOfReach(Exception):
@@ -34,7 +37,7 @@ class OutOfReach(Exception):
 
 
 class Ratio:
-    """In lowest terms. `bottom` divides a product of what the formula was divided by, so it is nowhere 0."""
+    """A ratio in lowest terms. `bottom` divides a product of what the formula was divided by, so it is nowhere 0."""
 
     def __init__(self, top: fmpq_mpoly, bottom: fmpq_mpoly = UNIT) -> None:
         for part in (top, bottom):
@@ -50,8 +53,8 @@ class Ratio:
 
     def __add__(self, other: "Ratio") -> "Ratio":
         common = self.bottom.gcd(other.bottom)
-        own, others = self.bottom / common, other.bottom / common
-        return Ratio(self.top * others + other.top * own, self.bottom * others)
+        self_scale, other_scale = other.bottom / common, self.bottom / common
+        return Ratio(self.top * self_scale + other.top * other_scale, self.bottom * self_scale)
 
     def __sub__(self, other: "Ratio") -> "Ratio":
         return self + Ratio(-other.top, other.bottom)
@@ -93,6 +96,7 @@ class Tower:
     zeros: dict[str, list[tuple[Scalar, Scalar, list[Scalar] | None]]] = field(default_factory=dict)
     """For an irreducible polynomial, some open intervals with its zeros in each, or None if it is 0 throughout."""
     failures: set[str] = field(default_factory=set)
+    """The numerators whose signs could not be found from their formulas."""
 
     def constant(self, value: Real) -> Ratio:
         for position, storey in enumerate(self.storeys):
@@ -111,7 +115,7 @@ class Tower:
                 times, variable = (argument / storey.argument).fraction, RING.gen(position)
                 if times == 1:
                     return Ratio(variable)
-                if function == "exp" and times is not None and times in range(-4, 5):
+                if function == "exp" and times is not None and times in range(-_MOST_POWER, _MOST_POWER + 1):
                     return Ratio(variable ** max(int(times), 0), variable ** max(-int(times), 0))
         result, slope = self._next(), self.slope(argument)
         if function == "log":
@@ -137,7 +141,7 @@ class Tower:
         return total / Ratio(bottom * bottom)
 
     def value(self, polynomial: fmpq_mpoly, symbol: Any, number: Callable[[Any], Any], call: Callable[..., Any]) -> Any:
-        """In any arithmetic: `number` brings a constant into it, and `call` applies a function by name."""
+        """The polynomial's value in any arithmetic. `number` converts a constant, and `call` applies a function."""
 
         @cache
         def power(position: int, exponent: int) -> Any:

@@ -20,7 +20,7 @@ from verifier.exact.numbers.roots import real_roots
 from verifier.exact.numbers.scalars import Scalar, sign
 from verifier.exact.symbolic.series import Expansion, TooShort, called
 from verifier.exact.symbolic.subregions import Between, Subregion, univariate
-from verifier.exact.symbolic.towers import RING, OutOfReach, Ratio, layers, positions_in
+from verifier.exact.symbolic.towers import RING, FunctionName, OutOfReach, Ratio, layers, positions_in
 
 Zeros = list[Scalar] | None
 """In ascending order, or None for a function that is 0 throughout."""
@@ -28,9 +28,19 @@ Zeros = list[Scalar] | None
 _MOST_WORK = limits.SEARCH_WORK.most // 4
 """The rest of a claim's budget is left for subdivision, which takes over where this method fails."""
 _LENGTHS = (1, 3, 6, 12)
+"""The numbers of terms with which an expansion is tried, until one of its terms does not cancel."""
 _FARTHEST_BITS = 1024
+"""A zero is sought towards an end of its interval with steps down to 2 to the minus this power."""
 _FINEST_BITS = 4 * FIRST_BITS
+"""The enclosure of a zero with no closed form is tightened no further."""
 _WORKING_BITS = 4 * _FINEST_BITS
+"""The precision at which signs are taken while such an enclosure is tightened."""
+_GUESS_BITS = FIRST_BITS - 16
+"""A fraction in the enclosure of a zero is tested for being that zero only if it is shorter than this."""
+
+# The work that each kind of step is charged, which its caller scales by the size of the formula.
+_SIGN_WORK, _ROOTS_WORK, _DERIVATIVE_WORK, _CROSSING_WORK = 300, 100, 100, 5_000
+_FACTORING_WORK, _FACTORING_TERM_WORK = 200, 20
 
 
 class TowerFunctions:
@@ -51,11 +61,12 @@ class TowerFunctions:
 
     def sign_at(self, formula: Ratio, point: Scalar) -> int:
         """No enclosure shows that a value is 0, so the zeros that have been found are looked up first."""
-        self.spend(300 * (len(formula.top) + len(formula.bottom)))
+        self.spend(_SIGN_WORK * (len(formula.top) + len(formula.bottom)))
         size, factors = formula.top.factor()
         for factor, _ in factors:
             for low, high, zeros in self.tower.zeros.get(str(factor), []):
-                if low < point < high if zeros is None else any(zero is point for zero in zeros):
+                is_known_zero = low < point < high if zeros is None else any(zero is point for zero in zeros)
+                if is_known_zero:
                     return 0
         result = sign(from_flint(size)) * sign(self.value(formula.bottom, point))
         for factor, power in factors:
@@ -65,7 +76,7 @@ class TowerFunctions:
     def zeros(self, polynomial: fmpq_mpoly, interval: Between) -> Zeros:
         if polynomial.is_zero():
             return None
-        self.spend(200 + 20 * len(polynomial) * int(polynomial.total_degree()))
+        self.spend(_FACTORING_WORK + _FACTORING_TERM_WORK * len(polynomial) * int(polynomial.total_degree()))
         found: list[Scalar] = []
         for factor, _ in polynomial.factor()[1]:
             if (zeros := self._remembered(factor, interval)) is None:
@@ -78,7 +89,7 @@ class TowerFunctions:
         known = self.tower.zeros.setdefault(str(factor), [])
         for low, high, zeros in known:
             if low <= interval.low and interval.high <= high:
-                return zeros and [zero for zero in zeros if interval.low < zero < interval.high]
+                return None if zeros is None else [zero for zero in zeros if interval.low < zero < interval.high]
         zeros = self._of_factor(factor, interval)
         known.append((interval.low, interval.high, zeros))
         return zeros
@@ -89,7 +100,7 @@ class TowerFunctions:
             return [] if self.sign_at(Ratio(factor), interval.sample) else None
         top = max(positions, key=lambda position: (storeys[position].height, position))
         if top == 0:
-            self.spend(100 * int(factor.total_degree()) ** 2)
+            self.spend(_ROOTS_WORK * int(factor.total_degree()) ** 2)
             return [root for root in real_roots(univariate(factor, 0)) if interval.low < root < interval.high]
         if len(factor) == 1 and storeys[top].function != "log":
             return []  # It is an exponential or a root alone, and those are positive.
@@ -109,9 +120,9 @@ class TowerFunctions:
 
         if (points := self.zeros((a * a - b * b * c).top, interval)) is not None:
             return list(filter(vanishes, points))
-        # Here b√c is a throughout or −a throughout. A point where a is not 0 tells which.
+        # Here b√c equals `a` throughout or `−a` throughout, as both are analytic. A point where a ≠ 0 tells which.
         points = self.zeros(a.top, interval)
-        return None if points is None or vanishes(_beside(points, interval)) else points
+        return None if points is None or vanishes(_point_avoiding(points, interval)) else points
 
     def _by_differentiating(self, factor: fmpq_mpoly, top: int, interval: Between) -> Zeros:
         """The function f is a polynomial in its top storey t, and is divided by one of its coefficients, a.
@@ -124,10 +135,10 @@ class TowerFunctions:
         f, a = Ratio(factor), Ratio(coefficients[power])
         if (poles := self.zeros(a.top, interval)) is None:
             return self.zeros(factor - a.top * RING.gen(top) ** power, interval)
-        self.spend(100 * len(factor) * len(a.top))
+        self.spend(_DERIVATIVE_WORK * len(factor) * len(a.top))
         if (turns := self.zeros((self.tower.slope(f) * a - f * self.tower.slope(a)).top, interval)) is None:
             # f is a constant times a. A point where a is not 0 tells whether the constant is 0.
-            return poles if self.sign_at(f, _beside(poles, interval)) else None
+            return poles if self.sign_at(f, _point_avoiding(poles, interval)) else None
 
         # Between two neighbouring cuts, a keeps its sign and f/a is strictly monotone. So f has one zero there if its
         # signs just inside the two ends differ, and none if they agree.
@@ -142,6 +153,7 @@ class TowerFunctions:
         return sorted(zeros)
 
     def _sign_near(self, factor: fmpq_mpoly, end: Scalar, inwards: int) -> int:
+        """The sign just inside an end of an interval. `inwards` is 1 at the lower end and −1 at the upper."""
         for length in _LENGTHS:
             blank = Expansion([], None, length, self.spend)
             try:
@@ -157,6 +169,7 @@ class TowerFunctions:
         inner: Scalar = piece.sample
         if not (at_inner := self.sign_at(Ratio(factor), inner)):
             return inner
+        # Step towards the end on whose side the zero lies, until the sign changes.
         side, bits = int(at_inner == first), 1
         while (at_outer := self.sign_at(Ratio(factor), outer := piece.near_ends(HALF**bits)[side])) == at_inner:
             inner, bits = outer, 2 * bits
@@ -164,11 +177,11 @@ class TowerFunctions:
                 raise OutOfReach
         if not at_outer:
             return outer
-        self.spend(5_000 * (4 + len(factor)))
+        self.spend(_CROSSING_WORK * (4 + len(factor)))
         zero = _Crossing(self, factor, sorted([inner, outer]), first)
         low, high = zero.enclosure()
         guess = simplest_between(low, high)
-        is_likely = bit_size(guess) < FIRST_BITS - 16 and piece.low < guess < piece.high
+        is_likely = bit_size(guess) < _GUESS_BITS and piece.low < guess < piece.high
         return guess if is_likely and not self.sign_at(Ratio(factor), guess) else zero
 
     def _solved(self, formula: Ratio, target: Scalar) -> Scalar | None:
@@ -193,8 +206,8 @@ class TowerFunctions:
 class _Crossing(Real):
     """The one zero between two fractions. Its enclosure stops tightening early, so that a tie costs little."""
 
-    def __init__(self, curves: TowerFunctions, factor: fmpq_mpoly, ends: list[Scalar], first: int) -> None:
-        self._tower, self._factor, self._first = curves.tower, factor, first
+    def __init__(self, functions: TowerFunctions, factor: fmpq_mpoly, ends: list[Scalar], first: int) -> None:
+        self._tower, self._factor, self._first = functions.tower, factor, first
         self._low, self._high = (real(end).evaluated for end in ends)
         super().__init__(self._narrowed)
 
@@ -204,11 +217,12 @@ class _Crossing(Real):
             if (width := self._high - self._low) * 2**bits < abs(self._low):
                 break
             # The middle may be the zero itself, at which no sign shows.
-            if not any(self._moves_to(self._low + width / parts) for parts in (2, 3)):
+            if not any(self._move_end_to(self._low + width / parts) for parts in (2, 3)):
                 break
         return arb(self._low).union(arb(self._high))
 
-    def _moves_to(self, point: fmpq) -> bool:
+    def _move_end_to(self, point: fmpq) -> bool:
+        """Move to this point the end that has its sign. False if the sign there cannot be told."""
         with precision(_WORKING_BITS):
             ball = self._first * self._tower.value(self._factor, arb(point), _as_ball, _by_name)
         if ball > 0:
@@ -222,7 +236,7 @@ def _as_ball(number: Fraction | Real) -> arb:
     return number.ball(_WORKING_BITS) if isinstance(number, Real) else arb(to_flint(number))
 
 
-def _by_name(function: str, value: arb | Expansion) -> object:
+def _by_name(function: FunctionName, value: arb | Expansion) -> object:
     return getattr(value, function)()
 
 
@@ -230,6 +244,6 @@ def _in_order(points: list[Scalar]) -> list[Scalar]:
     return [point for point, _ in groupby(sorted(points))]
 
 
-def _beside(points: list[Scalar], interval: Between) -> Fraction:
+def _point_avoiding(points: list[Scalar], interval: Between) -> Fraction:
     """A point of the interval that is none of these."""
     return Between(interval.low, [*points, interval.high][0]).sample
