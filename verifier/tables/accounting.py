@@ -11,6 +11,8 @@ from verifier.values.errors import InputError
 from verifier.values.labels import Labels
 
 _WEIGHT = re.compile("weight|gewicht|权重|權重")
+_MISSPELLING = 0.8
+"""An unused column is queried if its name is at least this similar, by difflib's ratio, to that of a missing role."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ def undecided_column(table: Table, name: str, doubt: str, role: str | None, also
 
 
 def require_known_columns(table: Table, roles: Collection[str], features: Collection[str] | None) -> None:
-    """Before a table is read. `features` are None if the problem takes no columns but its roles."""
+    """Refuse doubtful columns before a table is read. `features` is None if the problem takes only its roles."""
     if features and "count" in features:
         raise table.fault(
             "count repeats its row, so it cannot also be a feature; give the feature another name", "count"
@@ -90,7 +92,7 @@ def require_known_columns(table: Table, roles: Collection[str], features: Collec
     for name in unused_columns(table):
         if name in roles or name in (features or ()) or (name.startswith("p_") and "p_" in roles):
             continue
-        if close := get_close_matches(name, absent, n=1, cutoff=0.8):
+        if close := get_close_matches(name, absent, n=1, cutoff=_MISSPELLING):
             raise undecided_column(
                 table, name, Message("this column is not used (did you mean {0}?)", close[0]), close[0]
             )
@@ -105,7 +107,7 @@ def require_known_columns(table: Table, roles: Collection[str], features: Collec
 
 
 def require_accounted(table: Table, roles: Collection[str]) -> None:
-    """Once a problem has read what it needs."""
+    """Refuse columns that may weigh or count the rows, once a problem has read what it needs."""
     unused = unused_columns(table)
     if weights := [name for name in unused if _WEIGHT.search(name)]:
         raise undecided_column(
@@ -117,7 +119,7 @@ def require_accounted(table: Table, roles: Collection[str]) -> None:
 
 
 def require_weights_used(table: Table) -> None:
-    """For a table whose columns have no roles, once every formula has been read."""
+    """Refuse unused weights or counts in a table whose columns have no roles, once every formula has been read."""
     doubtful = [name for name in table.places if name not in table.used and (name == "count" or _WEIGHT.search(name))]
     if doubtful and not table.origin.is_typed and table.places[doubtful[0]] not in table.filters:
         raise undecided_column(

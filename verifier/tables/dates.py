@@ -11,6 +11,10 @@ from verifier.messages import Message
 from verifier.values.errors import InputError, refusal
 
 DAY = 86_400
+_LONGEST_DATE = 100
+"""A text with more characters than this is not tried as a date."""
+_MOST_SHORT_YEARS = 50
+"""Dates with two-digit years are refused if they span more years than this, since their century is then in doubt."""
 
 _MONTHS = (
     *("january", "february", "march märz mrz", "april", "may mai", "june juni", "july juli", "august", "september"),
@@ -42,7 +46,7 @@ _ORDERS = {
 
 
 class Spelling(NamedTuple):
-    """One cell, taken apart. Which field is the day may take the other cells to tell."""
+    """One cell, taken apart. The other cells may be needed to tell which field is the day."""
 
     shape: str
     fields: tuple[str, ...]
@@ -68,7 +72,7 @@ class Undated(InputError):
 def spelling(text: str) -> Spelling | None:
     """None if the text is no date."""
     text = text.strip().casefold()
-    if len(text) > 100:
+    if len(text) > _LONGEST_DATE:
         return None
     if not (clock := _CLOCK.search(text)):
         return _day_spelling(text)
@@ -152,7 +156,8 @@ def readings(texts: Collection[str], stated_order: str | None) -> list[dict[str,
         if reading not in found:
             found.append(reading)
     earliest, latest = (end(texts, key=found[0].__getitem__) for end in (min, max))
-    if "Y" not in first.shape and len(found) == 1 and found[0][latest].day.year - found[0][earliest].day.year > 50:
+    years = found[0][latest].day.year - found[0][earliest].day.year
+    if "Y" not in first.shape and len(found) == 1 and years > _MOST_SHORT_YEARS:
         raise Undated(
             Message("found {0} and {1}, which could be in either century; write years in full", earliest, latest),
             latest,
@@ -161,7 +166,7 @@ def readings(texts: Collection[str], stated_order: str | None) -> list[dict[str,
 
 
 def unclear_order(text: str, *settings: str) -> Message:
-    """For a date with several readings. Either of two `settings`, if there are any, would settle it too."""
+    """The message for a date with several readings. `settings` are two options that would each settle it, or none."""
     advice = Message("write it as year-month-day, in full")
     if settings:
         advice = Message("{0}, or write {1} or {2}", advice, *settings)

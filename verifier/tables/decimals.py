@@ -9,13 +9,15 @@ from verifier.tables.cells import as_bytes, is_missing
 
 _SPACED = re.compile(r"(?<=\d)[ \u00a0\u2009\u202f'’](?=\d{3}(?!\d))")
 _PLAIN = str.maketrans("０１２３４５６７８９．－−％", "0123456789.--%")
-_EITHER = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}\s*%?")
-_WITH = {
+_THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}\s*%?")
+_NUMBER_WITH = {
     mark: re.compile(
         rf"[+-]?(?=[.,]?\d)(?:[1-9]\d{{0,2}}(?:\{other}\d{{3}})+|\d*)(?:\{mark}\d*)?(?:[eE][+-]?\d+)?\s*%?"
     )
     for mark, other in (".,", ",.")
 }
+_SAMPLE = 100
+"""This many of a column's first cells show whether it holds only numbers."""
 
 
 class Ambiguous(Explained, ValueError):
@@ -34,7 +36,7 @@ def _plain(cell: str) -> str:
 
 
 def _possible_marks(cell: str) -> list[str]:
-    return [mark for mark, pattern in _WITH.items() if pattern.fullmatch(cell)]
+    return [mark for mark, pattern in _NUMBER_WITH.items() if pattern.fullmatch(cell)]
 
 
 class DecimalMarks:
@@ -45,7 +47,9 @@ class DecimalMarks:
 
     def _example_of(self, mark: str) -> str | None:
         """A number that can only be using this mark for decimals, from a column that holds nothing but numbers."""
-        numeric = (cells for cells in self._columns if all(is_written_number(c) or is_missing(c) for c in cells[:100]))
+        numeric = (
+            cells for cells in self._columns if all(is_written_number(c) or is_missing(c) for c in cells[:_SAMPLE])
+        )
         marked = (cell for cells in numeric if mark.encode() in as_bytes(cells) for cell in cells if mark in cell)
         return next((cell for cell in marked if _possible_marks(_plain(cell)) == [mark]), None)
 
@@ -72,21 +76,23 @@ class DecimalMarks:
         cells = list(map(_plain, cells))
         mark = self._mark_of(cells)
         plain = str.maketrans({".": None, ",": None} | {mark: "."})
-        return [cell.translate(plain) if _WITH[mark].fullmatch(cell) else cell for cell in cells]
+        return [cell.translate(plain) if _NUMBER_WITH[mark].fullmatch(cell) else cell for cell in cells]
 
     def _mark_of(self, cells: Sequence[str]) -> str:
-        own: dict[str, int] = {}
+        first_rows: dict[str, int] = {}
         for row, cell in enumerate(cells):
             if len(marks := _possible_marks(cell)) == 1:
-                own.setdefault(marks[0], row)
-        if len(own) > 1:
-            first, row = sorted(own.values())
+                first_rows.setdefault(marks[0], row)
+        if len(first_rows) > 1:
+            first, row = sorted(first_rows.values())
             raise Ambiguous(
                 Message("found {0} and {1}, but needs one kind of decimal mark", cells[row], cells[first]), row
             )
-        doubtful = [(row, match[1]) for row, cell in enumerate(cells) if (match := _EITHER.fullmatch(cell))]
-        if own or not doubtful:
-            return next(iter(own), ".")
+        doubtful = [
+            (row, match[1]) for row, cell in enumerate(cells) if (match := _THOUSANDS_OR_DECIMALS.fullmatch(cell))
+        ]
+        if first_rows or not doubtful:
+            return next(iter(first_rows), ".")
         examples = {mark: example for mark, example in ((",", self._comma), (".", self._point)) if example}
         row, written = doubtful[0]
         # Between commas, "64,32" is more often a list than a number.

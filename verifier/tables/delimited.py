@@ -17,11 +17,13 @@ from verifier.values.errors import InputError
 _SEPARATORS = (",", ";", "\t", "|")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _QUOTED_NAMES = r'"[^"\n]*"(?:{0}"[^"\n]*")*\s*'
+_HEAD_LETTERS = 2_000_000
+"""The header is sought within this many characters of the start."""
 
 
 def read_delimited(text: str, wanted: Collection[str], origin: TableOrigin) -> Grid:
     most = origin.options.header or HEAD
-    lines = list(islice((line[0] for line in _LINE.finditer(text, 0, 2_000_000)), most + HEAD))
+    lines = list(islice((line[0] for line in _LINE.finditer(text, 0, _HEAD_LETTERS)), most + HEAD))
     separator, head, header = _find_header(lines, most, wanted, origin)
     below = next((row.number for row in head if row.number > header.number), len(lines) + 1)
     body = text[sum(map(len, lines[: below - 1])) :]
@@ -76,6 +78,7 @@ def _whole_rows(text: str, separator: str, first: int, origin: TableOrigin) -> I
             yield row
             lines = re.split(r"\r\n|\r|\n", separator.join(row.cells)) if has_quotes else [""]
             following = row.number + len(lines)
+            # If each line of a row has the separators of a whole record, a stray quote has joined several records.
             counts = [line.count(separator) for line in lines if line]
             if len(counts) > 1 and min(counts) >= len(row.cells) - 1 and not origin.holds_answers:
                 raise _open_quote(row.number, origin)

@@ -1,4 +1,4 @@
-"""The bytes of a file as a grid of cells. What kind of file it is shows in its content."""
+"""The bytes of a file as a grid of cells. The format is told from the content, not from the file's name."""
 
 import gzip
 import io
@@ -17,6 +17,9 @@ from verifier.tables.structure import Grid
 from verifier.values.errors import InputError, shown
 
 _ENCODINGS = ["utf-8", "gb2312", "windows-1252", "gb18030"]
+_NO_TEXT = re.compile("[\x01-\x08\x0e-\x19\ud800-\udfff]")
+_ASCII_SAMPLE = 10_000
+"""In an ASCII file, only this many characters are searched for the control codes of `_NO_TEXT`."""
 
 
 def read_file(data: bytes, wanted: Collection[str], origin: TableOrigin) -> Grid:
@@ -65,7 +68,7 @@ def _decoded(data: bytes, origin: TableOrigin) -> str:
         trusted = [mark] if (mark := decoding.detector.sniffed_encoding) else _ENCODINGS
         if data and (origin.encoding not in trusted or decoding.contains_replacement_characters):
             text = "\0"
-    if "\0" in text or re.search("[\x01-\x08\x0e-\x19\ud800-\udfff]", text if not text.isascii() else text[:10_000]):
+    if "\0" in text or _NO_TEXT.search(text[:_ASCII_SAMPLE] if text.isascii() else text):
         raise origin.fault(
             Message(
                 "is no table that can be read: it needs to be CSV, JSON Lines, Parquet or a workbook. If it is text, "

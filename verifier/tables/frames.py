@@ -19,7 +19,7 @@ def is_table(raw: Any) -> bool:
 
 
 def _is_pandas_series(raw: Any) -> bool:
-    return len(getattr(raw, "axes", ())) == 1
+    return kinds.is_pandas(raw) and len(raw.axes) == 1
 
 
 def _headers(raw: Any) -> list[Any] | None:
@@ -33,7 +33,7 @@ def _headers(raw: Any) -> list[Any] | None:
     return kinds.headers_of(raw)
 
 
-def _only_numbers_rows(index: Any) -> bool:
+def _is_default_index(index: Any) -> bool:
     return type(index).__name__ == "RangeIndex" and index.start == 0 and index.step == 1 and index.name is None
 
 
@@ -46,7 +46,7 @@ def grid_of_frame(raw: Any) -> Grid:
         raw = {header: [record.get(header) for record in raw] for header in headers}
     if isinstance(raw, Mapping):
         require_one_index(raw)
-    is_arrow = kinds.is_frame(raw) and hasattr(type(raw), "column_names")
+    is_arrow = kinds.is_arrow_frame(raw)
     sources = kinds.columns_of(raw) if kinds.is_frame(raw) else [raw[header] for header in headers]
     fields = raw.schema if is_arrow else [None] * len(headers)
     columns = []
@@ -63,25 +63,26 @@ def grid_of_frame(raw: Any) -> Grid:
     # The index of pandas is where the dates of a series stand, and the label of a total.
     if is_arrow:
         _restore_index(grid, raw.schema)
-    elif hasattr(sources[0], "axes") and not _only_numbers_rows(index := sources[0].axes[0]):
+    elif kinds.is_pandas(sources[0]) and not _is_default_index(index := sources[0].axes[0]):
         levels = map(index.get_level_values, range(index.nlevels))
         # A Timestamp prints more plainly than numpy's times do, and names the origins of a series.
-        _add_index(grid, index.names, [list(own) if own.dtype.kind == "M" else kinds.entries(own) for own in levels])
+        labels = [list(level) if level.dtype.kind == "M" else kinds.entries(level) for level in levels]
+        _add_index(grid, index.names, labels)
     return grid
 
 
 def _cells(column: Any, field: Any) -> Sequence[Any]:
     if frequency := _period_frequency(column, field):
-        return period_texts(column.to_pylist() if hasattr(column, "to_pylist") else column.to_list(), frequency)
+        return period_texts(column.to_pylist() if kinds.is_arrow(column) else column.to_list(), frequency)
     return kinds.entries(column)
 
 
 def _period_frequency(column: Any, field: Any) -> Any:
     """Periods are an extension type. Arrow knows it once pandas is loaded, and else leaves it in the field's notes."""
-    if hasattr(type(column), "to_pylist"):
-        own_type = column.type.value_type if hasattr(column.type, "index_type") else column.type
-        if getattr(own_type, "extension_name", None) == _PERIOD:
-            return own_type.freq
+    if kinds.is_arrow(column):
+        cell_type = column.type.value_type if kinds.is_arrow_dictionary(column.type) else column.type
+        if getattr(cell_type, "extension_name", None) == _PERIOD:
+            return cell_type.freq
     elif hasattr(getattr(column, "dtype", None), "ext_name") and column.dtype.ext_name() == _PERIOD:  # polars
         return json.loads(column.dtype.ext_metadata())["freq"]
     notes = getattr(field, "metadata", None) or {}
@@ -90,8 +91,8 @@ def _period_frequency(column: Any, field: Any) -> Any:
 
 
 def _add_index(grid: Grid, names: Sequence[Any], levels: Sequence[Sequence[Any]]) -> None:
-    own = [INDEX if name is None or str(name) in grid.headers else str(name) for name in names]
-    grid.headers, grid.columns = [*own, *grid.headers], [*levels, *grid.columns]
+    headers = [INDEX if name is None or str(name) in grid.headers else str(name) for name in names]
+    grid.headers, grid.columns = [*headers, *grid.headers], [*levels, *grid.columns]
     grid.index_places = range(len(levels))
 
 

@@ -76,7 +76,7 @@ def table_in_file(file: Any, headers: Collection[str], origin: TableOrigin) -> T
 
 
 def _with_known_cells(table: Table, headers: Collection[str]) -> Table:
-    """A workbook's unknown cell would pass for a blank where that has a meaning, as in an inner fold or an answer."""
+    """Refuse a workbook's unknown cells. They would pass for blanks, which mean something as folds or answers."""
     wanted = {*map(folded, headers), *table.named}
     for name, cells in table.columns.items() if table.origin.sheet else ():
         if (name in wanted or table.origin.holds_answers) and UNCALCULATED in cells:
@@ -126,12 +126,12 @@ def _table(grid: Grid, origin: TableOrigin) -> Table:
     if not origin.is_typed and not origin.holds_answers:
         refuse_summary_rows(grid, [cells for i, cells in enumerate(grid.columns) if i not in filters], all_rows, origin)
     taken = {*ignored, *roles.values()}
-    own = {name: at[0] for name, at in places.items() if at[0] not in taken}
+    by_header = {name: found[0] for name, found in places.items() if found[0] not in taken}
     if len(unnamed) == len(grid.headers) and not roles:
         raise origin.fault("needs a header row that names its columns")
-    table = Table(grid, origin, marks, own | roles)
+    table = Table(grid, origin, marks, by_header | roles)
     table.named, table.filters, table.unnamed = set(roles), set(filters), unnamed - taken
-    table.doubled = {name for name in own if len(places[name]) > 1} - table.named
+    table.doubled = {name for name in by_header if len(places[name]) > 1} - table.named
     return table
 
 
@@ -144,7 +144,7 @@ def _select_rows(grid: Grid, filters: Mapping[int, Labels], origin: TableOrigin)
 
 
 def _matching(cells: Cells, values: Labels, header: str, grid: Grid, origin: TableOrigin) -> list[bool]:
-    """Whether each row has one of the values. A row with none at all might belong, as below a merged cell."""
+    """Whether each row has one of the values. An empty cell is refused, since it may mean the value above."""
     picks, texts = distinct_cells(cells), []
     for cell in picks.source:
         try:

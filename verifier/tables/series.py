@@ -47,7 +47,7 @@ class Series(tuple[Scalar, ...]):
     @cached_property
     def _positions(self) -> dict[object, int]:
         keys: list[Sequence[object]] = [self.times, self.names]
-        return {key: position for own in keys for position, key in enumerate(own, 1)}
+        return {key: position for column in keys for position, key in enumerate(column, 1)}
 
     def position(self, time: int | str) -> int:
         """Counted from 1. A date may be spelt in another way than in the series, if that leaves one reading."""
@@ -72,14 +72,14 @@ class Series(tuple[Scalar, ...]):
 
 
 def read_several(table: Table) -> Series | dict[str, Series]:
-    """A series for each `id`, unless that only numbers the rows."""
+    """A series for each `id`, or a single series if every row has an `id` of its own."""
     if not table.has("id") or len(distinct_cells(table.cells("id")).source) == len(table):
         return read_series(table)
     ids, found = factorized(table.entities("id")), {}
     table.numbers("value")
     for name, rows in zip(ids.source, members(ids), strict=True):
-        found[name] = read_series(own := table.of_rows(rows))
-        table.time_columns |= own.time_columns
+        found[name] = read_series(part := table.of_rows(rows))
+        table.time_columns |= part.time_columns
     return found if len(found) > 1 else found[name]
 
 
@@ -139,20 +139,20 @@ def _even_times(table: Table, names: Sequence[str], pattern: str) -> tuple[list[
         try:
             ways = date_readings(table, {name: dict(enumerate(texts))})
         except InputError as error:
-            raise InputError(_with_way_out(error.message, table, names), *error.path) from None
+            raise InputError(_with_advice_to_ignore(error.message, table, names), *error.path) from None
         faults += [_first_fault(_working_time([way[text] for text in texts])) for way in ways]
         times += [[way[text].seconds for text in texts] for way in ways]
     if all(faults):
         row, reason = max(fault for fault in faults if fault)
         message = Message("found {0} after {1}, {2}", texts[row], texts[row - 1], reason)
-        if any(all(later < earlier for earlier, later in pairwise(own)) for own in times):
+        if any(all(later < earlier for earlier, later in pairwise(reading)) for reading in times):
             message = Message("{0}; sort the rows so that the oldest is first", message)
-        raise table.fault(_with_way_out(message, table, names), name, row)
+        raise table.fault(_with_advice_to_ignore(message, table, names), name, row)
     chosen = times[faults.index(None)]
     return list(map(label_text, numbers)) if chosen is numbers else texts, chosen, chosen is not numbers
 
 
-def _with_way_out(message: str, table: Table, names: Sequence[str]) -> str:
+def _with_advice_to_ignore(message: str, table: Table, names: Sequence[str]) -> str:
     if table.origin.is_typed:
         return message
     ignoring = table.origin.settled_by(ignore=map(table.header, names))
@@ -160,7 +160,7 @@ def _with_way_out(message: str, table: Table, names: Sequence[str]) -> str:
 
 
 def _working_time(moments: Sequence[Moment]) -> list[Fraction | int]:
-    """In a series of weekdays, Monday follows Friday."""
+    """The times in seconds. If all fall on weekdays, the weekends are cut out, so that Monday follows Friday."""
     if any(moment.day.weekday() > 4 for moment in moments):
         return [moment.seconds for moment in moments]
     return [moment.seconds - 2 * DAY * ((moment.day.toordinal() - 1) // 7) for moment in moments]  # day 1 is a Monday
@@ -178,7 +178,7 @@ def _first_fault(times: Sequence[Operand]) -> tuple[int, str] | None:
 
 
 def _refuse_blank_rows(table: Table) -> None:
-    """A file with a blank line after every row has no hole."""
+    """A blank row may be a missing value, unless all the rows have equally many blank lines between them."""
     grid = table.grid
     if not grid.blank_rows:
         return

@@ -16,6 +16,8 @@ from verifier.values.errors import shown
 
 HEAD = 50
 """So many rows are searched for the header, and show what the columns hold."""
+_TAIL = 5
+"""This many of the last rows are searched for a note or a total."""
 
 INDEX = "(index)"
 """The header that a data frame's index goes by."""
@@ -84,7 +86,7 @@ def header_candidates(head: Iterable[Row], wanted: Collection[str], origin: Tabl
 
 
 def titles(header: Row) -> list[str]:
-    """numpy writes its header as a comment."""
+    """The names in a header row, without the `# ` that numpy writes before the first."""
     first, *others = (" ".join(cell.split()) for cell in header.cells or [""])
     return [first.removeprefix("# "), *others]
 
@@ -103,7 +105,7 @@ def grid_of_rows(header: Row, rows: Sequence[Row], origin: TableOrigin) -> Grid:
     if len(widths) > 1:
         odd = next(row for row in records if len(row.cells) != usual)
         message = Message("found {0}, but the other rows have {1} cells", shown(odd.cells), usual)
-        if odd in records[-5:] and len(odd.cells) == 1:
+        if odd in records[-_TAIL:] and len(odd.cells) == 1:
             line = origin.settled_by(footer=footer + len(records) - records.index(odd))
             raise origin.fault(Message("{0}; if it is a note below the table, write {1}", message, line), odd.number)
         raise origin.fault(Message("{0}; every row needs each cell, even an empty one", message), odd.number)
@@ -171,7 +173,7 @@ def _is_like_a_record(row: Row, grid: Grid) -> bool:
 
 
 def _refuse_second_header(grid: Grid, origin: TableOrigin) -> None:
-    """Files that were joined leave one. Two columns are searched for it: the quickest, which hold numbers."""
+    """Joining files leaves a header among the rows. Two columns are searched for it, and numeric ones are quickest."""
     names = set(filter(None, map(folded, grid.headers)))
     titled = [cells for title, cells in zip(grid.headers, grid.columns, strict=True) if title and title[0].isalpha()]
     titled = sorted(titled[:HEAD], key=lambda cells: (not _holds_numbers(cells), len(set(cells[:HEAD]))))
@@ -191,7 +193,7 @@ def refuse_summary_rows(grid: Grid, labelled: Sequence[Cells], all_rows: Sequenc
     if origin.options.footer == 0:
         return
     count = len(grid.rows)
-    for row in range(max(count - 5, 1), count):
+    for row in range(max(count - _TAIL, 1), count):
         words = [cells for cells in labelled if isinstance(cells[row], str) and cells[row].strip()]
         for place, cells in enumerate(cells for cells in words if not is_numeral(cells[row])):
             if not (match := _SUMMARY.fullmatch(folded(cells[row]))) or (match["more"] and place):

@@ -41,6 +41,8 @@ T = TypeVar("T")
 
 _PLAIN_LETTERS = bytes([0, *range(ord("!"), ord("~") + 1)])
 """No two texts made of these look the same. The zero pads a packed cell."""
+_SAMPLE = 20
+"""This many of a column's first cells show whether a formula reads it as numbers."""
 
 
 class Table:
@@ -60,12 +62,12 @@ class Table:
         self.counts_rows = True
         """Whether a column called `count` repeats its row."""
         self.numbers_of_rows: Sequence[int] = ()
-        """What the rows go by in an index, once some have been dropped for a count of 0."""
+        """Each row's original number, counted from 1, once some rows have been dropped for a count of 0."""
         self.used: dict[str, Sequence[Any]] = {}
         self.kinds: dict[str, Number] = {"count": kinds.count}
         self.label_columns: set[str] = set()
         self.time_columns: set[str] = set()
-        """They are used too, but as dates they are no values that a claim could name."""
+        """Columns that were read as times. They count as used, but a claim cannot name their values."""
 
     def unread(self) -> "Table":
         """The same table, for another problem to read."""
@@ -79,7 +81,7 @@ class Table:
         return table
 
     def only(self, *names: str) -> "Table":
-        """Those of these columns that it has, once it is settled what they stand for."""
+        """A table of only these columns, where present. They count as named by the user."""
         table = self.unread()
         table.places = {name: self.places[name] for name in names if self.has(name)}
         table.named = set(table.places)
@@ -170,7 +172,7 @@ class Table:
     def column(self, name: str) -> Sequence[Any]:
         """For a formula: numbers if any of its first cells is one, so that a stray word among them is refused."""
         if name not in self.used:
-            is_numeric = any(map(_looks_numeric, self.cells(name)[:20]))
+            is_numeric = any(map(_looks_numeric, self.cells(name)[:_SAMPLE]))
             return self.numbers(name) if is_numeric else self.labels(name)
         return self.used[name]
 
@@ -187,8 +189,12 @@ class Table:
             return self.read(name, str, cells)
         spellings: dict[str, str] = {}
         labels = self.read(name, lambda cell: spellings.setdefault(appearance(text := label(cell)), text), cells)
-        if "".join(spellings).isascii():
-            return labels
+        if not "".join(spellings).isascii():
+            self._refuse_mixed_encodings(name, labels, spellings)
+        return labels
+
+    def _refuse_mixed_encodings(self, name: str, labels: Sequence[str], spellings: dict[str, str]) -> None:
+        """A label that is another one's UTF-8 bytes in the wrong encoding, as `Ã¤` is of `ä`, would count apart."""
         for look in spellings:
             for encoding in ("windows-1252", self.origin.encoding or "utf-8"):
                 with suppress(UnicodeError):
@@ -201,10 +207,9 @@ class Table:
                             name,
                             labels.index(spellings[look]),
                         )
-        return labels
 
     def entities(self, name: str) -> Sequence[str]:
-        """Names in one spelling each."""
+        """The labels of a column, which is refused if it spells one name in two ways."""
         entities = self._labels(name)
         with self.at(name):
             require_one_spelling(distinct(entities))

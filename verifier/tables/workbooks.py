@@ -79,7 +79,7 @@ def read_workbook(data: bytes, wanted: Collection[str], origin: TableOrigin) -> 
 
 
 def _cells(sheet: CalamineSheet, uncalculated: Sequence[Area]) -> tuple[Area, list[list[str]]]:
-    """A formula with no value is nothing to calamine, so it may lie beyond what calamine takes for the sheet."""
+    """The sheet's area and texts. calamine skips formulas with no value, so the area is widened to hold them."""
     filled = Area.between(sheet.start or (0, 0), sheet.end or (0, 0))
     whole = Area(
         *(
@@ -91,8 +91,8 @@ def _cells(sheet: CalamineSheet, uncalculated: Sequence[Area]) -> tuple[Area, li
     top, left = whole.rows.start, whole.columns.start
     cells = [[""] * len(whole.columns) for _ in whole.rows]
     values: Any = sheet.to_python(preserve_errors=True)
-    for row, own in enumerate(values, filled.rows.start - top):
-        cells[row][filled.columns.start - left : filled.columns.stop - left] = map(_text, own)
+    for row, row_values in enumerate(values, filled.rows.start - top):
+        cells[row][filled.columns.start - left : filled.columns.stop - left] = map(_text, row_values)
     for row, column in (place for area in uncalculated for place in product(*area)):
         cells[row - top][column - left] = UNCALCULATED
     return whole, cells
@@ -106,7 +106,7 @@ def _merged(workbook: CalamineWorkbook, name: str) -> list[Area]:
 
 
 def _mark_merged(cells: list[list[str]], whole: Area, merged: Sequence[Area]) -> None:
-    """The value of a merged cell may be meant for each of its rows, or for all together, so the others get none."""
+    """A merged value may be meant for each of its rows or for all together, so the cells it covers become `MERGED`."""
     for area in merged:
         for number in range(max(area.rows.start, whole.rows.start), min(area.rows.stop, whole.rows.stop)):
             if any(row := cells[number - whole.rows.start]):

@@ -12,6 +12,11 @@ from verifier.messages import Explained, Message
 Address = tuple[str | int, ...]
 """Names and keys from the outside in. An int is a position in a list, counted from 0."""
 
+_SHOWN_ENTRIES, _SHOWN_LETTERS, _SHOWN_NAMES = 8, 80, 30
+"""A message shows at most this many entries of a list, characters of a value, and names to choose from."""
+_SEARCHED_NAMES, _SEARCHED_LETTERS = 10_000, 100
+"""These bound the work of looking for a similar name."""
+
 
 class InputError(Explained, ValueError):
     """Input that cannot be used. `path` leads to the field at fault."""
@@ -56,8 +61,8 @@ def at(*path: str | int) -> Iterator[None]:
 
 def shown(value: object) -> str:
     """A user's value, short enough for a message."""
-    text = Message("a mapping") if isinstance(value, dict) else value_text(value, most=8)
-    return (text if len(text) <= 80 else text[:77] + "...") or Message("nothing")
+    text = Message("a mapping") if isinstance(value, dict) else value_text(value, most=_SHOWN_ENTRIES)
+    return (text if len(text) <= _SHOWN_LETTERS else text[: _SHOWN_LETTERS - 3] + "...") or Message("nothing")
 
 
 def refusal(value: object, needed: str, *path: str | int) -> InputError:
@@ -66,10 +71,11 @@ def refusal(value: object, needed: str, *path: str | int) -> InputError:
 
 def nearest(name: str, known: Iterable[str]) -> str:
     """The known name most like this one, as a question, or else a list of the known ones."""
-    names = list(islice(known, 10_000))
+    names = list(islice(known, _SEARCHED_NAMES))
     folded = {candidate.casefold(): candidate for candidate in names}
-    if close := get_close_matches(name.casefold()[:100], folded, n=1):
+    if close := get_close_matches(name.casefold()[:_SEARCHED_LETTERS], folded, n=1):
         return Message("did you mean {0}?", folded[close[0]])
     if not names:
         return Message("there are none")
-    return Message("choose from {0}", ", ".join([*names[:30], "..."] if len(names) > 30 else names))
+    listed = [*names[:_SHOWN_NAMES], "..."] if len(names) > _SHOWN_NAMES else names
+    return Message("choose from {0}", ", ".join(listed))

@@ -6,7 +6,7 @@ from typing import Any
 from verifier.expressions.labels import identity
 from verifier.messages import Message
 from verifier.values.errors import InputError, shown
-from verifier.values.kinds import entries, headers_of
+from verifier.values.kinds import entries, headers_of, is_pandas
 from verifier.values.labels import Labels, in_order, numbered
 
 _ADVICE = Message("put it in that order with sort_index() or reindex(), or pass a plain list")
@@ -20,8 +20,8 @@ def require_aligned(raw: Mapping[str, Any], named: Sequence[Labels]) -> None:
     axes = [(name, index) for name, value in raw.items() for index in _indexes(value)]
     seen: list[tuple[str, Labels]] = []
     for name, index in sorted(axes, key=lambda axis: _is_default(axis[1])):
-        # Beside names that are no numbers, 0, 1, ... says no more than a list does, and nor does it on the unnamed
-        # side of a matrix. Beside the index of another input, it may be the codes of any classes.
+        # The default index 0, 1, ... need not match given names, or the other side of its own matrix, unless they
+        # share a label with it. It must match the index of another input, since it may be the codes of any classes.
         is_unnamed = _is_default(index)
         alike = [order for order in named if not is_unnamed or _overlaps(order, index)]
         alike += [order for other, order in seen if not is_unnamed or other != name or _overlaps(order, index)]
@@ -37,7 +37,7 @@ def require_aligned(raw: Mapping[str, Any], named: Sequence[Labels]) -> None:
 
 
 def _indexes(value: Any) -> Iterator[Labels]:
-    if hasattr(value, "axes"):
+    if is_pandas(value):
         yield from (tuple(map(str, entries(axis))) for axis in value.axes)
     elif (headers := headers_of(value)) and headers[0] not in ("column_0", "f0"):  # as polars and numpy leave them
         yield tuple(map(str, headers))
@@ -53,7 +53,7 @@ def _overlaps(left: Labels, right: Labels) -> bool:
 
 def require_one_index(vectors: Mapping[Any, Any]) -> None:
     """Series whose entries are paired by position have to have the same index."""
-    indexed = [(name, vector.axes[0]) for name, vector in vectors.items() if hasattr(vector, "axes")]
+    indexed = [(name, vector.axes[0]) for name, vector in vectors.items() if is_pandas(vector)]
     for name, index in indexed[1:]:
         if not index.equals(first := indexed[0][1]):
             mine, theirs = (shown(list(map(str, axis[:9]))) for axis in (index, first))

@@ -82,20 +82,20 @@ binary = Number("0 or 1", ZERO, ONE, whole=True)
 count = Number("a whole number that is 0 or more", ZERO, whole=True)
 
 
-def _of(part: Reader[object], whole: Reader[T]) -> Reader[T]:
-    """A reader that is built on another, which `inspect.unwrap` can find."""
-    return wraps(part, assigned=(), updated=())(whole)
+def _built_on(inner: Reader[object], reader: Reader[T]) -> Reader[T]:
+    """The reader, marked so that `inspect.unwrap` finds the inner one."""
+    return wraps(inner, assigned=(), updated=())(reader)
 
 
 def integer(least: int | None = None) -> Reader[int]:
     kind = Number("a whole number", whole=True)
     if least is not None:
         kind = Number(Message("a whole number that is {0} or more", least), Fraction(least), whole=True)
-    return _of(kind, lambda raw: int(kind(raw)))
+    return _built_on(kind, lambda raw: int(kind(raw)))
 
 
 def or_unknown(kind: Reader[T]) -> Reader[T | None]:
-    return _of(kind, lambda raw: None if raw is None or str(raw).casefold() == "unknown" else kind(raw))
+    return _built_on(kind, lambda raw: None if raw is None or str(raw).casefold() == "unknown" else kind(raw))
 
 
 @dataclass(frozen=True, init=False)
@@ -128,12 +128,29 @@ def is_in_languages(raw: object) -> bool:
 def own_text(raw: object) -> OwnText:
     """Text, or its versions by language, as in `{en: Risk, zh: 风险}`."""
     if isinstance(raw, Mapping) and is_in_languages(raw):
-        return OwnText({language: text(own) for language, own in settings(raw, LANGUAGES).items()})
+        return OwnText({language: text(version) for language, version in settings(raw, LANGUAGES).items()})
     return OwnText(text(raw))
 
 
+def is_pandas(raw: object) -> bool:
+    """Whether it is a series or a frame of pandas. Other libraries are told by attributes, so none is imported."""
+    return hasattr(raw, "axes")
+
+
+def is_arrow(raw: object) -> bool:
+    return hasattr(type(raw), "to_pylist")
+
+
+def is_arrow_frame(raw: object) -> bool:
+    return is_frame(raw) and hasattr(type(raw), "column_names")
+
+
+def is_arrow_dictionary(arrow_type: object) -> bool:
+    return hasattr(arrow_type, "index_type")
+
+
 def is_list(raw: object) -> bool:
-    listlike = isinstance(raw, Sequence) or getattr(raw, "shape", ()) != () or hasattr(raw, "to_pylist")
+    listlike = isinstance(raw, Sequence) or getattr(raw, "shape", ()) != () or is_arrow(raw)
     return listlike and not isinstance(raw, str | bytes)
 
 
@@ -155,50 +172,49 @@ def entries(raw: Any) -> Sequence[Any]:
 
 
 def headers_of(raw: Any) -> list[Any] | None:
-    """Those of a data frame or a record array."""
+    """The names of the columns of a data frame or a record array. Anything else gives None."""
     if isinstance(raw, tuple):  # Our own matrices have `columns` too.
         return None
     for owner, attribute in ((raw, "column_names"), (raw, "columns"), (getattr(raw, "dtype", None), "names")):
-        # Asked of the type, since pandas answers for any name that is a label.
+        # The type is asked, for the reason given in `is_frame`.
         if hasattr(type(owner), attribute) and (names := getattr(owner, attribute)) is not None:
             return list(names)
     return None
 
 
 def is_frame(raw: object) -> bool:
-    """Asked of the type, since a pandas series answers for any name that is a label."""
+    """The type is asked, since a pandas series has an attribute for each label in its index."""
     return hasattr(type(raw), "columns")
 
 
 def columns_of(frame: Any) -> list[Any]:
     """The columns of a pandas, polars or Arrow frame, even where two have one name."""
-    if hasattr(frame, "axes"):
+    if is_pandas(frame):
         return [column for _, column in frame.items()]
-    return list(frame.columns) if hasattr(frame, "column_names") else [frame[name] for name in frame.columns]
+    return list(frame.columns) if is_arrow_frame(frame) else [frame[name] for name in frame.columns]
 
 
 def _series_entries(series: Any) -> Sequence[Any]:
-    """Through numpy, where a float32 prints as itself and a time keeps its nanoseconds."""
+    """The entries are read through numpy, where a float32 prints as itself and a time keeps its nanoseconds."""
     import numpy as np
 
-    is_arrow = hasattr(type(series), "to_pylist")
-    own_type = series.type if is_arrow else series.dtype
-    if is_arrow and hasattr(own_type, "index_type"):  # numpy would give a null the last value of the dictionary
-        return _series_entries(series.cast(own_type.value_type))
-    if hasattr(type(own_type), "name") and own_type.name == "category":
-        categories = [*_series_entries(own_type.categories), None]  # a gap has the code -1
+    cell_type = series.type if is_arrow(series) else series.dtype
+    if is_arrow(series) and is_arrow_dictionary(cell_type):  # numpy would give a null the last value of the dictionary
+        return _series_entries(series.cast(cell_type.value_type))
+    if hasattr(type(cell_type), "name") and cell_type.name == "category":
+        categories = [*_series_entries(cell_type.categories), None]  # a gap has the code -1
         return [categories[code] for code in getattr(series, "array", series).codes.tolist()]
-    if str(own_type) == "time64[ns]":  # neither numpy nor Python has so fine a time of day
+    if str(cell_type) == "time64[ns]":  # neither numpy nor Python has so fine a time of day
         return _python_entries(series.cast("string"))
-    if re.search(r"Int128|_union<|^extension<arrow\.(uuid|bool8)", str(own_type)):  # numpy has no such types
+    if re.search(r"Int128|_union<|^extension<arrow\.(uuid|bool8)", str(cell_type)):  # numpy has no such types
         return [str(cell) if isinstance(cell, UUID) else cell for cell in _python_entries(series)]
     array = np.asarray(series)
-    if array.dtype.kind == "f" and not re.search("float|double", str(own_type), re.IGNORECASE):
+    if array.dtype.kind == "f" and not re.search("float|double", str(cell_type), re.IGNORECASE):
         return _python_entries(series)  # integers with a gap among them, whose digits a float would lose
-    if array.dtype.kind == "f" and str(own_type).startswith("Sparse[float"):  # the fill value widens a float32
-        array = array.astype(own_type.subtype)
-    if array.dtype.kind == "M" and (getattr(own_type, "tz", None) or getattr(own_type, "time_zone", None)):
-        return _zoned_times(array, np.asarray(_on_local_clock(series, is_arrow)))
+    if array.dtype.kind == "f" and str(cell_type).startswith("Sparse[float"):  # the fill value widens a float32
+        array = array.astype(cell_type.subtype)
+    if array.dtype.kind == "M" and (getattr(cell_type, "tz", None) or getattr(cell_type, "time_zone", None)):
+        return _zoned_times(array, np.asarray(_on_local_clock(series)))
     if array.dtype.kind == "m":
         return _durations(array)
     # tolist() is quicker, but would widen a float32 and turn a time into a count.
@@ -211,12 +227,12 @@ def _python_entries(series: Any) -> list[Any]:
 
 
 def _durations(array: Any) -> Sequence[Any]:
-    """As Python's, which are no numbers. One of numpy's passes for an integer, in whatever unit it is stored."""
+    """Durations as Python's `timedelta`. One of numpy's would pass for an integer, in whatever unit it is stored."""
     return list(array.astype("timedelta64[us]").tolist())
 
 
-def _on_local_clock(series: Any, is_arrow: bool) -> Any:
-    if not is_arrow:
+def _on_local_clock(series: Any) -> Any:
+    if not is_arrow(series):
         return series.dt.replace_time_zone(None)
     from pyarrow import ArrowInvalid, compute
 
@@ -227,7 +243,7 @@ def _on_local_clock(series: Any, is_arrow: bool) -> Any:
 
 
 def _zoned_times(utc: Any, local: Any) -> Sequence[str | None]:
-    """As pandas writes them to CSV. In UTC, the midnight that starts a Monday in Berlin would fall on a Sunday."""
+    """Local times with offsets, as pandas writes them to CSV. In UTC, a Monday in Berlin would start on Sunday."""
     import numpy as np
 
     seconds = local.astype("datetime64[s]")
@@ -257,12 +273,12 @@ def list_of(kind: Reader[T], *, may_be_empty: bool = False) -> Reader[tuple[T, .
             raise refusal(raw, "at least one entry")
         return tuple(values)
 
-    return _of(kind, read)
+    return _built_on(kind, read)
 
 
 def mapping_of(kind: Reader[T]) -> Reader[dict[str, T]]:
     def read(raw: Any) -> dict[str, T]:
-        if hasattr(raw, "axes"):  # a pandas series, or a frame of columns
+        if is_pandas(raw):
             cells = entries(raw) if len(raw.axes) == 1 else columns_of(raw)
             raw = dict(zip(distinct_labels(raw.axes[-1]), cells, strict=True))
         if not isinstance(raw, Mapping) or not raw:
@@ -273,7 +289,7 @@ def mapping_of(kind: Reader[T]) -> Reader[dict[str, T]]:
                 values[name] = kind(entry)
         return values
 
-    return _of(kind, read)
+    return _built_on(kind, read)
 
 
 def distinct_labels(raw: object) -> Labels:
@@ -292,6 +308,7 @@ def column_names(raw: object) -> Labels:
 
 
 _MOST_ROUNDING = Fraction(1, 20)
+"""Shares whose sum is further from 1 than this are not taken to be a rounded distribution."""
 
 
 def require_distribution(values: Iterable[Scalar], what: str = "its entries", *, may_complete: bool = True) -> None:
@@ -345,7 +362,7 @@ def matrix_of(kind: Reader[Scalar]) -> Reader[Matrix]:
                 raise refusal(row, Message("{0} entries, as in the first row", len(rows[0])), i)
         return Matrix(rows)
 
-    return _of(kind, read)
+    return _built_on(kind, read)
 
 
 def assignments(options: Iterable[str]) -> dict[str, str]:

@@ -55,7 +55,7 @@ def not_among(text: str, labels: Sequence[str], what: str) -> Message:
 
 
 def positive_place(positive: str, classes: Sequence[str]) -> int:
-    """Where the class that the input `positive` names stands."""
+    """The position among the classes of the one that the input `positive` names."""
     if (place := position_of(positive, classes)) is None:
         raise InputError(not_among(positive, classes, "the classes"), "positive")
     return place

@@ -10,16 +10,20 @@ from typing import Any, NoReturn, TypeAlias, TypeVar
 import numpy as np
 
 from verifier.exact.arrays.floats import Array, Rough, quietly, quotient
+from verifier.exact.arrays.sequences import HasFloats
 
 T = TypeVar("T")
 Integers: TypeAlias = Any
 """A numpy array of machine integers or of Python's, or one int that stands for such an array."""
 
+INT64_END = 2**63
+"""A machine integer is smaller than this in size. As the bound for `roomy`, it asks for Python's integers."""
+
 
 def integers(values: Sequence[int]) -> Array:
     """Machine integers, if they fit with room for a change of sign."""
     with suppress(OverflowError):
-        if largest(narrow := np.array(values, dtype=np.int64)) < 2**63:
+        if largest(narrow := np.array(values, dtype=np.int64)) < INT64_END:
             return narrow
     return np.fromiter(values, dtype=object, count=len(values))
 
@@ -30,12 +34,13 @@ def largest(values: Integers) -> int:
 
 def roomy(values: Integers, bound: int) -> Integers:
     """The same integers, in a form that can hold results up to this size."""
-    return values if bound < 2**63 or isinstance(values, int) else values.astype(object, copy=False)
+    return values if bound < INT64_END or isinstance(values, int) else values.astype(object, copy=False)
 
 
 def _combined(
     operation: Callable[[Any, Any], Any], left: Integers, right: Integers, bound: Callable[[int, int], int]
 ) -> Integers:
+    """numpy wraps around on overflow, so the operands are widened if `bound` of their sizes would not fit."""
     if all(isinstance(side, int) or side.dtype != object for side in (left, right)):
         sizes = largest(left), largest(right)
         left, right = (roomy(side, max(bound(*sizes), *sizes)) for side in (left, right))
@@ -63,8 +68,8 @@ def _decline(*_: object) -> NoReturn:
     raise TypeError("this needs one entry at a time")
 
 
-class Wholes:
-    """A comparison or floor of each entry. It computes with a batch alone, since `True / 3` would be no fraction."""
+class Wholes(HasFloats):
+    """A comparison or floor of each entry. Only a batch may compute with it, since `True / 3` would be a float."""
 
     def __init__(self, tops: Array) -> None:
         self.tops, self.bottoms = tops, 1
@@ -81,7 +86,7 @@ def _comparison(relation: Callable[[Integers, int], Array]) -> Callable[["Batch"
     return _exactly(lambda batch, other: Wholes(relation((batch - other).tops, 0).astype(np.int64)))
 
 
-class Batch:
+class Batch(HasFloats):
     """What `each` hands to a formula in place of one entry. Denominators are positive, and nothing is in lowest terms.
 
     Anything that needs one particular entry, such as `if`, raises TypeError.
@@ -109,9 +114,10 @@ class Batch:
     @property
     @quietly
     def rough(self) -> Rough:
-        if self.is_narrow and largest(self.bottoms) < 2**63:
+        if self.is_narrow and largest(self.bottoms) < INT64_END:
+            # Both integers are rounded to floats, and so is their quotient. A fourth unit covers the errors' products.
             return Rough.rounded(self.tops / self.bottoms, roundings=4)
-        tops, bottoms = (roomy(part, 2**63) for part in self.parts)
+        tops, bottoms = (roomy(part, INT64_END) for part in self.parts)
         try:
             return Rough.rounded((tops / bottoms).astype(float))
         except OverflowError:
@@ -129,7 +135,7 @@ class Batch:
         """Integers in the same order as the entries, equal only where the entries are."""
         if self.is_shared:
             return self.tops
-        # Two unequal fractions differ by at least one over the product of their denominators.
+        # With denominators up to b, unequal fractions differ by at least 1/b², so times b² they have different floors.
         return _floored(times(self.tops, largest(self.bottoms) ** 2), self.bottoms)
 
     @_exactly
@@ -185,7 +191,7 @@ class Batch:
     def __pow__(self, exponent: int) -> "Batch":
         if (power := operator.index(exponent)) < 0:
             return (1 / self) ** -power
-        bound = 2 ** min(self.bits * power, 63) if self.is_narrow else 2**63
+        bound = 2 ** min(self.bits * power, 63) if self.is_narrow else INT64_END
         return Batch(*(roomy(part, bound) ** power for part in self.parts))
 
     __radd__, __rmul__ = __add__, __mul__

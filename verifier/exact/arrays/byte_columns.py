@@ -7,27 +7,30 @@ from typing import Any
 
 import numpy as np
 
-from verifier.exact.arrays.batches import largest
+from verifier.exact.arrays.batches import INT64_END, largest
 from verifier.exact.arrays.columns import CHUNK, Column
 from verifier.exact.arrays.decimals import MOST_PLACES, decimal_column
 from verifier.exact.arrays.floats import Array
 from verifier.exact.arrays.groups import in_order_of_appearance
-from verifier.exact.arrays.sequences import Picked, View, positions_from
+from verifier.exact.arrays.sequences import ByteColumnBase, Picked, View, positions_from
 
 WIDEST = 64
+"""A column with a cell of this many bytes or more stays a list of strings."""
+_SURELY_UINT64 = 1.8e19
+"""This is 2% below 2⁶⁴, which is far more than a float estimate of an integer is off by."""
 _BLOCK = 2**20
 """So many bytes are split at a time, which keeps the work in the processor's cache."""
-_KEPT = (np.tri(WIDEST, k=-1, dtype=np.uint8) * np.uint8(255)).view(np.uint64)
+_MASKS = (np.tri(WIDEST, k=-1, dtype=np.uint8) * np.uint8(255)).view(np.uint64)
 """For each length, a mask that keeps so many bytes."""
 
 
-class ByteColumn(View[str]):
-    """One row of UTF-8 bytes per cell, padded with zeros to a multiple of 8 and holding no other."""
+class ByteColumn(View[str], ByteColumnBase):
+    """One row of UTF-8 bytes per cell. Zeros pad each row to a multiple of 8, and no cell holds a zero itself."""
 
     is_bare = False
     """Whether it is known to be ASCII with no space, quote or separator in any cell."""
 
-    def __init__(self, letters: Any) -> None:
+    def __init__(self, letters: Array) -> None:
         self.letters = letters
         self.texts = texts = letters.view(f"S{letters.shape[1]}")[:, 0]
         super().__init__(len(letters), lambda i: texts[i].decode())
@@ -59,7 +62,7 @@ class ByteColumn(View[str]):
         digits, places, is_negative, overflows = map(np.concatenate, zip(*filter(None, parts), strict=True))
         if largest(places) > MOST_PLACES:
             return None
-        digits = digits.astype(object) if overflows.any() or digits.max() >= 2**63 else digits.view(np.int64)
+        digits = digits.astype(object) if overflows.any() or digits.max() >= INT64_END else digits.view(np.int64)
         for row in np.flatnonzero(overflows).tolist():
             digits[row] = abs(int(self.texts[row].lower().partition(b"e")[0].replace(b".", b"")))
         return decimal_column(np.where(is_negative, -digits, digits) if is_negative.any() else digits, places)
@@ -80,14 +83,14 @@ def _decimals(letters: Array) -> tuple[Array, Array, Array, Array] | None:
     after_point, in_exponent = _from_there_on(is_point), _from_there_on(is_e) if has_e else is_e
     if (is_point[1:] & (after_point | in_exponent)[:-1]).any() or (is_e[1:] & in_exponent[:-1]).any():
         return None
-    counts = is_digit & ~in_exponent
-    places = (counts & after_point).sum(axis=0, dtype=np.uint8).astype(np.int16)
+    in_mantissa = is_digit & ~in_exponent
+    places = (in_mantissa & after_point).sum(axis=0, dtype=np.uint8).astype(np.int16)
     if (marked := np.flatnonzero(in_exponent[-1])).size:
-        exponents, overflows = _whole(figures[:, marked], (is_digit & in_exponent)[:, marked])
+        exponents, overflows = _spelt_integers(figures[:, marked], (is_digit & in_exponent)[:, marked])
         if overflows.any() or exponents.max() > 999:
             return None
         places[marked] -= np.where(is_minus[1:, marked].any(axis=0), -1, 1) * exponents.astype(np.int16)
-    digits, overflows = _whole(figures, counts)
+    digits, overflows = _spelt_integers(figures, in_mantissa)
     return digits, places, is_minus[0], overflows
 
 
@@ -98,23 +101,24 @@ def _from_there_on(flags: Array) -> Array:
     return spread
 
 
-def _whole(figures: Array, counts: Array) -> tuple[Array, Array]:
+def _spelt_integers(figures: Array, is_counted: Array) -> tuple[Array, Array]:
     """The integer that each cell's counted figures spell, and whether it may be too long for 64 bits.
 
-    Neighbouring rows are joined in pairs, so that most of the work is on narrow integers.
+    Neighbouring rows are joined in pairs, so that most of the work is on narrow integers. The rounds give 2, 4
+    and 8 figures, and 10², 10⁴ and 10⁸ fit in 8, 16 and 32 bits.
     """
-    values, scales = figures * counts, counts * np.uint8(9) + np.uint8(1)
+    values, scales = figures * is_counted, is_counted * np.uint8(9) + np.uint8(1)
     for wider in (np.uint8, np.uint16, np.uint32):
         scales, values = scales.astype(wider, copy=False), values.astype(wider, copy=False)
         values, scales = values[::2] * scales[1::2] + values[1::2], scales[::2] * scales[1::2]
     whole, size = np.zeros(values.shape[1], dtype=np.uint64), np.zeros(values.shape[1])
     for value, scale in zip(values, scales, strict=True):
         whole, size = whole * scale + value, size * scale + value
-    return whole, size > 1.8e19
+    return whole, size > _SURELY_UINT64
 
 
 def pack(cells: Sequence[str]) -> ByteColumn | None:
-    """None if some cell is too wide for it to pay."""
+    """The cells as bytes, or None if some cell is too wide, or holds a line break or a zero byte."""
     if isinstance(cells, ByteColumn):
         return cells
     columns = split_columns("\n".join(cells).encode(errors="replace") + b"\n", b"\n", 1)
@@ -151,7 +155,7 @@ def _split_block(data: bytes, delimiter: bytes, width: int) -> list[Array | list
         padded = (longest // 8 + 1) * 8
         windows = np.ndarray(len(data), f"V{padded}", letters, strides=(1,))
         words = windows[first].view(np.uint64).reshape(len(first), -1)
-        words &= _KEPT[:, : padded // 8].take(length, axis=0)
+        words &= _MASKS[:, : padded // 8].take(length, axis=0)
         columns.append(words)
     return columns
 

@@ -15,9 +15,9 @@ import numpy as np
 from flint import arb, fmpq
 
 from verifier.exact import limits
-from verifier.exact.arrays.batches import Batch, Integers, integers, largest, roomy, times
+from verifier.exact.arrays.batches import INT64_END, Batch, Integers, integers, largest, roomy, times
 from verifier.exact.arrays.floats import Array, Rough
-from verifier.exact.arrays.sequences import View, is_many
+from verifier.exact.arrays.sequences import ColumnBase, View, is_many
 from verifier.exact.arrays.sums import SHARED_BITS, sum_of
 from verifier.exact.numbers.rationals import sum_in_pairs
 from verifier.exact.numbers.reals import ROUGH_BITS, Real, put_off, worked_out
@@ -31,19 +31,26 @@ CHUNK = 2**14
 """So many rows are worked on at a time. They fit the processor's cache, and one long entry widens no others."""
 
 _FEW_SUMS, _FEW_READS = 8, 16
-"""More running totals than this at once, or more requests for them, are quicker to take from them all."""
+"""Past this many running totals in one request, or this many requests, all the running totals are worked out."""
+_FEW_RUNS = 40
+"""If the sums of more runs than this are asked for at once, those of all the runs are worked out."""
+_SAMPLE_ROWS = 200
+"""A shared denominator is sought for this many rows first, so that a column without one is given up early."""
+_HARD_ROWS_KEPT = 8
+"""A selection from a column inherits at most this many of its `hard_rows`."""
 _WORK_ON_ENTRIES = 500
 """After so many operations on single entries, the whole column is worked out."""
 
 Rows = Array | slice
 
 
-class Column(View[Fraction]):
+class Column(View[Fraction], ColumnBase):
     """Fractions with positive denominators, not in lowest terms."""
 
     cost = 0
     """How many operations it takes to work out an entry."""
     sums_quickly = False
+    """Whether `total` is quick enough to be called for each running total that is read."""
     taken_from: "tuple[Column, Array] | None" = None
 
     def __init__(self, tops: Integers, bottoms: Integers) -> None:
@@ -95,7 +102,7 @@ class Column(View[Fraction]):
 
     @property
     def bits(self) -> int:
-        """Those of the longest entry."""
+        """The length of the longest entry among `hard_rows`."""
         return self.at(self.hard_rows).bits
 
     @cached_property
@@ -125,11 +132,13 @@ class Column(View[Fraction]):
 
     def worked_through(self) -> "Column":
         tops, bottoms = self.batch.parts
-        return Column(tops.astype(np.int64) if largest(tops) < 2**63 else tops, bottoms)
+        return Column(tops.astype(np.int64) if largest(tops) < INT64_END else tops, bottoms)
 
     def with_shared_denominator(self) -> "Column":
         """The same column over one denominator, if a short one exists."""
-        if self.is_shared or not _common(self.at(slice(0, 200))) or not (common := _common(self.batch)):
+        if self.is_shared or not _short_denominator(self.at(slice(0, _SAMPLE_ROWS))):
+            return self
+        if not (common := _short_denominator(self.batch)):
             return self
         factors = common // roomy(self.batch.bottoms, common)
         return Column(times(self.batch.tops, factors), common)
@@ -155,7 +164,7 @@ class Column(View[Fraction]):
             lambda chosen: self.at(rows[chosen]),
             lambda: self.rough[rows],
             tie_keys=lambda: [part[rows] for part in tie_keys] if (tie_keys := self.tie_keys) else [rows],
-            hard_rows=lambda: np.append(0, np.flatnonzero(_among(rows, self.hard_rows, len(self)))[:8]),
+            hard_rows=lambda: np.append(0, np.flatnonzero(_among(rows, self.hard_rows, len(self)))[:_HARD_ROWS_KEPT]),
             cost=max(self.cost, 1),
         )
 
@@ -186,6 +195,7 @@ class Column(View[Fraction]):
             return order, np.flatnonzero(np.append(np.diff(tops[order]) != 0, True))
         order = np.argsort(self.rough.middle)
         low, high = self.rough[order].ends()
+        # The floats prove a cut in the order where every upper bound before it is below every lower bound after it.
         differs = np.maximum.accumulate(high)[:-1] < np.minimum.accumulate(low[::-1])[-2::-1]
         close = np.flatnonzero(~differs)
         if close.size and (tie_keys := self.tie_keys):
@@ -211,7 +221,7 @@ class Column(View[Fraction]):
         return exact()
 
     def totals(self, starts: Array) -> "Column":
-        """With a shared denominator, the sums of the runs that start at these positions."""
+        """The sums of the runs that start at these positions. The column must have a shared denominator."""
         if len(starts) == len(self):
             return self
         if self.cost and self.bits > PUT_OFF_BITS:
@@ -219,7 +229,7 @@ class Column(View[Fraction]):
             edges = np.append(starts, len(self))
 
             def at(rows: Rows) -> Batch:
-                if len(runs := np.arange(len(starts))[rows]) > 40:
+                if len(runs := np.arange(len(starts))[rows]) > _FEW_RUNS:
                     return whole()[rows]
                 parts = self.at(np.concatenate([np.arange(edges[run], edges[run + 1]) for run in runs]))
                 sizes = np.diff(edges)[runs]
@@ -229,13 +239,13 @@ class Column(View[Fraction]):
         return Column(np.add.reduceat(_summable(self.batch), starts), self.batch.bottoms)
 
     def running_totals(self) -> "Column":
-        """With a shared denominator."""
+        """The column must have a shared denominator."""
         whole = cache(lambda: Column(np.cumsum(_summable(self.batch)), self.batch.bottoms))
         sum_to = cache(lambda end: self.take(np.arange(end + 1)).total())
         reads = count()
 
         def at(rows: Rows) -> Batch:
-            """A few sums are quicker one at a time. Asking for many never leads to a limit that one would escape."""
+            """A few sums are quicker one at a time. Repeated reads turn to the whole column only if it fits."""
             ends = range(len(self))[rows] if isinstance(rows, slice) else rows
             is_asked_often = next(reads) > _FEW_READS and self.fits_in_memory
             if len(ends) > _FEW_SUMS or is_asked_often or not self.sums_quickly:
@@ -255,14 +265,14 @@ class Column(View[Fraction]):
         return {}
 
     def partial_sum(self, length: int, terms: Callable[[], Terms] | None = None) -> Scalar:
-        """Its digits are worked out only if a comparison is too close to call."""
+        """The sum of the first `length` entries. It is worked out exactly only if its bounds decide too little."""
 
         def enclose(bits: int) -> arb:
             if bits <= ROUGH_BITS:
                 return self.rough_sums[length - 1 : length].sum()
             if bits not in self._floored_sums:
                 floored = [
-                    (batch.tops.astype(object) << bits) // roomy(batch.bottoms, 2**63) for batch in self.chunks()
+                    (batch.tops.astype(object) << bits) // roomy(batch.bottoms, INT64_END) for batch in self.chunks()
                 ]
                 self._floored_sums[bits] = np.cumsum(np.concatenate(floored))
             # Each term is rounded down, by less than one unit of 2^−bits.
@@ -297,7 +307,7 @@ class Deferred(Column):
         return self.batch[rows] if "batch" in vars(self) else self._at(rows)
 
     def _entry(self, row: int) -> Fraction:
-        """Reading many entries one by one is quicker from the whole."""
+        """Once many entries have been read one by one, it is quicker to work out the whole column."""
         self._spent += self.cost
         if "batch" in vars(self) or (self._spent > _WORK_ON_ENTRIES and self.fits_in_memory):
             return super()._entry(row)
@@ -311,7 +321,7 @@ class Deferred(Column):
 
     @cached_property
     def bits(self) -> int:
-        """Not from the whole batch, whose denominator is longer and which is there only after some reading."""
+        """This avoids `batch`, whose denominator is longer, so that the result does not depend on earlier reads."""
         return self._at(self.hard_rows).bits
 
     @property
@@ -330,10 +340,11 @@ def _among(positions: Array, chosen: Array, size: int) -> Array:
 
 
 def _summable(batch: Batch) -> Integers:
+    """The numerators, in a form in which no sum overflows: a sum of n is at most n times the largest."""
     return roomy(batch.tops, len(batch.tops) * largest(batch.tops)) if batch.is_narrow else batch.tops
 
 
-def _common(batch: Batch) -> int | None:
+def _short_denominator(batch: Batch) -> int | None:
     if batch.is_shared:
         return int(batch.bottoms)
     common = 1
@@ -344,7 +355,7 @@ def _common(batch: Batch) -> int | None:
 
 
 def _tree_sum(batch: Batch) -> fmpq:
-    """Like denominators first, then in pairs, so that the long additions are few."""
+    """Fractions with equal denominators are added first, and those sums in pairs, so that few additions are long."""
     grouped: dict[int, int] = defaultdict(int)
     for top, bottom in zip(batch.tops.tolist(), batch.bottoms.tolist(), strict=True):
         grouped[bottom] += top

@@ -10,13 +10,16 @@ import numpy as np
 from verifier.exact.arrays.batches import Batch, integers, largest, times
 from verifier.exact.arrays.columns import Column, Deferred, Rows
 from verifier.exact.arrays.floats import Array, Rough, quietly
+from verifier.exact.arrays.sequences import DecimalsBase
 
 MOST_PLACES = 600
-"""Half of any such power of ten is an ordinary float."""
+"""A power of ten up to this one is the product of two ordinary floats, each between 1e-300 and 1e300."""
+_SPARE_SUMS = 1_300
+"""`totals` keeps a sum for each run and each number of places, if those outnumber the rows by at most this many."""
 
 
 def decimal_column(digits: Array, places: Array) -> Column:
-    """Over one denominator at once, if that leaves machine integers."""
+    """The column is put over one denominator right away if its numerators then fit in machine integers."""
     column = Decimals(digits, places)
     return Column(*column.at(slice(None)).parts) if column.at(column.hard_rows).is_narrow else column
 
@@ -25,7 +28,7 @@ def joined(parts: Sequence[Any]) -> Column:
     return Decimals(np.concatenate([part.digits for part in parts]), np.concatenate([part.places for part in parts]))
 
 
-class Decimals(Deferred):
+class Decimals(Deferred, DecimalsBase):
     sums_quickly = True
 
     def __init__(self, digits: Array, places: Array) -> None:
@@ -46,9 +49,10 @@ class Decimals(Deferred):
 
     @quietly
     def _in_floats(self) -> Rough:
+        """The digits, each power of ten and each product are rounded once. One more unit covers their cross terms."""
         index = self.places + np.intp(MOST_PLACES)
         middle = self.digits.astype(float)
-        near, beyond = _tenths()
+        near, beyond = _negative_powers()
         middle *= near[index]
         if largest(self.places) <= MOST_PLACES // 2:
             return Rough.rounded(middle, roundings=4)
@@ -62,9 +66,9 @@ class Decimals(Deferred):
         return self.totals(np.zeros(1, dtype=np.intp))[0]
 
     def totals(self, starts: Array) -> Column:
-        """By number of places, in two halves so that no sum overflows."""
+        """Entries with equally many places are added in 32-bit halves, so no sum of under 2³¹ rows overflows."""
         least, most = int(self.places.min()), max(int(self.places.max()), 0)
-        if len(starts) * (width := most - least + 1) > len(self) + 1300:
+        if len(starts) * (width := most - least + 1) > len(self) + _SPARE_SUMS:
             return super().totals(starts)
         index = np.repeat(np.arange(len(starts)) * width - least, np.diff(starts, append=len(self))) + self.places
         high, low = sums = np.zeros((2, len(starts) * width), dtype=self.digits.dtype)
@@ -80,7 +84,7 @@ def _powers(most: int) -> Array:
 
 
 @cache
-def _tenths() -> list[Array]:
+def _negative_powers() -> list[Array]:
     """Each 10^−k as two factors, of which the second is 1 unless k is beyond ±300."""
     exponents = [(k, max(-MOST_PLACES // 2, min(k, MOST_PLACES // 2))) for k in range(-MOST_PLACES, MOST_PLACES + 1)]
     return [

@@ -1,6 +1,6 @@
 """Long vectors of irrational numbers. An entry is worked out when it is read, and a sum from all the bounds at once.
 
-The bounds only save time. Whatever they leave open goes by the entries, as it would in a short vector.
+The bounds only save time. Whatever they leave open is decided from single entries, as in a short vector.
 """
 
 import math
@@ -22,7 +22,7 @@ from verifier.exact.arrays.formulas import by_chunks
 from verifier.exact.arrays.groups import counts_of, factorized, in_order_of_appearance
 from verifier.exact.arrays.order import extreme_of, greater_of, lesser_of, sorted_balls, sorted_of
 from verifier.exact.arrays.rows import broadcast, bulk, merged
-from verifier.exact.arrays.sequences import Picked, Vector, View, is_vector, positions_from
+from verifier.exact.arrays.sequences import EnclosuresBase, HasFloats, Picked, Vector, View, is_vector, positions_from
 from verifier.exact.arrays.sums import running_terms
 from verifier.exact.arrays.vectors import as_column, total
 from verifier.exact.limits import Undecided
@@ -45,11 +45,12 @@ _ARITHMETIC = (
 )
 _TO_WHOLES = (operator.lt, operator.le, operator.gt, operator.ge, operator.eq, operator.ne, math.floor, math.ceil)
 _KEPT_ENTRIES = 4_096
+"""`grouped` remembers this many of the entries that it has worked out."""
 _LOOSE = 2.0**-44
 """A logarithm or root magnifies any error of a small number, so one that is off by this share is made exact first."""
 
 
-class Enclosures(View[Scalar]):
+class Enclosures(View[Scalar], EnclosuresBase):
     """`enclose` gives bounds on each entry from those of the `operands`, both as `Rough` and as arrays of balls.
 
     `kinds` gives integers that agree on two rows only if their entries are made in the same way from equal numbers.
@@ -67,7 +68,7 @@ class Enclosures(View[Scalar]):
         is_arithmetic: bool = True,
     ) -> None:
         super().__init__(length, entry)
-        self.depth: int = 1 + max(getattr(operand, "depth", 0) for operand in operands)
+        self.depth: int = 1 + max(x.depth if isinstance(x, Real | Enclosures) else 0 for x in operands)
         limits.IRRATIONAL_DEPTH.check(self.depth)
         self._enclose, self._operands, self._is_entrywise = enclose, operands, is_entrywise
         self._kinds = kinds or partial(np.arange, length)
@@ -198,7 +199,7 @@ def kinds_of(*vectors: Sequence[Any]) -> Array:
 
 
 def partial_sums(column: Column) -> Enclosures:
-    """Of unlike fractions. Each is a fraction too, but its digits are put off."""
+    """The running totals of fractions with no shared denominator. Each is worked out exactly only when needed."""
 
     def enclose(bounds: Any) -> Any:
         return column.rough_sums if isinstance(bounds, Rough) else bounds.cumsum()
@@ -207,13 +208,15 @@ def partial_sums(column: Column) -> Enclosures:
     return Enclosures(len(column), lambda i: column.partial_sum(i + 1, partial(terms, i)), enclose, [column])
 
 
-def _is_rational(value: Any) -> bool:
-    return all(map(_is_rational, value)) if isinstance(value, tuple) else getattr(value, "is_rational", True)
+def _is_rational(value: object) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_rational, value))
+    return value.is_rational if isinstance(value, Real | Enclosures) else True
 
 
-def floats_of(value: Any) -> Rough:
-    if hasattr(value, "rough"):
-        return Rough.of(value)
+def floats_of(value: object) -> Rough:
+    if isinstance(value, HasFloats):
+        return value.rough
     return Rough.each_of(value if is_vector(value) else [value])
 
 
@@ -238,10 +241,13 @@ def are_finite_constants(values: Sequence[object]) -> bool:
 def enclosed(
     operation: Callable[..., Any], operands: Sequence[Any], length: int, entry: Callable[[int], Scalar]
 ) -> Vector | None:
-    """None if the result is rational, or may be undefined: a bound is finite only where its function is defined."""
+    """The operation on each entry, by way of bounds. None leaves the work to the caller.
+
+    That happens if the result is rational, or if a bound is not finite, since that entry may be undefined.
+    """
     if operation in (power, root, log_base):
         operands = [(as_column(x) or x) if is_vector(x) else x for x in operands]
-        return _of_two(operation, operands, length, entry) if are_finite_constants(operands) else None
+        return _power_root_or_log(operation, operands, length, entry) if are_finite_constants(operands) else None
     is_function, is_irrational = operation in _FUNCTIONS, any(isinstance(x, Real | Enclosures) for x in operands)
     if not (is_function or (is_irrational and operation in (*_ARITHMETIC, *_TO_WHOLES))):
         return None
@@ -277,10 +283,10 @@ def _bounded(function: Callable[..., Any], bounds: Any) -> Any:
     return method(bounds) if isinstance(bounds, Rough) else np.frompyfunc(method, 1, 1)(bounds)
 
 
-def _of_two(
+def _power_root_or_log(
     operation: Callable[..., Any], operands: Sequence[Any], length: int, entry: Callable[[int], Scalar]
 ) -> Vector:
-    """`power`, `root` or `log_base`. The bounds of log and exp serve the rows that are well inside its domain.
+    """The bounds of log and exp serve the rows that are well inside the operation's domain.
 
     Each other kind of row is worked out on its own, so it has the value or the refusal that it has in a short vector.
     """
@@ -331,7 +337,7 @@ def _are_whole(value: Any) -> bool:
 
 
 def _wholes(values: Enclosures) -> Column:
-    """Tests or floors. Floats settle most rows, and each kind of row that they leave open is decided on its own."""
+    """Comparisons or floors. Floats settle most rows, and each kind of row left open is decided on its own."""
     is_open = ~(values.rough.radius == 0)
     wholes = np.where(is_open, 0, values.rough.middle).astype(np.int64)
     if is_open.any():

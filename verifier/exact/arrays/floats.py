@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from flint import arb
 
+from verifier.exact.arrays.sequences import HasFloats
 from verifier.exact.numbers.reals import FIRST_BITS, ROUGH_BITS, Real, precision
 
 Array: TypeAlias = np.ndarray[Any, Any]
@@ -20,10 +21,13 @@ Array: TypeAlias = np.ndarray[Any, Any]
 UNIT = 2.0**-53
 """The most that one operation is off, as a share of its result, unless that underflows."""
 _UNDERFLOW = 2.0**-1068
-"""More than sixty underflows can lose."""
+"""An underflow loses at most 2⁻¹⁰⁷⁴, the least float. Each radius is widened by this, which covers 64 of them."""
 _SAFE = 1 + 2.0**-48
-"""A radius is itself rounded, fewer than 30 times."""
+"""A radius is itself computed in floats, with fewer than 30 roundings. This factor of 32 units makes up for them."""
 _TABLE = 256
+"""`log` and `exp` are tabulated at the multiples of one over this."""
+_EXP_LEAST, _EXP_MOST = -750, 700
+"""The range of the table of `exp`. Below it exp is less than `_UNDERFLOW`, and not far above it exp overflows."""
 
 quietly = np.errstate(all="ignore")
 """An overflow gives a radius that is infinite or no number, and such an entry settles nothing."""
@@ -53,7 +57,7 @@ class Rough:
     @classmethod
     @quietly
     def rounded(cls, middle: Any, error: Any = 0.0, roundings: int = 1) -> "Rough":
-        """A result that had this error, and has since been rounded."""
+        """Bounds for a result that was off by at most `error`, and has since been rounded `roundings` times."""
         radius = abs(middle)
         radius *= roundings * UNIT
         radius += error
@@ -68,9 +72,11 @@ class Rough:
         if isinstance(value, Real):
             ball = value.ball(ROUGH_BITS)
             return cls.rounded(np.float64(float(ball.mid())), 2 * float(ball.rad()), 2)
-        if not isinstance(rough := getattr(value, "rough", value), Rough):
+        if isinstance(value, HasFloats):
+            return value.rough
+        if not isinstance(value, Rough):
             raise TypeError("this has no bounds in floats")
-        return rough
+        return value
 
     @classmethod
     def each_of(cls, values: Iterable[Any]) -> "Rough":
@@ -84,7 +90,7 @@ class Rough:
 
     @quietly
     def ends(self) -> tuple[Array, Array]:
-        """Floats on either side of each value."""
+        """Floats on either side of each value. The reach is widened to cover the rounding of middle ± reach."""
         reach = Rough.rounded(self.middle, self.radius, 2).radius
         low, high = self.middle - reach, np.add(self.middle, reach, out=reach)
         return np.fmax(low, -np.inf, out=low), np.fmin(high, np.inf, out=high)
@@ -96,6 +102,7 @@ class Rough:
 
     @quietly
     def __mul__(self, operand: object) -> "Rough":
+        """|xy − ab| ≤ |a| |y − b| + |x − a| |y|."""
         other = Rough.of(operand)
         error = abs(self.middle) * other.radius + self.radius * (abs(other.middle) + other.radius)
         return Rough.rounded(self.middle * other.middle, error)
@@ -159,35 +166,40 @@ class Rough:
         series = _polynomial(t, [0, *((-1) ** k / (k + 1) for k in range(7))])
         twos = power * -_logarithms()[_TABLE // 2]
         # The series is off by under 2⁻⁵⁹, the table and its addition by a unit each, and `twos` by two roundings.
+        # For x within r of a, |log x − log a| ≤ r/(a − r).
         error = (3 + 2 * abs(twos)) * UNIT + np.where(is_usable, self.radius / (self.middle - self.radius), np.inf)
         return Rough.rounded(twos + (_logarithms()[steps.astype(np.intp)] + series), error)
 
     @quietly
     def exp(self) -> "Rough":
         """With a = k/256 + t, where k is whole and |t| ≤ 2⁻⁹, exp a is two tabulated factors times 1 + t + ..."""
-        is_usable = (self.middle < 700) & (self.radius < 0.5)
-        scaled = np.where(is_usable, np.maximum(self.middle, -750), 0.0) * _TABLE
+        is_usable = (self.middle < _EXP_MOST) & (self.radius < 0.5)
+        scaled = np.where(is_usable, np.maximum(self.middle, _EXP_LEAST), 0.0) * _TABLE
         steps = np.rint(scaled)
         series = _polynomial((scaled - steps) / _TABLE, [1 / math.factorial(k) for k in range(6)])
         wholes, parts = _exponentials()
-        k = steps.astype(np.intp) + 750 * _TABLE
+        k = steps.astype(np.intp) - _EXP_LEAST * _TABLE
         value = wholes[k // _TABLE] * (parts[k % _TABLE] * series)
         # For r < 1/2, exp r − 1 < 2r. The series, the tables and the products make fewer than 8 roundings.
         return Rough.rounded(value, np.where(is_usable, 2 * self.radius * value, np.inf), 8)
 
     @quietly
     def _added_up(self, add: Callable[[Array], Any]) -> "Rough":
-        """Each entry is split into a multiple of one power of two, and those add with no error, and a tiny rest.
+        """Each entry is split into a coarse part and a tiny rest, so that only the sum of the rests is rounded.
 
         This is Rump, Ogita and Oishi's extraction (Accurate floating-point summation I, 2008, lemma 3.3). In any
         order, a sum of n floats is off by less than 2n units of the sum of their sizes.
+
+        The pivot is a power of two above 2n times every entry. The coarse parts are multiples of pivot × UNIT whose
+        sums stay below the pivot, so they add exactly. Each rest is at most pivot × UNIT.
         """
         count, largest = self.middle.shape[-1], abs(self.middle).max()
         pivot = np.ldexp(1.0, int(np.frexp(largest)[1]) + count.bit_length() + 1)
         coarse = self.middle + pivot
         coarse -= pivot
         slack = 2 * count * UNIT
-        error = add(self.radius) * (1 + slack) + slack * count * pivot * UNIT + largest * 0  # no number, if any is none
+        # `largest * 0` makes the error NaN if some entry is infinite or NaN, and is 0 otherwise.
+        error = add(self.radius) * (1 + slack) + slack * count * pivot * UNIT + largest * 0
         return Rough.rounded(add(coarse) + add(self.middle - coarse), error)
 
     def sum(self) -> arb:
@@ -226,16 +238,16 @@ def _polynomial(x: Array, coefficients: list[float]) -> Array:
     return value
 
 
-def _nearest(function: Callable[[arb], arb], points: range, scale: int) -> Array:
+def _tabulated(function: Callable[[arb], arb], points: range, scale: int) -> Array:
     with precision(FIRST_BITS):
         return np.array([float(function(arb(point) / scale).mid()) for point in points])
 
 
 @cache
 def _logarithms() -> Array:
-    return _nearest(arb.log, range(_TABLE + 1), _TABLE)
+    return _tabulated(arb.log, range(_TABLE + 1), _TABLE)
 
 
 @cache
 def _exponentials() -> tuple[Array, Array]:
-    return _nearest(arb.exp, range(-750, 701), 1), _nearest(arb.exp, range(_TABLE), _TABLE)
+    return _tabulated(arb.exp, range(_EXP_LEAST, _EXP_MOST + 1), 1), _tabulated(arb.exp, range(_TABLE), _TABLE)

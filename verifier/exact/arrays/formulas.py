@@ -7,13 +7,15 @@ import numpy as np
 
 from verifier.exact.arrays.batches import Batch, Wholes, integers
 from verifier.exact.arrays.columns import CHUNK, PUT_OFF_BITS, Column, Deferred, Rows
-from verifier.exact.arrays.floats import Rough
+from verifier.exact.arrays.floats import Array, Rough
 from verifier.exact.arrays.sequences import is_many
 
-_DEAREST = 24
+_MOST_COST = 24
 """The most operations that are put off. A chain that uses each result twice would otherwise double at each link."""
 _LABEL_BITS = 24
 """Operands this short stay exact among the floats, since they tie with each other all the time."""
+_TRIAL_ROWS = 32
+"""The formula is first tried on at most this many of the operands' `hard_rows`, to see how long its integers get."""
 
 
 def applied(formula: Callable[..., Any], columns: Sequence[Column]) -> Column:
@@ -22,13 +24,13 @@ def applied(formula: Callable[..., Any], columns: Sequence[Column]) -> Column:
     def at(rows: Rows) -> Batch:
         return Batch(*_exact(formula(*(column.at(rows) for column in columns))).parts)
 
-    hard_rows = np.array(list({row: None for column in columns for row in column.hard_rows.tolist()})[:32])
+    hard_rows = np.array(list({row: None for column in columns for row in column.hard_rows.tolist()})[:_TRIAL_ROWS])
     trial = _exact(formula(*(column.at(hard_rows) for column in columns)))
     length = len(columns[0])
     cost = 1 + sum(column.cost for column in columns)
     sample = Batch(*trial.parts)
     is_light = not is_many(length) and sample.bits <= PUT_OFF_BITS
-    if cost > _DEAREST or is_light or (all(column.is_narrow for column in columns) and sample.is_narrow):
+    if cost > _MOST_COST or is_light or (all(column.is_narrow for column in columns) and sample.is_narrow):
         return Column(*at(slice(None)).parts)
     rough = _in_floats(formula, columns)
     if isinstance(trial, Wholes):
@@ -38,9 +40,9 @@ def applied(formula: Callable[..., Any], columns: Sequence[Column]) -> Column:
         wholes[is_open] = exact
         return Column(wholes, 1)
 
-    def tie_keys() -> list[Any] | None:
-        own = [column.tie_keys for column in columns]
-        return [part for parts in own for part in parts or ()] if all(own) else None
+    def tie_keys() -> list[Array] | None:
+        by_column = [column.tie_keys for column in columns]
+        return [key for keys in by_column for key in keys or ()] if all(by_column) else None
 
     result = Deferred(length, at, lambda: rough, tie_keys=tie_keys, hard_rows=lambda: hard_rows, cost=cost)
     return result.tightened(~np.isfinite(rough.radius))

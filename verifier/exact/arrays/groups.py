@@ -25,7 +25,9 @@ if TYPE_CHECKING:
     from verifier.exact.arrays.floats import Array
 
 T = TypeVar("T")
-U = TypeVar("U")
+
+_SLOTS_PER_KEY = 4
+"""Integer keys index a table directly if it needs at most this many slots for each. Other keys are sorted first."""
 
 
 def factorized(values: Sequence[T]) -> Picked[T]:
@@ -89,7 +91,7 @@ def in_order_of_appearance(keys: "Array") -> tuple[list[int], "Array"]:
     """For a numpy array: where each distinct key first appears, and each key's number in that order."""
     import numpy as np
 
-    if keys.dtype.kind not in "iu" or keys.max() > 4 * len(keys) or keys.min() < 0:
+    if keys.dtype.kind not in "iu" or keys.max() > _SLOTS_PER_KEY * len(keys) or keys.min() < 0:
         keys = np.unique(keys, return_inverse=True)[1]
     first = np.full(int(keys.max()) + 1, len(keys))
     np.minimum.at(first, keys, np.arange(len(keys)))
@@ -117,7 +119,7 @@ def counts_of(picked: Picked[T]) -> list[int]:
 
 
 def counted(codes: Sequence[int], size: int, repeats: Sequence[int]) -> Positions:
-    """How often each of the codes 0, 1, ... occurs, where a row counts so many times."""
+    """How often each of the codes 0, 1, ... occurs, where row i counts `repeats[i]` times."""
     if not is_many(len(codes)):
         counts = array("q", [0]) * size
         for code, times in zip(codes, repeats, strict=True):
@@ -125,8 +127,9 @@ def counted(codes: Sequence[int], size: int, repeats: Sequence[int]) -> Position
         return counts
     import numpy as np
 
-    own = gathered(repeats.source, repeats.positions) if isinstance(repeats, Picked) else repeats
-    return positions_from(np.bincount(codes, own, size))  # a table's counts add up to less than 2⁵³
+    weights = gathered(repeats.source, repeats.positions) if isinstance(repeats, Picked) else repeats
+    # numpy adds the weights as floats. That is exact, since `limits.COUNT_TOTAL` keeps their total below 2⁵³.
+    return positions_from(np.bincount(codes, weights, size))
 
 
 def cross_counted(
@@ -223,7 +226,7 @@ class Groups:
         elif (is_many(len(rows)) or is_enclosures(values)) and are_finite_constants([column or values]):
             sums = enclosures_of(column or values).take(rows).totals(starts)
         else:
-            return tuple(_mean_of(values, own.tolist()) for own in np.split(rows, starts[1:]))
+            return tuple(_mean_of(values, group.tolist()) for group in np.split(rows, starts[1:]))
         if len(rows) == len(sizes):
             return sums
         return broadcast(mul, sums, Column(np.ones_like(sizes), sizes).with_shared_denominator())

@@ -2,22 +2,25 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verifier.exact import limits
 from verifier.exact.arrays.points import Points
 
+if TYPE_CHECKING:
+    from verifier.exact.arrays.floats import Array
+
 
 def within_reach(distances: Sequence[Any], rows: Sequence[int], count: int) -> list[bool]:
-    """Whether each point is as near as the count-th nearest row, where a point stands for so many rows."""
+    """Whether each point is as near as the count-th nearest row, where point i stands for `rows[i]` rows."""
     order = sorted(range(len(distances)), key=distances.__getitem__)
     reached = accumulate(rows[i] for i in order)
     radius = next(distances[i] for i, so_far in zip(order, reached, strict=True) if so_far >= count)
     return [distance <= radius for distance in distances]
 
 
-def neighbourhoods(queries: Points, points: Points, rows: Sequence[int], count: int) -> tuple[Any, Any]:
-    """The positions of all the queries' neighbours in one array, and where each query's start in it."""
+def neighbourhoods(queries: Points, points: Points, rows: Sequence[int], count: int) -> tuple["Array", "Array"]:
+    """The positions of all the queries' neighbours in one array, and the place in it where each query's begin."""
     import numpy as np
 
     from verifier.exact.arrays.dense import near_pairs

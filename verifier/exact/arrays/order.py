@@ -80,7 +80,7 @@ def sorted_balls(balls: Sequence[arb]) -> list[arb]:
 
 
 def lesser_of(a: Any, b: Any) -> Any:
-    """Of two numbers, or with a formula that has no branch, of all the entries of two long vectors at once."""
+    """The lesser of two numbers. Long vectors take a formula with no branch, which runs on all entries at once."""
     return extreme_of(min, (a, b)) if isinstance(a, Scalar) and isinstance(b, Scalar) else (a + b - abs(a - b)) / 2
 
 

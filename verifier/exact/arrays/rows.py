@@ -12,6 +12,8 @@ from typing import Any
 from verifier.exact import limits
 from verifier.exact.arrays.order import extreme_of, greater_of, lesser_of
 from verifier.exact.arrays.sequences import (
+    DecimalsBase,
+    HasFloats,
     Picked,
     Vector,
     is_column,
@@ -27,6 +29,9 @@ from verifier.exact.numbers.scalars import Operand, Scalar
 
 Piece = tuple[Any, Any]
 """Some rows, and a vector of their values or the one value of them all."""
+
+_PUT_OFF_DISCOUNT = 8
+"""A column that is put off is held only a chunk at a time, so `bulk` counts one in this many of its entries."""
 
 
 def broadcast(operation: Callable[..., Operand], *operands: Any) -> Vector:
@@ -74,17 +79,22 @@ def rows_where(test: Vector) -> tuple[list[int], list[int]]:
     return [row for row, x in enumerate(test) if x], [row for row, x in enumerate(test) if not x]
 
 
+def _can_take(values: object) -> bool:
+    """Our long vectors select rows with a method `take`, and so do numpy's arrays."""
+    return hasattr(values, "take")
+
+
 def picked(values: Any, rows: Sequence[int]) -> Sequence[Any]:
-    if isinstance(values, Picked) and not hasattr(values.source, "take") and isinstance(values.source[0], str | int):
+    if isinstance(values, Picked) and not _can_take(values.source) and isinstance(values.source[0], str | int):
         return values.pick(array("q", rows))
-    if hasattr(values, "take"):
+    if _can_take(values):
         return values.take(rows)  # type: ignore[no-any-return]
     column = as_column(values, at_any_length=is_many(len(rows)))
     return column.take(rows) if column else tuple(map(values.__getitem__, rows))
 
 
 def concatenated(parts: Sequence[Sequence[Any]]) -> Sequence[Any]:
-    if all(hasattr(part, "digits") for part in parts):
+    if all(isinstance(part, DecimalsBase) for part in parts):
         from verifier.exact.arrays.decimals import joined
 
         return joined(parts)
@@ -150,12 +160,12 @@ def _merged_at_once(length: int, parts: Sequence[Piece]) -> Vector | None:
 def counts_below(ordered: Vector, values: Vector, *, or_equal: bool = False) -> list[int]:
     """For each value, how many entries of an ascending vector are less than it."""
     search = bisect_right if or_equal else bisect_left
-    if is_many(len(values)) and not hasattr(ordered, "rough") and is_rational(ordered):
+    if is_many(len(values)) and not isinstance(ordered, HasFloats) and is_rational(ordered):
         from verifier.exact.arrays.columns import Column
 
         ordered = Column.of(ordered)
-    if not (
-        hasattr(ordered, "rough") and (hasattr(values, "rough") or all(isinstance(x, Fraction | Real) for x in values))
+    if not isinstance(ordered, HasFloats) or not (
+        isinstance(values, HasFloats) or all(isinstance(x, Fraction | Real) for x in values)
     ):
         return [search(ordered, value) for value in values]
     import numpy as np
@@ -163,22 +173,23 @@ def counts_below(ordered: Vector, values: Vector, *, or_equal: bool = False) -> 
     from verifier.exact.arrays.enclosures import floats_of
 
     (low, high), (least, most) = floats_of(ordered).ends(), floats_of(values).ends()
+    # The entries before a value's `first` are surely less than it, and those from its `last` on are surely greater.
     firsts = np.searchsorted(np.maximum.accumulate(high), least, "left").tolist()
     lasts = np.searchsorted(np.minimum.accumulate(low[::-1])[::-1], most, "right").tolist()
     remembered = cache(partial(search, ordered))
 
-    def settled(value: Scalar, first: int, last: int) -> int:
+    def search_between(value: Scalar, first: int, last: int) -> int:
         """Only a fraction can be a key of the cache."""
         return remembered(value, first, last) if type(value) is Fraction else search(ordered, value, first, last)
 
     return [
-        first if first == last else settled(values[row], first, last)
+        first if first == last else search_between(values[row], first, last)
         for row, (first, last) in enumerate(zip(firsts, lasts, strict=True))
     ]
 
 
 def rounded_entries(values: object, digits: int) -> list[str | None] | None:
-    """Each entry to so many digits, if the vector has bounds on them all. It is None where they leave that open."""
+    """Each entry to so many digits, if the vector has bounds on them all. An entry is None if those are too wide."""
     return values.rounded(digits) if is_enclosures(values) else None
 
 
@@ -187,8 +198,8 @@ def bulk(value: Any) -> tuple[int, int]:
     if not is_vector(value):
         return bit_size(value) if isinstance(value, Fraction) else 0, 1
     if is_column(value) and value:
-        # In lowest terms, as a short vector has them. A column that is put off is only ever held a chunk at a time.
+        # The fractions are measured in lowest terms, as a short vector has them.
         bits = max(map(bit_size, value.take(value.hard_rows)))
-        return bits, len(value) // (8 if value.cost and bits <= limits.LONG_VALUE else 1)
+        return bits, len(value) // (_PUT_OFF_DISCOUNT if value.cost and bits <= limits.LONG_VALUE else 1)
     parts = list(map(bulk, value)) if isinstance(value, tuple) else [(0, len(value))]
     return max((bits for bits, _ in parts), default=0), sum(count for _, count in parts)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from verifier.exact.arrays.columns import Column
     from verifier.exact.arrays.enclosures import Enclosures
-    from verifier.exact.arrays.floats import Array
+    from verifier.exact.arrays.floats import Array, Rough
 
 T = TypeVar("T")
 
@@ -37,14 +37,40 @@ def is_vector(value: object) -> "TypeIs[Sequence[Value]]":
     return kind is tuple or (kind is not Fraction and isinstance(value, Sequence) and not isinstance(value, str))
 
 
+# Importing the classes of long vectors loads numpy, so `isinstance` asks for these bases instead. They are plain
+# classes because asking an abstract one, such as `View`, is slow.
+class HasFloats:
+    @property
+    def rough(self) -> "Rough":
+        """Each entry as a float with a bound on its error."""
+        raise NotImplementedError
+
+
+class ColumnBase(HasFloats): ...
+
+
+class DecimalsBase: ...
+
+
+class EnclosuresBase(HasFloats): ...
+
+
+class ByteColumnBase: ...
+
+
+class OnDemandBase:
+    @property
+    def whole(self) -> Vector:
+        """The vector with all its entries computed."""
+        raise NotImplementedError
+
+
 def is_column(value: object) -> "TypeGuard[Column]":
-    """Told by an attribute, since importing the class would load numpy."""
-    return hasattr(type(value), "hard_rows")
+    return isinstance(value, ColumnBase)
 
 
 def is_enclosures(value: object) -> "TypeGuard[Enclosures]":
-    """Told by an attribute, as a column is."""
-    return hasattr(value, "balls")
+    return isinstance(value, EnclosuresBase)
 
 
 def scalars_of(value: Value) -> list[Scalar | int]:
@@ -56,7 +82,7 @@ class Interval(tuple[Scalar, Scalar]):
 
 
 class Direction(tuple[Scalar, ...]):
-    """One solution of `equations`·x = 0. It stands for them all, so any other but zero is as right an answer."""
+    """One solution of `equations`·x = 0. Every other nonzero solution is an equally right answer."""
 
     equations: Sequence[Vector]
 
@@ -68,6 +94,8 @@ class Direction(tuple[Scalar, ...]):
 
 
 class View(Sequence[T]):
+    """A sequence whose entries are computed when they are read."""
+
     def __init__(self, length: int, entry: Callable[[int], T]) -> None:
         self._positions, self._compute = range(length), entry
 
@@ -129,7 +157,6 @@ def settled(values: Sequence[T]) -> Sequence[T]:
 
 
 def positions_from(numbers: "Array") -> Positions:
-    """From a numpy array of integers."""
     return array("q", numbers.astype("int64", copy=False).tobytes())
 
 
@@ -142,5 +169,5 @@ def gathered(numbers: Sequence[int], positions: Sequence[int]) -> Positions:
 
 
 def distinct(values: Sequence[T]) -> Sequence[T]:
-    """In order of first appearance. For a pick, this assumes that it uses all its source, as a table's column does."""
+    """In order of first appearance. A `Picked` must use every entry of its source, as a table's column does."""
     return list(dict.fromkeys(values.source if isinstance(values, Picked) else values))

@@ -1,4 +1,4 @@
-"""Sums of entries that are held one by one. A long vector falls back on the same terms when its bounds do not do."""
+"""Sums of entries that are held one by one. A long vector falls back on these when its bounds are too wide."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -17,7 +17,7 @@ from verifier.exact.numbers.terms import Terms, added
 SHARED_BITS = 2_000
 """The longest denominator that is worth sharing across a vector."""
 _FEW = 8
-"""So many fractions are always added at once, since their sum is at most so many times as long as one of them."""
+"""Up to this many fractions are always added right away, since their sum is only a few times as long as they are."""
 
 
 def is_constant(value: object) -> bool:

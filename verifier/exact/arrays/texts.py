@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeGuard
 
-from verifier.exact.arrays.sequences import Picked, Vector, is_column, is_many
+from verifier.exact.arrays.sequences import ByteColumnBase, Picked, Vector, is_column, is_many
 
 if TYPE_CHECKING:
     from verifier.exact.arrays.byte_columns import ByteColumn
@@ -19,11 +19,14 @@ _LETTERS_PER_ROW = 10
 _PLAIN_DECIMAL = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?(?:e[-+][0-9]{2})?")
 _SAMPLE = 1_000
 """So many cells show whether a column has many distinct ones."""
+_MANY_REPEATS = 10
+"""If the sample has more cells than this for each distinct one, it is quicker to read each distinct cell once."""
+_RARE = 100
+"""If fewer than one row in this many may hold a word, those rows are tested without finding the distinct cells."""
 
 
 def _is_packed(cells: object) -> "TypeGuard[ByteColumn]":
-    """Told by an attribute, since importing the class would load numpy."""
-    return hasattr(cells, "letters")
+    return isinstance(cells, ByteColumnBase)
 
 
 def split_at_once(text: str, separator: str) -> list[Sequence[str]] | None:
@@ -50,7 +53,7 @@ def numbers_at_once(cells: Sequence[Any], *, are_texts: bool) -> Vector | None:
     if not isinstance(cells[0], str | float):
         return None
     sample = cells[:_SAMPLE]
-    if len(set(map(str, sample))) < len(sample) // 10:  # it is quicker to read each distinct cell once
+    if len(set(map(str, sample))) < len(sample) // _MANY_REPEATS:
         return None
     from verifier.exact.arrays.byte_columns import pack
 
@@ -59,7 +62,7 @@ def numbers_at_once(cells: Sequence[Any], *, are_texts: bool) -> Vector | None:
 
 
 def _plain_decimals(cells: Sequence[str]) -> Vector | None:
-    """A short column is not worth numpy's start, but a wide table has many of them."""
+    """A quick reading without numpy. One short column is not worth loading it for, but a wide table has many."""
     if not (cells and all(map(_PLAIN_DECIMAL.fullmatch, cells))):
         return None
     return tuple(Fraction(*Decimal(cell).as_integer_ratio()) for cell in cells)
@@ -78,9 +81,9 @@ def distinct_cells(cells: Sequence[Any]) -> Picked[Any]:
 
 
 def worded_rows(cells: Sequence[str], test: Callable[[str], bool]) -> list[int]:
-    """The rows whose cell passes a test that no cell which starts with a digit or a minus sign can pass."""
+    """The rows whose cell passes the test. The test must fail every cell that starts with a digit or a minus sign."""
     rows = cells.rows_without_digit() if _is_packed(cells) else range(len(cells))
-    if len(rows) < len(cells) // 100:
+    if len(rows) < len(cells) // _RARE:
         return [row for row in rows if test(cells[row])]
     picks = distinct_cells(cells)
     passing = {code for code, cell in enumerate(picks.source) if not cell.startswith(_NUMBER_STARTS) and test(cell)}

@@ -11,7 +11,16 @@ from operator import mul
 from typing import TYPE_CHECKING, Any, TypeGuard
 
 from verifier.exact import limits
-from verifier.exact.arrays.sequences import Picked, Vector, View, is_column, is_enclosures, is_many, positions_from
+from verifier.exact.arrays.sequences import (
+    OnDemandBase,
+    Picked,
+    Vector,
+    View,
+    is_column,
+    is_enclosures,
+    is_many,
+    positions_from,
+)
 from verifier.exact.arrays.sums import running_sums_of, sum_of
 from verifier.exact.numbers.rationals import ZERO
 from verifier.exact.numbers.scalars import Operand, Scalar, Undefined, as_fraction
@@ -22,11 +31,11 @@ if TYPE_CHECKING:
 
 
 def as_column(values: Sequence[object], *, at_any_length: bool = False) -> "Column | None":
-    """The same as a column, if it is one, or holds plain fractions that are many enough."""
+    """The values as a column, if they are one already or are many plain fractions. Otherwise None."""
     if is_column(values):
         return values
-    if hasattr(type(values), "whole"):  # its entries are made on demand
-        return as_column(values.whole, at_any_length=at_any_length)  # type: ignore[attr-defined]
+    if isinstance(values, OnDemandBase):
+        return as_column(values.whole, at_any_length=at_any_length)
     if not (len(values) and (at_any_length or is_many(len(values)))):
         return None
     from verifier.exact.arrays.columns import Column
@@ -104,7 +113,7 @@ def each(formula: Callable[..., Operand], *vectors: Sequence[Operand], **constan
 
         with suppress(TypeError, AttributeError):
             whole = applied(partial(formula, **constants), [column for column in columns if column])
-            # A formula that asks for the type of its operand goes another way for a batch, which one entry shows.
+            # A formula that tests its operand's type may treat a batch differently, so one entry is checked.
             if whole[0] == entry(*(vector[0] for vector in vectors)):
                 return whole
     return tuple(map(entry, *vectors))
