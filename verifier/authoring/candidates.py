@@ -29,19 +29,21 @@ from verifier.worksheet.quantities import Quantity
 from verifier.worksheet.symbols import written_as
 
 _LONGEST = 24
-"""No page writes out a longer vector."""
+"""A longer vector is no candidate, and neither are its entries."""
 _PLAIN_NAME = re.compile(r"(?:[\w.\[\],* ]|-(?!-))+")
-"""Any other could end a comment, a cell or an argument."""
+"""A name that is safe in a mark, such as `fold[1].risk`. Other signs could end a comment, a cell or an argument."""
 
 
 class Explanation(NamedTuple):
     names: Sequence[str] = ()
+    """The quantities that the text could be stating."""
     sure: str | None = None
+    """The one that it is safe to choose without asking the author."""
     roundings: Sequence[str] = ()
-    """Those that would explain it, if it were marked as a rounding."""
+    """The quantities that would explain the text if it claimed a rounding."""
     is_a_value: bool = False
     is_telling: bool = False
-    """Whether it has too many digits to equal a quantity by chance."""
+    """Whether the text has too many digits to equal a quantity by chance."""
 
 
 class Candidates:
@@ -50,11 +52,11 @@ class Candidates:
         self.sheet = sheet = self.domain.reference.sheet
         steps = list(_values(sheet, [name for name in quantity_names(sheet) if _is_of_interest(sheet, name)]))
         inputs = [name for key, value in sheet.given.known.items() for name in _input_names(sheet, key, value)]
-        own = [name for name, _ in steps if name in sheet.steps]
+        top_steps = [name for name, _ in steps if name in sheet.steps]
         # The likeliest come first: whole inputs and steps, then those of folds, then single entries.
         self.true = sorted([*_values(sheet, inputs), *steps], key=lambda named: len(re.findall(r"[.\[,]", named[0])))
         self.mistaken = list(
-            _values(sheet, [f"mistake[{mistake}].{name}" for mistake in sheet.mistakes for name in own])
+            _values(sheet, [f"mistake[{mistake}].{name}" for mistake in sheet.mistakes for name in top_steps])
         )
         self.explain = cache(self._explain)
 
@@ -63,9 +65,8 @@ class Candidates:
         with suppress(InputError, Unreadable, Undefined, Undecided):
             answer = Answer(text)
             shape = (ZERO,) * 3 if re.search(r"±|\\pm|\+/-", text) else ZERO
-            last = resolved_answer(answer, Quantity("", ("",), self.sheet, lambda: shape), self.domain.reference).links[
-                -1
-            ]
+            stand_in = Quantity("", ("",), self.sheet, lambda: shape)
+            last = resolved_answer(answer, stand_in, self.domain.reference).links[-1]
             if last.node.names:
                 return Explanation()
             reading = reading_of(last.stated)
@@ -78,10 +79,10 @@ class Candidates:
             true, mistaken = (
                 {
                     name: self._verdict(name, text, scale)
-                    for name, value in own
+                    for name, value in candidates
                     if _PLAIN_NAME.fullmatch(name) and is_near(value)
                 }
-                for own in (self.true, self.mistaken)
+                for candidates in (self.true, self.mistaken)
             )
             names, is_telling = [name for name in true if true[name].passes], _is_telling(last.node)
             labels = () if answer.in_words else answer.chain().labels
@@ -107,9 +108,8 @@ class Candidates:
     def _owner(self, label: str) -> object:
         """The path of the one quantity that has this name or symbol."""
         with suppress(InputError):
-            if (
-                label.isidentifier() and len(label) > 1 and is_named(self.sheet, label)
-            ) or label in self.sheet.own_names:
+            is_a_name = label.isidentifier() and len(label) > 1 and is_named(self.sheet, label)
+            if is_a_name or label in self.sheet.own_names:
                 return look_up(self.sheet, label).path
             owners = written_as(self.sheet, plain_symbol(label)) if label else []
             return follow(self.sheet, owners[0]).path if len(owners) == 1 else None
@@ -117,7 +117,7 @@ class Candidates:
 
 
 def _is_telling(value: Node, *, more: int = 0) -> bool:
-    """A whole number, 0.4, 70% or 1/3 turns up in any text. So does a short vector of small whole numbers."""
+    """Whether the value has too many digits to match by chance. A whole number, 0.4, 70% or 1/3 turns up anywhere."""
     digits = [part.text for part in value.walk() if part.kind == "number"]
     significant = sum(len(re.sub(r"\D", "", re.split("[eE]", text)[0]).strip("0")) for text in digits)
     if value.entries is not None or value.kind == "spread":
@@ -145,7 +145,7 @@ def _is_of_interest(sheet: AnyProblem, name: str) -> bool:
 
 
 def _values(sheet: AnyProblem, names: Sequence[str]) -> Iterator[tuple[str, Value]]:
-    """With their entries. A step that hands on another's value as it is takes that one's place."""
+    """Each quantity and entry, with its value. A step that only hands on another's vector takes that one's place."""
     found: dict[object, Quantity] = {}
     for name in names:
         with suppress(InputError, Undefined, Undecided):

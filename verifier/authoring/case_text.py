@@ -9,6 +9,11 @@ from verifier.exact.numbers.digits import decimal_places
 from verifier.expressions import label_text, value_text
 from verifier.messages import printable
 
+_MOST_PLACES = 6
+"""A number whose decimal has more places is written as a fraction."""
+_INPUT_WIDTH, _KEY_WIDTH = 70, 100
+"""A mapping that is wider than this, as an input or under another key, gets a line for each entry."""
+
 
 def quoted(text: str) -> str:
     return "'" + printable(text).replace("'", "''") + "'"
@@ -27,7 +32,7 @@ def flow(value: object, *, in_flow: bool = False) -> str:
         return f"{{{', '.join(entries)}}}"
     if is_vector(value):
         return f"[{', '.join(flow(entry, in_flow=True) for entry in value)}]"
-    if isinstance(value, Fraction) and (decimal_places(value) or 0) <= 6:
+    if isinstance(value, Fraction) and (decimal_places(value) or 0) <= _MOST_PLACES:
         return label_text(value)
     return scalar(value_text(value, bits=None), in_flow=in_flow)
 
@@ -41,7 +46,7 @@ def answer(value: Value) -> str:
 def input_lines(name: str, value: object) -> list[str]:
     """One entry of `given`. The columns of a table get a line each."""
     text = flow(value)
-    if isinstance(value, Mapping) and len(text) > 70:
+    if isinstance(value, Mapping) and len(text) > _INPUT_WIDTH:
         return [f"  {name}:", *(f"    {flow(key)}: {flow(entry)}" for key, entry in value.items())]
     return [f"  {name}: {text}"]
 
@@ -52,9 +57,13 @@ def key_text(key: str, value: object, indent: str = "") -> str:
     if isinstance(value, str) and "\n" in value.strip():
         lines = (f"{indent}  {printable(line)}".rstrip() + "\n" for line in value.strip().splitlines())
         return f"{head} |\n" + "".join(lines)
-    if not (isinstance(value, Mapping) and value) or (indent and len(flow(value)) < 100 and not _has_lines(value)):
+    if not (isinstance(value, Mapping) and value and (not indent or _needs_lines(value))):
         return f"{head} {flow(value)}\n"
     return f"{head}\n" + "".join(key_text(name, entry, indent + "  ") for name, entry in value.items())
+
+
+def _needs_lines(value: object) -> bool:
+    return len(flow(value)) >= _KEY_WIDTH or _has_lines(value)
 
 
 def _has_lines(value: object) -> bool:

@@ -26,22 +26,24 @@ _WORDS = (
     "(?:thir|for|fif|six|seven|eigh|nine)ty|(?:hundred|thousand|[mb]illion|dozen|third|quarter|fifth|tenth)s?",
     "half|halve[sd]|twice|doubled?|tripled?|percent|per cent|fair",
 )
+# A number in an author's text, such as `1,200`, `5%`, `twice` or `三`.
 _NUMBER = re.compile(
     rf"\d(?:[\d.,]*\d)?(?:\s*\\?[%％‰])?|\b(?:{'|'.join(_WORDS)})\b|[二两三四五六七八九十百千万亿半倍½¼¾]",
     re.IGNORECASE,
 )
 _ITEM = re.compile(r"^\s*\d+[.)] ", re.MULTILINE)
 _TRIES = 50
+"""An input that keeps its old value through this many draws is taken to be one that the problem cannot draw."""
 
 InputDrawer = Callable[[Draw], object]
 
 
 def number_in(text: OwnText) -> str | None:
-    """The first outside its placeholders, in digits or in words, that other inputs might make untrue."""
+    """The first number outside the text's placeholders, in digits or words, that other inputs might make untrue."""
     for version in text.versions.values():
         for placeholder in reversed(list(placeholders_in(version))):
             version = f"{version[: placeholder.start]} {version[placeholder.end :]}"
-        if found := [own for own in _NUMBER.findall(_ITEM.sub("", version)) if own not in ("0", "1")]:
+        if found := [number for number in _NUMBER.findall(_ITEM.sub("", version)) if number not in ("0", "1")]:
             return str(found[0])
     return None
 
@@ -82,7 +84,7 @@ class Drawing:
         return given
 
     def _read(self, raw: object) -> set[str]:
-        """The names of the inputs. An entry is for an input, or for one column of a typed table."""
+        """Note the source of each input or column that `vary` lists, and give the names of those inputs."""
         olds: dict[str, tuple[str, str, Any]] = {name: (name, "", old) for name, old in self.given.raw.items()}
         for name, table in self.given.raw.items():
             olds |= {f"{name}.{key}": (name, key, table[key]) for key in table} if isinstance(table, Mapping) else {}
@@ -100,8 +102,8 @@ class Drawing:
             with suppress(InputError):
                 given = self.drawn()
                 names = {name for name in names if given[name] == self.given.raw[name]}
-        for name in sorted(names):
-            raise InputError("the problem has no way to draw this; list its values", "vary", name)
+        if names:
+            raise InputError("the problem has no way to draw this; list its values", "vary", min(names))
 
     def _numbers(self, *keys: str) -> Iterator[tuple[tuple[str, ...], str]]:
         for path, text in texts_under(self.case.keys, *keys).items():
@@ -161,7 +163,7 @@ def _each(old: Any, draw: Callable[[], object]) -> object:
 
 
 def _in_style(value: Any, typed: Any) -> Any:
-    """Written as the old input was: as a percentage, a fraction or a decimal."""
+    """The value written as the old input was: as a percentage, a fraction or a decimal."""
     if isinstance(value, Mapping) and isinstance(typed, Mapping):
         return {key: _in_style(entry, typed.get(key)) for key, entry in value.items()}
     if is_vector(value):

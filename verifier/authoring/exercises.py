@@ -34,13 +34,17 @@ from verifier.worksheet.problem import AnyProblem
 ATTEMPTS = 4_000
 """How many draws are made for one exercise before the search is given up."""
 PATIENCE = 60
-"""How many are made in search of a better one, once one is found. A long worksheet gets fewer."""
+"""Once an exercise is found, the search for a better one ends after this many draws in all."""
 _STEPS_OF_PATIENCE = 1_200
+"""That search also ends after about this many steps, so a long worksheet gets fewer draws."""
 SHORTLIST = 8
+"""The search ends early when it has this many exercises with no flaws."""
 SMALL_DENOMINATOR = 100
+"""A denominator up to this is always allowed, even if the original's are smaller."""
 _DEMANDS = (1, 10, math.inf)
 """By what factor the answers' denominators may pass the original's. Each is kept until it yields no exercise."""
 _ATTEMPTS_PER_DEMAND = 200
+"""After this many draws for one exercise, the next of those factors applies."""
 _UNTITLED = OwnText({"en": "Exercise", "zh": "练习"})
 
 
@@ -95,13 +99,13 @@ class Variations:
                     "answer; give wider ranges under `vary`"
                 )
                 return
-            best = min(shortlist, key=lambda own: (own.flaws, self._repeats(own), -len(own.exposes), own.denominator))
+            best = min(shortlist, key=lambda new: (new.flaws, self._repeats(new), -len(new.exposes), new.denominator))
             self._chosen.append(best)
             self._spare = [exercise for exercise in shortlist if exercise is not best]
             yield self._text(best)
 
     def _repeats(self, exercise: Exercise) -> int:
-        """How many answers it shares with the exercise that it is most like."""
+        """How many answers this exercise shares with the chosen one that it is most like."""
         return max(sum(map(eq, exercise.answers, other.answers)) for other in self._chosen)
 
     def _shortlist(self) -> list[Exercise]:
@@ -131,7 +135,7 @@ class Variations:
             and self._keeps_its_sense(sheet)
             and self._is_alike(sheet, max(SMALL_DENOMINATOR, self.model.denominator) * self._demands[0])
             and (self._takes_any or all(self._differs(sheet, *pair) for pair in self.model.exposes.items()))
-            and self._is_bounded(given)
+            and self._meets_the_bounds(given)
         )
         if not (is_good and self._is_new(exercise := self._assessed(sheet, given))):
             return None
@@ -147,7 +151,7 @@ class Variations:
         return all(_kind_of_number(new) <= _kind_of_number(old) and _is_in_range(new, old) for new, old in pairs)
 
     def _keeps_its_sense(self, sheet: AnyProblem) -> bool:
-        """With the author's own ranges, that is left to the `bounds`."""
+        """Whether drawn inputs still suit the question. If the author gave every range, that is left to `bounds`."""
         if not self.drawing.left_to_the_problem:
             return True
         defined = (name for name, step in sheet.steps.items() if step.trees)
@@ -162,7 +166,7 @@ class Variations:
             for new, old in pairs
         )
 
-    def _is_bounded(self, given: Mapping[Any, object]) -> bool:
+    def _meets_the_bounds(self, given: Mapping[Any, object]) -> bool:
         domain = Domain(replace(self.case, given=given))
         return all(decide(claim, domain).verdict.passes for claim in self.case.claims if claim.is_bound)
 
@@ -204,7 +208,7 @@ class Variations:
         for key in filter(keys.__contains__, ("question", "parts", *precision.KEYS, "define", "mistakes", "vary")):
             text += case_text.key_text(key, keys[key])
         if about := {
-            key: _as_typed(own) for key, own in read_about(keys.get("about")).items() if self._stays_true(own)
+            key: _as_typed(note) for key, note in read_about(keys.get("about")).items() if self._stays_true(note)
         }:
             text += case_text.key_text("about", about)
         if bounds := [f"  - {case_text.flow(claim.answer)}\n" for claim in case.claims if claim.is_bound]:
@@ -225,8 +229,8 @@ def _formulas_shown(case: Case) -> Iterator[str]:
     """The placeholders that are computed, rather than typed."""
     values = Placeholders(case.kind, case.typed_inputs)
     versions = (version for text in texts_under(case.keys, *ALL_TEXTS).values() for version in text.versions.values())
-    placeholders = {own.formula: own for version in versions for own in placeholders_in(version)}
-    return (formula for formula, own in placeholders.items() if values.typed(formula) is None and values.shown(own))
+    placeholders = {found.formula: found for version in versions for found in placeholders_in(version)}
+    return (formula for formula, found in placeholders.items() if values.typed(formula) is None and values.shown(found))
 
 
 def _kind_of_number(value: Value) -> int:
@@ -240,7 +244,7 @@ def _kind_of_number(value: Value) -> int:
 
 def _is_in_range(new: Value, old: Value) -> bool:
     """What was not negative stays so, and a single share stays below 1."""
-    olds, news = ([x for x in scalars_of(own) if isinstance(x, Fraction | Real)] for own in (old, new))
+    olds, news = ([x for x in scalars_of(side) if isinstance(x, Fraction | Real)] for side in (old, new))
     is_a_share = not is_vector(old) and all(0 < x < 1 for x in olds)
     return any(x < 0 for x in olds) or all(x >= 0 and (x <= 1 or not is_a_share) for x in news)
 

@@ -16,21 +16,24 @@ from verifier.reading.source import Source
 Insertion = tuple[int, int, str]
 
 _LABEL = re.compile(r"[ \t]*(?:\{#[^{}\n]*\}|\([\w:-]+\))?[ \t]*(?=\r?\n|\Z)")
-"""What Quarto and MyST allow after a displayed formula."""
+"""The label that Quarto or MyST allows after a displayed formula: `{#eq-risk}` or `(risk)`."""
 _DELICATE = re.compile(r"[*_~\\$&!\[\]<>^]")
 """Beside these, a comment may change how Markdown reads them."""
 _CONTEXT = 2_000
+"""The most characters on each side of a mark that are read again, to see whether the mark changes the page."""
+_MOST_EMPHASIS = 3
+"""How many `*` or `_` on each side of a number a mark may take in, as for `***0.3***`."""
 
 
 @dataclass
 class Marked:
     insertions: dict[int, tuple[Source, list[Insertion]]] = field(default_factory=dict)
     refused: list[Spot] = field(default_factory=list)
-    """Those whose mark would have shown."""
+    """The spots that were left alone, because a mark there would have changed what a reader sees."""
 
     @property
     def files(self) -> list[tuple[Source, bytes]]:
-        return [(source, source.edited(own)) for source, own in self.insertions.values() if own]
+        return [(source, source.edited(edits)) for source, edits in self.insertions.values() if edits]
 
 
 def marked(document: Document, names: Mapping[Spot, str]) -> Marked:
@@ -60,7 +63,7 @@ def _in_latex(document: Document, spot: Spot, name: str) -> Iterator[list[Insert
 
 
 def _in_markdown(document: Document, names: Mapping[Spot, str]) -> Iterator[list[Insertion]]:
-    """The ways to put it, the tightest first."""
+    """The ways to put the mark into the page, the tightest first."""
     first = next(iter(names))
     place, source = document.place(*(first.formula.whole if first.formula else first.span)), document.source
     start, end, text = place.start, place.end, source.text
@@ -69,7 +72,7 @@ def _in_markdown(document: Document, names: Mapping[Spot, str]) -> Iterator[list
     if text.startswith(("$$", "\\[", "\\begin"), start) and not margin.strip() and (label := _LABEL.match(text, end)):
         newline = "\r\n" if "\r\n" in text else "\n"  # A display keeps its own lines.
         yield [(start, start, opening + newline + margin), (label.end(), label.end(), newline + margin + closing)]
-    for _ in range(4):
+    for _ in range(_MOST_EMPHASIS + 1):
         yield [(start, start, GUARD * opens_a_line(source, start) + opening), (end, end, closing)]
         if not (text[start - 1 : start] == text[end : end + 1] and text[end : end + 1] in ("*", "_")):
             return
@@ -78,11 +81,11 @@ def _in_markdown(document: Document, names: Mapping[Spot, str]) -> Iterator[list
 
 def _heading(document: Document, formula: Formula | None, names: Mapping[Spot, str]) -> str:
     def listed(spans: list[Span]) -> str:
-        own = (
+        names_by_span = (
             [name for spot, name in names.items() if spot.span[0] < end and start < spot.span[1]]
             for start, end in spans
         )
-        return ", ".join(found[0] if found else PASSED_OVER for found in own)
+        return ", ".join(found[0] if found else PASSED_OVER for found in names_by_span)
 
     if formula is None:
         return f"={next(iter(names.values()))}"
@@ -92,7 +95,7 @@ def _heading(document: Document, formula: Formula | None, names: Mapping[Spot, s
 
 
 def _looks_the_same(source: Source, earlier: list[Insertion], new: list[Insertion]) -> bool:
-    """By reading its paragraph with and without the mark."""
+    """Whether the paragraph reads the same with the new mark as without it."""
     text, (start, _, _), (end, _, _) = source.text, *new
     inside = text[start:end]
     if not _DELICATE.search(text[start - 1 : start] + text[end : end + 1] + ("" if inside[0] in "$\\" else inside)):
@@ -100,8 +103,8 @@ def _looks_the_same(source: Source, earlier: list[Insertion], new: list[Insertio
     first = max(text.rfind("\n\n", 0, start), text.rfind("\n\r\n", 0, start), start - _CONTEXT, 0)
     last = blank.start() if (blank := re.compile(r"\n\s*\n").search(text, end, end + _CONTEXT)) else end + _CONTEXT
     plain = Source(source.path.with_suffix(".md"), text[first:last].encode())
-    own = [(at - first, at - first, sign) for at, _, sign in (*earlier[-_CONTEXT:], *new) if first <= at <= last]
-    before, after = (read_document(own) for own in (plain, Source(plain.path, plain.edited(own))))
+    edits = [(at - first, at - first, sign) for at, _, sign in (*earlier[-_CONTEXT:], *new) if first <= at <= last]
+    before, after = read_document(plain), read_document(Source(plain.path, plain.edited(edits)))
     return _look(before) == _look(after)
 
 

@@ -22,13 +22,19 @@ _SPREAD = re.compile(rf"\$?\s*(?:±|\\pm|\+/-)\s*\$?\s*{_NUMBER}")
 _VECTOR = re.compile(rf"[(\[（]\s*{_NUMBER}(?:\s*[,，]\s*{_NUMBER})+\s*[)\]）]")
 _CONTENT = re.compile(r"[^\s&].*?(?=[\s.。]*\Z)", re.DOTALL)
 _CELL_EDGE = re.compile(r"&\s*=?")
+# The name before a number's equals sign, such as the `\pi_1` of `$\pi_1$ = 0.3`.
 _LABEL = re.compile(r"(\\?[^\W\d一-鿿][\w{}\\,]*(?<![一-鿿]))\$? ?[=＝] ?\Z")
 _ENGLISH = "|".join(word for word, number in NUMERALS.items() if word.isascii() and number > 1)
+# A number in words, such as `twelve` or `三`, but not the ordinal `第三` or the fraction `三分之一`.
 _IN_WORDS = re.compile(rf"(?<![第其务章一])[两二三四五六七八九十]+(?!分)|\b(?:{_ENGLISH})\b", re.IGNORECASE)
 _IN_A_NAME = re.compile(r"(?:[A-Za-z]-|\b(?:[A-Z]\w*|version|release) |[$€£¥]|[<>≤≥±–] ?)\Z")
 """What may come before a version such as that of Llama 3.1, a price, a threshold, or the second half of a pair."""
 _EVENT = re.compile(r"(?:[^=]*[A-Za-z)}][\s$]*=\s*)[01]\s*")
 """`Y = 1` names an outcome more often than it states a value."""
+_BEFORE, _UNIT_LENGTH, _VECTOR_LENGTH = 30, 20, 400
+"""How many characters are searched before a number for its label, and after it for a unit or the end of its vector."""
+_MOST_NAMES = 4
+"""How many candidates a finding lists."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,12 +47,12 @@ class Spot:
     is_one_number: bool = False
     """Whether it is one of the numbers of a formula that nothing explains as a whole."""
     is_minor: bool = False
-    """Whether it is worth a question, but no line in a list."""
+    """Whether the author is asked about it, although it is left out of lists of unmarked numbers."""
     is_doubtful: bool = False
 
     @property
     def name(self) -> str | None:
-        """The one that it can be given unasked."""
+        """The quantity that this spot can be marked with without asking the author."""
         return None if self.is_doubtful or self.is_minor else self.explanation.sure
 
     @property
@@ -55,7 +61,8 @@ class Spot:
         if self.is_doubtful:
             return Message("stands where a mark might change the page; mark it by hand if readers see it")
         if names:
-            return Message("could be {0}", ", ".join(names[:4]) + (f", ... ({len(names)})" if names[4:] else ""))
+            more = f", ... ({len(names)})" if len(names) > _MOST_NAMES else ""
+            return Message("could be {0}", ", ".join(names[:_MOST_NAMES]) + more)
         if roundings:
             return Message("rounds {0}, but has no ≈, and its case no `decimals: rounded`", roundings[0])
         return Message("has no explanation")
@@ -79,22 +86,21 @@ class _Finder:
         self.taken: set[Formula] = set()
         self._values = numbers.values(page.document)
 
-    def _spot(self, span: Span, label: str = "", **details: object) -> Spot:
+    def _spot(self, span: Span, label: str = "", *, formula: Formula | None = None) -> Spot:
         core = span[0], numbers.without_its_scale(self.document, *span)
         case, text = self.page.case_at(span[0]), answer_in(self.document, *core)
         scale = numbers.as_seen(self.document, core).scale
         found = self._candidates(case).explain(text, label, scale) if isinstance(case, Case) else Explanation()
         is_doubtful = any(run.style.is_doubtful or run.style.is_borrowed for run in self.document.runs_in(*span))
-        spot = Spot(span, found, is_doubtful=is_doubtful)
         is_an_event = _EVENT.fullmatch(f"{label}={text}" if label else text) and not found.sure
-        return replace(spot, **({"is_minor": bool(is_an_event)} | details))  # type: ignore[arg-type]
+        return Spot(span, found, formula, is_minor=bool(is_an_event), is_doubtful=is_doubtful)
 
     def _is_free(self, start: int, end: int) -> bool:
         return not any(covers(self.page.marks, offset) for offset in range(start, end))
 
     def _with_its_vector_or_spread(self, start: int, end: int, reached: int) -> tuple[int, int]:
         """From a number to the whole of `(0.3, 0.7)` or `0.3 ± 0.1`. The text before `reached` is taken already."""
-        vector = _VECTOR.search(self.text, max(start - 3, reached), start + 400)
+        vector = _VECTOR.search(self.text, max(start - 3, reached), start + _VECTOR_LENGTH)
         if vector and vector.start() < start and self._is_free(*vector.span()):
             return vector.span()
         if (spread := _SPREAD.match(self.text, end)) and self._is_free(*spread.span()):
@@ -116,17 +122,18 @@ class _Finder:
                 start = sign
             if numbers.without_its_scale(document, start, scaled := numbers.as_seen(document, (start, end)).end) == end:
                 end = scaled
-            label, reached = _LABEL.search(text, max(start - 30, 0), start), end
+            before = max(start - _BEFORE, 0)
+            label, reached = _LABEL.search(text, before, start), end
             spot = self._spot((start, end), label[1] if label else "")
             # With a power or other digits beside it, it is not the number that a reader sees.
             seen = numbers.as_seen(document, spot.span)
             is_whole = (seen.span[0], seen.end) == spot.span and text.count("$", start, end) % 2 == 0
-            if not label and (_IN_A_NAME.search(text, max(start - 30, 0), start) or is_a_unit(text[end : end + 20])):
+            if not label and (_IN_A_NAME.search(text, before, start) or is_a_unit(text[end : end + _UNIT_LENGTH])):
                 spot = replace(spot, explanation=spot.explanation._replace(sure=None))
             yield spot if is_whole else replace(spot, is_doubtful=True)
         for word in _IN_WORDS.finditer(document.prose):
             if self._is_free(*word.span()) and not document.formula_at(word.start()):
-                yield self._spot(word.span(), is_minor=True)
+                yield replace(self._spot(word.span()), is_minor=True)
 
     def in_formula(self, formula: Formula) -> Iterator[Spot]:
         """A mark in Markdown goes round the whole formula, so there it has to be free of marks."""
@@ -138,7 +145,7 @@ class _Finder:
             (start, end)
             for start, end in parts_in(document, formula)
             if self._is_free(start, end)
-            and (any(start <= own < end for own, _ in every) or "infty" in self.text[start:end])
+            and (any(start <= first < end for first, _ in every) or "infty" in self.text[start:end])
         ]
         parts = [self._spot(span, formula=formula) for span in spans]
         explained = [part for part in parts if part.explanation.names]
@@ -156,12 +163,13 @@ class _Finder:
                 # In LaTeX each number gets a mark of its own, which would take in a power beside it.
                 if document.is_tex and numbers.as_seen(document, seen).span != seen:
                     continue
-                spot = self._spot(seen, formula=formula, is_one_number=True)
+                spot = self._spot(seen, formula=formula)
                 # It may be a threshold, and to update one number of some working would make that working false.
                 is_listed = spot.explanation.is_telling and not any(part.explanation.is_a_value for part in parts)
                 yield replace(
                     spot,
                     explanation=spot.explanation._replace(sure=None),
+                    is_one_number=True,
                     is_minor=not is_listed,
                 )
 

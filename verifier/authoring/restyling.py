@@ -28,6 +28,12 @@ _TRUTH_WORDS = (("false", "true"), ("no", "yes"), ("否", "是"), ("假", "真")
 _CHINESE_WORDS = {"undefined": "无定义", "true": "是", "false": "否"}
 _NO_ROOM = "it is no short decimal, and has no ≈ before it"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_CONTEXT = 300
+"""How many characters on each side of a mark are read to tell the page's language and style."""
+_FEW_CHINESE = 3
+"""With more Chinese characters than this round a mark, the page counts as Chinese."""
+_USUAL_PLACES, _MOST_PLACES = 4, 8
+"""The decimal places of an answer that is written afresh, and the most that an exact decimal may grow to."""
 _FULL_WIDTH = {ord(sign): ord(sign) + 0xFEE0 for sign in "0123456789./-"}
 
 
@@ -49,12 +55,12 @@ class Setting:
         if not isinstance(claim, Mark):
             return cls()
         document, (start, end) = claim.document, claim.span
-        before, after = document.prose[max(start - 300, 0) : start], document.prose[end : end + 300]
+        before, after = document.prose[max(start - _CONTEXT, 0) : start], document.prose[end : end + _CONTEXT]
         formula, around = document.formula_at(start), f"{before} {after}"
         return cls(
             is_page=True,
             is_formula=formula is not None,
-            is_chinese=len(re.findall("[一-鿿]", around + claim.text)) > 3,
+            is_chinese=len(re.findall("[一-鿿]", around + claim.text)) > _FEW_CHINESE,
             is_ordinal=before.rstrip().endswith("第") or after.startswith("分之"),
             is_among_decimals=len(re.findall(r"\d\.\d", around)) > len(re.findall(r"\d/\d|frac", around)),
             is_an_operand=bool(formula and document.text[formula.inside[0] : start].strip() and "=" not in claim.text),
@@ -74,11 +80,11 @@ class Restyler:
 
     @property
     def about(self) -> str:
-        """The sign that marks a rounding in plain text."""
+        """The sign that claims a rounding in plain text."""
         return "≈" if self.setting.is_page else "~"
 
     def answer(self, text: str, quantity: Quantity) -> str:
-        """Raises `LeftToTheAuthor`, and `Unreadable`, since what cannot be read has no style and may be anything."""
+        """The new text. Raises `LeftToTheAuthor`, or `Unreadable` if the old text has no style that can be read."""
         if is_worded(value := quantity.value):
             return _labels(text, value, self.setting)
         return self._numbers(text, quantity) if text.strip() else self._fresh(value, "")
@@ -106,7 +112,7 @@ class Restyler:
         stale = [pair for pair in pairs(reading, value) if not verdict_on(pair.stated, pair.actual).passes]
         old = text[link.node.start : link.node.end]
         edits = [(pair.stated, pair.actual) for pair in stale if isinstance(pair.stated, Entry)]
-        if stale and not all(entry.unit or _is_literal(entry.node) for entry in _among(stale, reading)):
+        if stale and not all(entry.unit or _is_literal(entry.node) for entry in _entries_to_replace(stale, reading)):
             raise LeftToTheAuthor(Message("its working has to be redone"))
         if len(edits) < len(stale) or any(
             entry.node is None or entry.node.start < 0 or is_vector(actual) for entry, actual in edits
@@ -115,49 +121,46 @@ class Restyler:
                 value,
                 old if link.node.entries or not _is_latex(text) else text,
                 claims_rounding=link.claims_rounding,
-                is_due=old[:1] in "≈~" or old.startswith(r"\approx"),
+                needs_sign=old[:1] in "≈~" or old.startswith(r"\approx"),
             )
         for entry, actual in sorted(edits, key=lambda edit: -(edit[0].node or link.node).start):
             assert entry.node is not None
             start, end = entry.node.start - link.node.start, entry.node.end - link.node.start
-            old = (
-                old[:start]
-                + _in_characters_of(old[start:end], self._entry(entry, old[start:end], actual, text))
-                + old[end:]
-            )
-        sign = self._mark(text)
+            typed = old[start:end]
+            old = old[:start] + _in_characters_of(typed, self._entry(entry, typed, actual, text)) + old[end:]
+        sign = self._rounding_sign(text)
         if (
             link.node.entries
             and old[:1] in "([（\\"
             and sign in old
             and sign not in text[link.node.start : link.node.end]
         ):
-            has_fraction = "/" in old or "frac" in old  # which a mark on the whole cannot cover
+            has_fraction = "/" in old or "frac" in old  # A rounding sign before the whole cannot cover a fraction.
             return (
-                self._fresh(value, old, claims_rounding=True, is_due=True)
+                self._fresh(value, old, claims_rounding=True, needs_sign=True)
                 if has_fraction
                 else sign + old.replace(sign, "")
             )
         return old
 
-    def _mark(self, context: str) -> str:
+    def _rounding_sign(self, context: str) -> str:
         return r"\approx " if not self.setting.is_page and _is_latex(context) else self.about
 
-    def _fresh(self, value: Value, old: str, *, claims_rounding: bool = False, is_due: bool = False) -> str:
-        """`marked` is whether it is a rounding, and `is_due` whether it has to bring its own sign for that."""
-        if is_vector(value) and not claims_rounding and (is_due or any(map(is_long, scalars_of(value)))):
-            claims_rounding = is_due = True
+    def _fresh(self, value: Value, old: str, *, claims_rounding: bool = False, needs_sign: bool = False) -> str:
+        """The value written anew. With `needs_sign`, a rounding brings its own sign, since none stands before it."""
+        if is_vector(value) and not claims_rounding and (needs_sign or any(map(is_long, scalars_of(value)))):
+            claims_rounding = needs_sign = True
 
         def written(part: Value) -> Node:
             if is_vector(part):
                 return replace(expression_of(part, most=2), children=tuple(map(written, part)))
             if claims_rounding and isinstance(part, Fraction | Real):
-                return decimal(decimal_text(part, 4))
-            return expression_of(part, places=4 if "." in old or self._is_among_decimals(old) else 0)
+                return decimal(decimal_text(part, _USUAL_PLACES))
+            return expression_of(part, places=_USUAL_PLACES if "." in old or self._is_among_decimals(old) else 0)
 
         tree = written(value)
         tree = replace(tree, text="[") if old.startswith("[") and is_vector(value) else tree
-        sign = self._mark(old) if claims_rounding and is_due else ""
+        sign = self._rounding_sign(old) if claims_rounding and needs_sign else ""
         return sign + self._printed(tree, old)
 
     def _is_among_decimals(self, context: str) -> bool:
@@ -183,7 +186,9 @@ class Restyler:
             raise LeftToTheAuthor(_NO_ROOM)
         if "/" in old and isinstance(value, Fraction) and not is_long(value):
             return value_text(value)
-        places = 8 if self.setting.is_one_number else 4 if self._is_among_decimals(context) else 0
+        places = (
+            _MOST_PLACES if self.setting.is_one_number else _USUAL_PLACES if self._is_among_decimals(context) else 0
+        )
         return self._printed(expression_of(value, digits=6, places=places), old if "frac" in old else context)
 
     def _decimal(self, entry: Entry, old: str, value: Scalar, context: str) -> str:
@@ -207,7 +212,7 @@ class Restyler:
             digits = min(len(re.sub(r"\D", "", old[: match.start(2)]).lstrip("0")), 2) or 1
             return decimal_text(value, max(places, digits - 1 - magnitude(value) if value != 0 else 0)) + suffix
         exact = decimal_places(value) if isinstance(value, Fraction) else None
-        if exact is not None and exact <= max(places, 8):
+        if exact is not None and exact <= max(places, _MOST_PLACES):
             return decimal_text(value, max(exact, places if (match[1] or "").endswith("0") else 0)) + suffix
         if self.setting.is_one_number or (
             self.setting.is_an_operand and (suffix or is_long(value) or isinstance(value, Real))
@@ -215,24 +220,22 @@ class Restyler:
             raise LeftToTheAuthor(_NO_ROOM)
         if self.setting.is_an_operand:
             return latex(expression_of(value))
-        return (
-            self._mark(context)
-            + decimal_text(value, max(places, 2 - magnitude(value), self.scope.case.precision.places or 0))
-            + suffix
-        )
+        places = max(places, 2 - magnitude(value), self.scope.case.precision.places or 0)  # at least three digits
+        return self._rounding_sign(context) + decimal_text(value, places) + suffix
 
 
 def _is_a_short_decimal(value: Value) -> bool:
-    return isinstance(value, Fraction) and 0 < (decimal_places(value) or 0) <= 8
+    return isinstance(value, Fraction) and 0 < (decimal_places(value) or 0) <= _MOST_PLACES
 
 
-def _among(stale: Sequence[Pair], reading: Reading) -> list[Entry]:
+def _entries_to_replace(stale: Sequence[Pair], reading: Reading) -> list[Entry]:
     """The entries that would be replaced. That is all of them, if the shape has changed."""
     is_by_entry = all(isinstance(pair.stated, Entry) and not is_vector(pair.actual) for pair in stale)
     return [entry for pair in stale for entry in entries_of(pair.stated)] if is_by_entry else entries_of(reading)
 
 
 def _in_characters_of(old: str, new: str) -> str:
+    """The new number with the old one's full-width digits, plus sign or kind of minus sign."""
     if re.search("[０-９]", old):
         return new.translate(_FULL_WIDTH)
     if old.lstrip()[:1] == "+" and new[:1].isdigit():
@@ -258,7 +261,7 @@ def _labels(old: str, value: Worded, setting: Setting) -> str:
         return value
     text = old.strip()
     if value and not isinstance(value[0], str):
-        return "[" + ", ".join(_labels("{}" if "{" in text else "[]", own, setting) for own in value) + "]"
+        return "[" + ", ".join(_labels("{}" if "{" in text else "[]", inner, setting) for inner in value) + "]"
     if run := run_like(text, value):
         return run
     opening, closing = (text[0], text[-1]) if text[:1] + text[-1:] in ("[]", "()", "{}") else ("", "")

@@ -52,7 +52,7 @@ class Synced:
 
     @property
     def files(self) -> list[tuple[Source, bytes]]:
-        """Those that change, with their new contents."""
+        """The files that change, with their new contents."""
         pairs = [(old, self.rewritten.included[path].data) for path, old in self.source.included.items()]
         return [(old, data) for old, data in ((self.source, self.rewritten.data), *pairs) if data != old.data]
 
@@ -62,7 +62,7 @@ class Synced:
 
 
 def diff_of(source: Source, data: bytes) -> str:
-    old, new = (own.decode().splitlines(keepends=True) for own in (source.data, data))
+    old, new = (version.decode().splitlines(keepends=True) for version in (source.data, data))
     lines = unified_diff(old, new, str(source.path), str(source.path))
     return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
 
@@ -72,8 +72,10 @@ def sync_all(paths: Iterable[Path], *, skip_others: bool = False) -> tuple[list[
     if errors := [case for case in found if isinstance(case, SourceError)]:
         return [], errors
     files = []
-    own = (case.place.source for case in found if isinstance(case, Case) and case.claims)
-    sources = {source.path.resolve(): source for source in (s.page.document.source if s.page else s for s in own)}
+    with_claims = (case.place.source for case in found if isinstance(case, Case) and case.claims)
+    sources = {
+        source.path.resolve(): source for source in (s.page.document.source if s.page else s for s in with_claims)
+    }
     if not sources and not skip_others:
         errors += [
             case.place.error("nothing to sync; it has no answers or marks") for case in found if isinstance(case, Case)
@@ -103,12 +105,12 @@ def synced(source: Source) -> Synced:
                 edits.append((result.claim, _edits(case, result)))
             except LeftToTheAuthor as reason:
                 left[result.claim] = _why_it_stays(case, result, reason)
-    rewritten, after = _tried(source, edits, before)
+    rewritten, after = _rewritten_and_checked(source, edits, before)
     failed = {old.claim for (_, old), (_, new) in zip(before, after, strict=True) if _is_stale(new)} - left.keys()
     if failed:
         misfit = LeftToTheAuthor("it cannot be rewritten in its style")
-        left |= {own.claim: _why_it_stays(case, own, misfit) for case, own in before if own.claim in failed}
-        rewritten, after = _tried(source, [edit for edit in edits if edit[0] not in failed], before)
+        left |= {stale.claim: _why_it_stays(case, stale, misfit) for case, stale in before if stale.claim in failed}
+        rewritten, after = _rewritten_and_checked(source, [edit for edit in edits if edit[0] not in failed], before)
     outcome = Synced(source, rewritten)
     if source.page:
         outcome.false_arithmetic = proofread_pages([page_of(rewritten)]).failures
@@ -121,7 +123,7 @@ def synced(source: Source) -> Synced:
     return outcome
 
 
-def _tried(source: Source, edits: Edits, before: Results) -> tuple[Source, Results]:
+def _rewritten_and_checked(source: Source, edits: Edits, before: Results) -> tuple[Source, Results]:
     if not edits:
         return source, before
     if _all_but_answers(rewritten := _edited(source, edits)) != _all_but_answers(source):
@@ -151,14 +153,15 @@ def _is_a_relation(result: Result) -> bool:
 def _edited(source: Source, edits: Edits) -> Source:
     def edited(file: Source) -> bytes:
         # A macro's mark may be met under several cases, but has one text.
-        own = {(p.start, p.end): text for _, places in edits for p, text in places if p.source is file}
-        return file.edited((*span, text) for span, text in own.items())
+        texts = {(p.start, p.end): text for _, places in edits for p, text in places if p.source is file}
+        return file.edited((*span, text) for span, text in texts.items())
 
     included = {path: Source(file.path, edited(file)) for path, file in source.included.items()}
     return Source(source.path, edited(source), source.tables, included)
 
 
 def _first_harmful(source: Source, edits: Edits) -> Claim:
+    """The first claim whose rewriting changes more than answers, found by bisection."""
     original = _all_but_answers(source)
 
     def is_harmful(count: int) -> bool:
@@ -208,7 +211,7 @@ def _edits(case: Case, result: Result) -> list[tuple[Place, str]]:
 
 
 def _closed_form(claim: Claim, value: Value, links: Sequence[Link]) -> list[tuple[Place, str]]:
-    """For an answer in symbols. Its label stays."""
+    """The edits for an answer in symbols. Its label stays."""
     if links[1:]:
         raise LeftToTheAuthor(Message("its working has to be redone"))
     old, tree = claim.text, expression_of(value)
@@ -231,19 +234,19 @@ def _tree_edits(tree: Tree, quantity: Quantity, restyler: Restyler, claim: Claim
         elif text != tree:
             yield _replacement(tree, text, claim)
     elif is_worded(value):
-        yield _own_place(tree, claim), case_text.flow(value)
+        yield _unshared_place(tree, claim), case_text.flow(value)
     else:
         yield _replacement(tree, restyler.answer(text_of(tree), quantity), claim)
 
 
-def _own_place(tree: Tree, claim: Claim) -> Place:
+def _unshared_place(tree: Tree, claim: Claim) -> Place:
     if tree.place.start < claim.place.start or tree.place.source.text.startswith("&", tree.place.start):
         raise claim.place.error(f"{claim.name} shares its answer through a YAML anchor; write the answer out")
     return tree.place
 
 
 def _replacement(tree: Tree, text: str, claim: Claim) -> tuple[Place, str]:
-    place = _own_place(tree, claim)
+    place = _unshared_place(tree, claim)
     if place.source.path.suffix.lower() == ".json" and not re.fullmatch(r"-?\d+(\.\d+)?|true|false", text):
         return place, json.dumps(text, ensure_ascii=False)
     if place.style == "[" and text.startswith("["):

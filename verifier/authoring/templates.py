@@ -15,6 +15,8 @@ from verifier.worksheet.quantities import Quantity
 from verifier.worksheet.registry import problem_class, problem_names
 from verifier.worksheet.sheet import Step
 
+_COMMENT_WIDTH = 110
+
 
 def problem_list() -> str:
     lines = [f"{name:19} {_summary(name)}" for name in problem_names()]
@@ -58,7 +60,7 @@ def _headline(problem: str) -> list[Quantity]:
 
 
 def _comment(text: str, indent: str = "") -> list[str]:
-    return wrap(text, 110, initial_indent=f"  # {indent}", subsequent_indent=f"  # {indent}  ")
+    return wrap(text, _COMMENT_WIDTH, initial_indent=f"  # {indent}", subsequent_indent=f"  # {indent}  ")
 
 
 def _described(field: Input[Any]) -> str:

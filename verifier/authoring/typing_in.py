@@ -18,7 +18,7 @@ _IN_PROSE = re.compile(
     r"(?:≈|\\approx) *(?:[-−–+]?[\d.]*\d(?:e-?\d+)?(?:\\?%)?|[(\[][-−\d.,% ()\[\]∞]*[)\]])?"
     r"|[-−]?(?:∞|\\infty|\\[dtc]?frac\{\d+\}\{\d+\})"
 )
-"""What may have to become a formula."""
+"""What may have to become a formula when it is typed into prose, such as `≈ 0.3`, `-∞` or `\\frac{1}{2}`."""
 
 
 class LeftToTheAuthor(Explained):
@@ -41,26 +41,21 @@ def typed_in(mark: Mark, new: str, *, is_worded: bool = False) -> list[tuple[Pla
         if run.style.is_doubtful and document.is_tex and not re.fullmatch(r"[-−\d.,e ]*", text):
             raise LeftToTheAuthor(Message("the command round it may take nothing but a decimal"))
         text = text.replace("−", "-") if run.style.is_doubtful else text
-        is_math, is_code = (
-            bool(document.formula_at(max(run.at, start)) or run.style.kind == "math") and not run.style.is_borrowed,
-            run.style.kind == "code",
-        )
+        is_in_formula = bool(document.formula_at(max(run.at, start)) or run.style.kind == "math")
+        is_math, is_code = is_in_formula and not run.style.is_borrowed, run.style.kind == "code"
         spelt = (
             _spelt(piece, document, is_math=is_math, is_worded=is_worded and not is_code)
             if is_new
             else run.source.text[first:last]
             for piece, is_new in ([(text, True)] if run.is_literal else pieces)
         )
-        own = "".join(spelt)
-        if document.is_tex and (
-            run.style.is_borrowed or run.style.kind == "unseen"
-        ):  # It may be used in a formula too.
-            own = re.sub(r"\$([^$]+)\$", r"\\ensuremath{\1}", own)
-        edits.append((place_in(run.source, first, last), own))
-    old, typed = (
-        "".join(place.source.text[place.start : place.end] for place, _ in edits),
-        "".join(t for _, t in edits),
-    )
+        replacement = "".join(spelt)
+        # A macro may be used both in prose and in a formula.
+        if document.is_tex and (run.style.is_borrowed or run.style.kind == "unseen"):
+            replacement = re.sub(r"\$([^$]+)\$", r"\\ensuremath{\1}", replacement)
+        edits.append((place_in(run.source, first, last), replacement))
+    old = "".join(place.source.text[place.start : place.end] for place, _ in edits)
+    typed = "".join(text for _, text in edits)
     if _imbalance(old) != _imbalance(typed):
         raise LeftToTheAuthor(Message("its number is split between a formula or a style and the text round it"))
     return edits
@@ -72,7 +67,7 @@ def _imbalance(text: str) -> tuple[int, int]:
 
 
 def _fitted(mark: Mark, new: str) -> str:
-    """With the brackets that its neighbours in a formula call for."""
+    """The new text, with the page's separators and minus sign, and any brackets that its neighbours call for."""
     document, (start, end) = mark.document, mark.span
     if (grouped := numbers.GROUPED.search(document.text[start:end])) and grouped[0] not in mark.text:
         new = re.sub(r"(?<![\d.])\d{4,}", lambda whole: f"{int(whole[0]):,}".replace(",", grouped[1]), new)

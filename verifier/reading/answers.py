@@ -43,12 +43,13 @@ _NO_HEADS = (
     *(f"{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")),
 )
 """Commands that may stand before a bracket without being applied to it."""
+# An entry with its label, such as `cat: 0.3` or `π0 ≈ 0.3`.
 _LABELLED = re.compile(r"([^=:≈~]+?)\s*(=|:|≈|\\approx)(.+)", re.DOTALL)
 
 
 @dataclass(frozen=True)
 class Side:
-    """One side of an equals sign. It is `marked` if a `≈` makes it a rounding."""
+    """One side of an equals sign. It claims a rounding if a `≈` applies to it."""
 
     node: Node
     claims_rounding: bool = False
@@ -85,7 +86,7 @@ class Application:
 
 
 class Answer:
-    """Each way of reading it may raise `Unreadable`."""
+    """One typed answer. Each way of reading it may raise `Unreadable`."""
 
     def __init__(self, typed: Tree | str) -> None:
         self.typed, self.text = typed, text_of(typed)
@@ -165,7 +166,7 @@ class Answer:
         return found
 
     def chain(self, applications: Spans = ()) -> Chain:
-        """With each of these parts taken whole, as one symbol."""
+        """The answer as a chain, in which each span of `applications` is taken whole, as one symbol."""
         if applications not in self._chains:
             self._chains[applications] = self._chain(applications)
         return self._chains[applications]
@@ -220,5 +221,5 @@ def _list_of_numbers(tree: Tree, start: int) -> Node | None:
 
 
 def written_digits(cell: object) -> Digits | None:
-    """Those of a table's cell, if it is a decimal."""
+    """The digits of a table's cell, if it is a decimal."""
     return read_digits(str(cell).strip())

@@ -60,7 +60,7 @@ class Claim:
 
     @property
     def typed(self) -> str:
-        """As its file has it."""
+        """The answer as it stands in its file."""
         return self.text
 
     @cached_property
@@ -86,7 +86,7 @@ class Claim:
             return subject_of(sheet, self.name, lambda: self.tree)
 
     def formulas(self) -> Iterator[Node]:
-        """Those in it that can be read."""
+        """The formulas of this claim, as far as they can be read."""
         with suppress(Unreadable):
             yield self.tree
             if not self.is_bound:
@@ -104,7 +104,7 @@ class Case:
     base: type[AnyProblem] | None
     """The problem, before the case adds to it."""
     given: Mapping[Any, Any] | Inputs
-    """As it was typed, or as a worksheet has read it already."""
+    """The inputs as they were typed, or as a worksheet has read them already."""
     title: OwnText = field(default_factory=OwnText)
     about: Mapping[str, OwnText] = field(default_factory=dict)
     precision: Precision = field(default_factory=Precision)
@@ -142,11 +142,11 @@ class Case:
 
     @property
     def part_names(self) -> list[str]:
-        """What it asks for, as an exercise."""
+        """The quantities that the case asks for when it is set as an exercise."""
         return list(dict.fromkeys(claim.name for claim in self.claims if not claim.is_bound))
 
     def answered(self, claims: list[Claim]) -> "Case":
-        """With a student's answers. What has been computed is shared."""
+        """A copy whose claims are a student's answers. It shares what has been computed."""
         case = replace(self, claims=claims, precision=self.precision.in_class(), is_answered=True)
         case.kind = self.kind
         if not self.ranges:
@@ -172,7 +172,7 @@ class Case:
         return kind
 
     def _own_claims(self) -> Iterator[Claim]:
-        """Those in the case itself, which a page that points to it replaces with its marks."""
+        """The claims in the case itself, which a page that points to the case replaces with its marks."""
         with suppress(InputError):
             yield from _stated(self.keys.get("stated", ""))
             yield from _bounds(self.keys.get("bounds", ""))

@@ -8,7 +8,7 @@ from verifier.messages import Message
 
 @dataclass
 class Coverage:
-    """Of one file. `unmarked` and `advice` go by line."""
+    """The coverage of one file. Each entry of `unmarked` and `advice` starts with its line number."""
 
     path: Path
     numbers: int = 0

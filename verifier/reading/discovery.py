@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 PAGES = (".md", ".markdown", ".mdx", ".myst", ".qmd", ".rmd", ".ipynb", ".tex")
 CASE_FILES = (".yaml", ".yml", ".json")
 
+# A key of a case, at the start of a line or inside braces: `given:` or `{"stated":`.
 _CASE_KEY = re.compile(r"""(?im)(?:^[^\w\n]*|[{,]\s*["']?)(problem|given|define|stated|bounds)["']?\s*[:：]""")
+# The opening of a case in JSON: `"problem": "label-shift", "given": {`.
 _PROBLEM = re.compile(r'"problem"\s*:\s*"[A-Za-z_-]+"\s*,\s*"\w+"\s*:\s*\{')
 _RECORD = re.compile(r'"format"\s*:\s*"verifier-record"')
 
@@ -64,7 +66,7 @@ def page_of(source: Source) -> "Page":
 
 
 def cases_in(source: Source) -> list[CaseOrError]:
-    """A page may have none."""
+    """The cases of a case file or a page. A page may have none."""
     try:
         return page_of(source).cases if is_page(source.path) else read_cases(source)
     except SourceError as error:
@@ -122,7 +124,7 @@ def files_under(
 
 
 def _add(file: Path, found: Discovery, is_named: bool, with_records: bool) -> bool:
-    """A file that was only come across in a folder may be no concern of ours."""
+    """Add a file to what was found, and say whether it holds anything to check."""
     try:
         kind = _kind_of(file, is_named)
         cases = []

@@ -8,9 +8,12 @@ from verifier.expressions import Node
 from verifier.expressions.spelling import Key, plain_label, plain_name
 from verifier.expressions.tree import named
 
+# A name that ends in an index, such as `pi_1`, `pi(1)` or `pi1`.
 _INDEX = re.compile(r".*?[^\W\d_].*?(?:[_,]([^_,()]+)|[(\[]([^()\[\]|]+)[)\]]|(?<=[^\d_.])(\d+))")
+# One word of a name, such as the `recall` or the `Dog` of `recallDog`.
 _WORD = re.compile(r"[A-Z]?[a-z]+|\d+(?:\.\d+)?|[^\W\d_a-z]+(?![a-z])")
 _MOST_WORDS = 12
+"""Only this many words of a name are searched for a label, since each run of them is tried."""
 _PLAIN_NAME = re.compile(r"(\w+:)*[^\W\d]\w*\u0302?(_.*)?")
 
 
@@ -54,7 +57,7 @@ def _words(text: str) -> tuple[tuple[str, ...], ...]:
 
 
 def labels_of(side: Node) -> tuple[Label, ...]:
-    """Those of `a` or `(a, b)`. There are none unless the whole side could be a label."""
+    """The labels of a side such as `a` or `(a, b)`. There are none unless the whole side could be a label."""
     if side.entries is not None:
         parts = list(map(labels_of, side.entries))
         return tuple(label for part in parts for label in part) if all(parts) else ()

@@ -18,7 +18,7 @@ NUMBERS = re.compile(r"numbers\s*[:：](.*)", re.DOTALL | re.IGNORECASE)
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Mark(Claim):
-    """Its answer is the `span` of a document's text."""
+    """A claim whose answer is the `span` of a document's text."""
 
     document: Document
     span: Span
@@ -61,12 +61,10 @@ def claims_of(note: Note, document: Document) -> Iterator[Mark]:
 
 def _claim(name: str, span: Span, note: Note, document: Document, *, is_one_number: bool) -> Mark:
     outline, place = document.outline, note.place
-    if (
-        span != note.span
-        and (own := document.place(*span)).source is place.source
-        and place.start <= own.start < place.end
-    ):
-        place = own
+    if span != note.span:
+        part = document.place(*span)
+        if part.source is place.source and place.start <= part.start < place.end:
+            place = part
     core = span[0], numbers.without_its_scale(document, *span)
     seen = numbers.as_seen(document, core, note.span if is_one_number else (0, 0))
     (start, end), beside = seen.span, outline[seen.span[0] : note.span[0]] + outline[note.span[1] : seen.end]
@@ -94,9 +92,8 @@ def answer_in(document: Document, start: int, end: int) -> str:
     if text.count("{") != text.count("}"):  # It reaches out of a style, as in -\mathbf{0.3}.
         text = document.outline[start:end].replace("\0", " ")
     text = re.sub(r"\A(?:负|minus )(?=[\s$]*[\d.])", "-", text)
-    # Alone in a mark, 1,250 can be no pair.
-    if (grouped := numbers.GROUPED.search(text)) and not re.search(
-        r"[,(\[]|\d[^\d.]+\d", text.replace(grouped[0], "0")
-    ):
+    # If 1,250 is alone in a mark, it is one number and not the pair of 1 and 250.
+    grouped = numbers.GROUPED.search(text)
+    if grouped and not re.search(r"[,(\[]|\d[^\d.]+\d", text.replace(grouped[0], "0")):
         return text.replace(grouped[0], re.sub(r"\D", "", grouped[0]))
     return text

@@ -5,7 +5,9 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
+# A string or a punctuation sign of JSON.
 _TOKEN = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[{}\[\],:]')
+# One character of a JSON string as it is written: a surrogate pair, another escape, or itself.
 _CHARACTER = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.|.", re.DOTALL)
 
 
@@ -36,7 +38,7 @@ class Notebook:
             latest = cell
 
     def _span(self, offset: int) -> tuple[int, int]:
-        """That of one character in the file."""
+        """Where the character at this offset of `text` stands in the file."""
         first, start, end = self._strings[bisect_right(self._strings, offset, key=lambda string: string[0]) - 1]
         spans = [character.span() for character in _CHARACTER.finditer(self._raw, start, end)]
         return spans[offset - first] if offset - first < len(spans) else (end, end)

@@ -17,7 +17,7 @@ from verifier.reading.source import Source, SourceError
 from verifier.reading.tree import Place
 
 GUARD = "<span></span>"
-"""It shows as nothing, and keeps a comment from starting its line, where Markdown would take it for a block of HTML."""
+"""An invisible tag to put before a comment that starts its line, which Markdown would take for a block of HTML."""
 _MARGIN = re.compile(r"(?:[ \t>]|[-+*] |\d+[.)] )*")
 
 Current = Case | SourceError | Pointer | None
@@ -58,8 +58,8 @@ class Page:
             else:
                 self._scope(sign)
         if any(isinstance(case, Case) and case.claims for case in self.cases):
-            for own, first in self._pointed_to.values():
-                first.claims += [claim for claim in own.claims if claim.is_bound]
+            for original, first_copy in self._pointed_to.values():
+                first_copy.claims += [claim for claim in original.claims if claim.is_bound]
         self.marks.sort()
         self.answers.sort()
         self._checked.sort()
@@ -71,9 +71,9 @@ class Page:
 
     def _point(self, pointer: Pointer) -> None:
         found = _case_of(pointer)
-        if isinstance(own := found, Case):
-            found = replace(own, claims=[], shown_at=pointer.place)
-            self._pointed_to.setdefault((own.place.source.path.resolve(), own.place.line), (own, found))
+        if isinstance(original := found, Case):
+            found = replace(original, claims=[], shown_at=pointer.place)
+            self._pointed_to.setdefault((original.place.source.path.resolve(), original.place.line), (original, found))
         self.cases.append(found)
         self._current.append((pointer.offset, found))
         if self._scopes:
@@ -96,7 +96,12 @@ class Page:
             # It stands where the document has no text, as in a picture's description, which may yet be shown.
             document, note = Document.as_typed(place), note._replace(span=(0, len(typed)))
         is_unseen = note.span[0] < document.length and document.run_at(note.span[0]).style.kind == "unseen"
-        if case is None and is_unseen and not any(isinstance(own, Case) for own in self.cases) and self._is_used(note):
+        if (
+            case is None
+            and is_unseen
+            and not any(isinstance(earlier, Case) for earlier in self.cases)
+            and self._is_used(note)
+        ):
             return
         if case is None:
             raise place.error(Message("the mark for {0} has no case above it", note.text))
@@ -127,11 +132,10 @@ class Page:
         found = [mark.advice_on_beside for mark in marks if mark.beside]
         text, opening = place.source.text, place.source.text.rfind("<!--", 0, place.start)
         formula = document.formula_at(note.span[0])
-        if document.is_tex:
-            pass
-        elif formula and (whole := document.place(*formula.whole)).start < opening:
+        is_markdown = not document.is_tex
+        if is_markdown and formula and (whole := document.place(*formula.whole)).start < opening:
             found.append(Message("a mark inside a formula is handed to TeX; write {0}", self._mended(whole)))
-        elif opens_a_line(place.source, opening):
+        elif is_markdown and opens_a_line(place.source, opening):
             rest = text[opening : place.source.starts[place.line]].rstrip()
             if rest != text[opening : place.start]:
                 reason = "a mark at the start of a line stops Markdown from reading that line; write {0}"
@@ -158,13 +162,13 @@ class Page:
         files = {id(document.source): Coverage(document.source.path, unread=list(dict.fromkeys(document.unread)))}
         for start, end in numbers.values(document):
             place = document.place(start, end)
-            own = files.setdefault(id(place.source), Coverage(place.source.path))
-            own.numbers += 1
+            of_file = files.setdefault(id(place.source), Coverage(place.source.path))
+            of_file.numbers += 1
             if not covers(self._checked, end - 1) and not covers(self._checked, start):
-                own.unmarked.append((place.line, document.text[start:end].replace("$", "")))
+                of_file.unmarked.append((place.line, document.text[start:end].replace("$", "")))
         for place, advice in self._advice:
-            own = files.setdefault(id(place.source), Coverage(place.source.path))
-            own.advice += [(place.line, advice)] if own.advice[-1:] != [(place.line, advice)] else []
+            of_file = files.setdefault(id(place.source), Coverage(place.source.path))
+            of_file.advice += [(place.line, advice)] if of_file.advice[-1:] != [(place.line, advice)] else []
         return list(files.values())
 
 
@@ -180,7 +184,7 @@ def _case_of(pointer: Pointer) -> Case | SourceError:
 
 
 def covers(spans: Sequence[Span], offset: int) -> bool:
-    """`spans` are in order."""
+    """Whether the offset lies in one of the `spans`, which have to be in order."""
     position = bisect_right(spans, offset, key=lambda span: span[0]) - 1
     return position >= 0 and offset < spans[position][1]
 

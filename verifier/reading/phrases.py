@@ -9,6 +9,7 @@ from verifier.expressions.grammar import unaligned
 from verifier.expressions.spelling import NARROW
 from verifier.messages import Message
 
+# Words that introduce an answer, such as `Answer:` or `答案是`.
 _LEAD = re.compile(
     r"\s*(?:(?:答案?|解|answer|ans\.?)\s*:|答案?[是为]|the answer is\b|一?共有?(?=\s*[\d$])|总计)", re.IGNORECASE
 )
@@ -19,9 +20,11 @@ _COUNTED = (
     r"(?:次|个|项|条|折|名|人|例|行|天|日|步|轮|类)(?:独立)?(?:实体|拟合|校准|预测|记录|样本)?"
     r"|(?:fit|fold|row|record|day|step|prediction|calibration|time|example|case|model)s?|entit(?:y|ies)|class(?:es)?"
 )
+# A count and the noun that it counts, such as `12 folds` or `三次拟合`.
 COUNT = re.compile(
     rf"([\s$]*(?:\d+|[零〇一二两三四五六七八九十]+|[a-z]+(?=\s))[\s$]*)({_COUNTED})[.。\s]*", re.IGNORECASE
 )
+# A word that multiplies the number before it, as in `3 million` or `3万`.
 _MAGNITUDE = re.compile(
     r"(?<=[\d一二两三四五六七八九十])\s*(?:[百千万亿成倍]|(?:hundred|thousand|[mb]illion|dozen)s?\b)", re.IGNORECASE
 )
@@ -33,6 +36,7 @@ _REAL_LINE = re.compile(
 _TO = r"至|到|\bto\b|\bthrough\b|~|–|—|\.{2,3}|…+|\\sim\b"
 _NUMBER = r"[\s$]*[-−+]?[\d./%]+[\s$]*"
 _SPAN = re.compile(rf"(?:\s*(?:from|从))?({_NUMBER})(?:{_TO})({_NUMBER})[。\s]*", re.IGNORECASE)
+# A run of labels, such as `A to F`, `e1-e5` or `A, ..., F`.
 _RUN = re.compile(rf"(?:from |从)?(\w+?)\s*(?:{_TO}|-|,\s*(?:\.\.\.|…|\\l?dots)\s*,)\s*(\w+)", re.IGNORECASE)
 
 _CHINESE = "零一二三四五六七八九"
@@ -43,7 +47,7 @@ _ENGLISH = (
 
 
 def in_chinese(number: int) -> str:
-    """From 0 to 99."""
+    """The Chinese numeral for a number from 0 to 99."""
     tens, ones = divmod(number, 10)
     return (_CHINESE[tens] * (tens > 1) + "十" * (tens > 0) + _CHINESE[ones] * (ones > 0)) or "零"
 
@@ -60,7 +64,7 @@ def numeral_like(old: str, number: int, *, is_ordinal: bool = False) -> str | No
 
 
 def _blanked(text: str, start: int, end: int, sign: str = "") -> str:
-    """Every other character keeps its column."""
+    """The text with spaces and `sign` in place of one span, so that every other character keeps its column."""
     return text[:start] + sign.rjust(end - start) + text[end:]
 
 
@@ -127,6 +131,7 @@ def run_like(old: str, labels: Sequence[str]) -> str | None:
     return text if run_of_labels(text) == list(labels) else None
 
 
+# Group 1 is an opening bracket, group 2 a closing one, and group 3 a separator such as `,`, `\quad` or `and`.
 _PIECE = re.compile(
     r"(\\begin\{|[(\[{（【])|(\\end\{\w+\*?\}|[)\]}）】])"
     r"|((?:[,，;；、]|\\q?quad\b|\\\\|\band\b|"

@@ -18,8 +18,10 @@ from verifier.worksheet.problem import AnyProblem
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
 _GROUP = re.compile(r"\{([^{}\\$]+)\}")
+# The LaTeX commands whose argument is no placeholder even outside a formula, with their number of arguments.
 _IN_PROSE = dict.fromkeys((r"\textbf", r"\textit", r"\emph", r"\texttt", r"\begin", r"\end"), 1)
 _MOST_PLACES = 8
+"""A computed value is shown as a decimal only if that has at most this many places."""
 
 
 class Placeholder(NamedTuple):
@@ -48,7 +50,7 @@ def _groups(text: str, start: int, end: int, arguments: Mapping[str, int]) -> It
             awaited, command = around.pop() if around else (0, "")
         elif token[0] == "{":
             if not awaited and (group := _GROUP.match(text, token.start())) and re.search(r"[^\W\d]", group[1]):
-                is_in_words = any(own in IN_WORDS for _, own in around)
+                is_in_words = any(enclosing in IN_WORDS for _, enclosing in around)
                 yield Placeholder(*group.span(), group[1].strip(), is_mathematics and not is_in_words)
             around.append((max(awaited - 1, 0), command if awaited else ""))
             awaited = 0
@@ -69,7 +71,7 @@ def has_decimals(text: str) -> bool:
 
 
 class Placeholders:
-    """Their values for one set of inputs."""
+    """The values of placeholders for one set of inputs."""
 
     def __init__(self, kind: type[AnyProblem], inputs: Mapping[str, Any]) -> None:
         self.kind, self.inputs = kind, inputs
@@ -83,10 +85,10 @@ class Placeholders:
         return text.rewritten(self._filled)
 
     def _filled(self, text: str) -> str:
-        for own in reversed(list(placeholders_in(text))):
+        for placeholder in reversed(list(placeholders_in(text))):
             with suppress(InputError):
-                if (shown := self.shown(own)) is not None:
-                    text = text[: own.start] + _set_in(shown, own, text) + text[own.end :]
+                if (shown := self.shown(placeholder)) is not None:
+                    text = text[: placeholder.start] + _set_in(shown, placeholder, text) + text[placeholder.end :]
         return text
 
     def typed(self, formula: str) -> Any:
@@ -106,9 +108,8 @@ class Placeholders:
                 return None
             value = look_up(self.sheet, formula).value
         except (InputError, Unreadable, Undecided, Undefined) as error:
-            if (placeholder.is_in_mathematics and len(formula) == 1) or "," in formula.partition("(")[0].partition("[")[
-                0
-            ]:
+            is_a_set = "," in formula.partition("(")[0].partition("[")[0]
+            if is_a_set or (placeholder.is_in_mathematics and len(formula) == 1):
                 return None
             raise InputError(Message("{0} has no value: {1}", f"{{{formula}}}", error)) from None
         is_decimal = (
@@ -118,8 +119,8 @@ class Placeholders:
 
 
 def _set_in(shown: str, placeholder: Placeholder, text: str) -> str:
-    """In a formula it is one group, with brackets where a neighbour would take only a part of it."""
-    is_in_formula = any(own.start() < placeholder.start < own.end() for own in MATHEMATICS.finditer(text))
+    """A value as it goes into the text. In a formula it is one group, in brackets if a neighbour would split it."""
+    is_in_formula = any(formula.start() < placeholder.start < formula.end() for formula in MATHEMATICS.finditer(text))
     shown = shown.replace("%", r"\%") if is_in_formula else shown
     if not placeholder.is_in_mathematics:
         return shown

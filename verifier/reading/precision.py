@@ -13,6 +13,8 @@ from verifier.values.errors import at
 KEYS = ("decimals", "places", "digits", "spread")
 FLOAT_DIGITS = 12
 """How many significant digits of a float count, where a student has pasted one."""
+_STUDENT_PLACES = 2
+"""How many decimal places a student's rounding has to show, unless the case says otherwise."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Precision:
     """How many significant digits of a longer decimal are compared."""
     spread: str = "sample"
     has_spread: bool = False
-    """Whether the case says so itself."""
+    """Whether the case states `spread` itself."""
     pairs_are_intervals: bool = False
     """Whether `c ± h` gives the two ends of any pair, as it does for a student."""
 
@@ -44,8 +46,8 @@ class Precision:
         return cls(is_rounded, count("places", 0), count("digits", 1), spread, "spread" in keys)
 
     def in_class(self) -> "Precision":
-        """A student need not mark a rounding, but has to show enough of it."""
-        places = 2 if self.places is None else self.places
+        """The rules for a student, who need not claim a rounding with `~`, but has to show enough of it."""
+        places = _STUDENT_PLACES if self.places is None else self.places
         return replace(
             self,
             decimals_are_rounded=True,

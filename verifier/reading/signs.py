@@ -22,11 +22,18 @@ from verifier.reading.tree import Place
 # Editors turn -- into a dash, a Chinese keyboard gives full-width signs, and some write a comment as a link.
 _COMMENT_START = re.compile(r"[<＜] ?(?:\\?[!！] ?\\?[-–—－]+|--+|[–—])|\[(?://|comment)\]: *(?:#|<>) *[(\"']")
 _COMMENT_END = re.compile(r"[-–—－][-–—－ ]{0,3}[>＞]|<!--|\Z")
+# The opening of a fenced block, with its first one or two words as group 1: ```verifier or :::{verifier}.
 _FENCE_START = re.compile(
     r"(?:(?<!`)`{3,}|(?<!~)~{3,}|(?<!:):{3,}(?= ?\{|verifier\s))([^\w\r\n`]*\w+(?:[^\w\r\n`]+\w+)?)"
 )
 _FILE_NAME = re.compile(r"""[^\s#:：="'`(]{1,300}\.(?:ya?ml|json)\b""", re.IGNORECASE)
 _TEX_POINTER = re.compile(r"[%\s!]*(\w+)\s*([:：=]?)\s*(\S.*?)\s*")
+
+
+_LIKENESS = 0.85
+"""How like `verifier` a word has to be, by difflib's ratio, to be taken for a slip of it."""
+_SEARCHED = 500
+"""How many characters of a comment are searched for the name of a case file."""
 
 
 class Pointer(NamedTuple):
@@ -62,7 +69,9 @@ def may_hold_claims(text: str, *, is_tex: bool) -> bool:
 def name_among(words: list[str]) -> str | None:
     """`verifier`, or a slip of it."""
     words = [word.casefold() for word in words]
-    return next(iter(get_close_matches("verifier", words, cutoff=0.85)), "verify" if "verify" in words[:1] else None)
+    return next(
+        iter(get_close_matches("verifier", words, cutoff=_LIKENESS)), "verify" if "verify" in words[:1] else None
+    )
 
 
 def tex_signs(document: Document) -> Iterator[Note | Pointer]:
@@ -102,11 +111,11 @@ def _resemblance(comment: str, is_closed: bool) -> Literal["mark", "end of mark"
         return "mark"
     if comment == "/":
         return "end of mark"
-    return "pointer" if _is_addressed(comment) or _FILE_NAME.search(comment[:500]) else None
+    return "pointer" if _is_addressed(comment) or _FILE_NAME.search(comment[:_SEARCHED]) else None
 
 
 def _is_addressed(comment: str) -> bool:
-    """Whether it can only be meant for us."""
+    """Whether a comment can only be meant for us."""
     is_case = re.search(r"\bproblem:", comment, re.IGNORECASE) and re.search(r"\bgiven:", comment, re.IGNORECASE)
     is_misspelt = name_among(re.findall(r"\w+", comment[:40])[:1]) and re.match(r"\w+\W+\S+\.ya?ml", comment)
     return bool(is_case or is_misspelt or re.match(r"verifier\s*([:：=]|\S*$|.*\.ya?ml)", comment, re.IGNORECASE))
@@ -143,7 +152,7 @@ def _is_meant(sign: _Sign, source: Source) -> bool:
     """A comment that names a file may be for another tool, or a remark on a case that the page points to."""
     if sign.kind != "pointer" or _is_addressed(appearance(sign.text).translate(NARROW)):
         return True
-    named, text = _FILE_NAME.search(sign.text[:500]), source.text
+    named, text = _FILE_NAME.search(sign.text[:_SEARCHED]), source.text
     if not named or "<!--/" not in text.replace(" ", "") or re.search(rf"verifier\W+{re.escape(named[0])}", text):
         return False
     try:
@@ -165,8 +174,8 @@ def _cases_in_block(heading: str, place: Place, document: Document) -> list[Case
         raise place.error(Message("Markdown sees no code block here; {0}", advice))
     source, text = place.source, ""
     starts = source.starts[place.line :]
-    for start, end, own in zip(starts, starts[1:], fence.removesuffix("\n").split("\n"), strict=False):
+    for start, end, content in zip(starts, starts[1:], fence.removesuffix("\n").split("\n"), strict=False):
         # The markers of a quote or list become spaces, so that every character keeps its offset.
-        margin = max(len(source.text[start:end].rstrip("\r\n")) - len(own), 0)
+        margin = max(len(source.text[start:end].rstrip("\r\n")) - len(content), 0)
         text += " " * margin + source.text[start + margin : end]
     return read_cases(source, text, place.line, starts[0])

@@ -47,7 +47,7 @@ class Source:
     included: "dict[Path, Source]" = field(default_factory=dict, repr=False, compare=False)
     """The files that a LaTeX page includes."""
     page: Any = field(default=None, repr=False, compare=False)
-    """What a page was read as, once it has been."""
+    """The `Page` that this file belongs to, once that has been read."""
 
     @classmethod
     def open(cls, path: Path) -> "Source":
@@ -55,7 +55,7 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        """Of a notebook, its Markdown."""
+        """The file's text, which for a notebook is that of its Markdown cells."""
         return self._notebook.text if self._notebook else self._whole_text
 
     @property
@@ -109,7 +109,7 @@ class Source:
 
     @property
     def files(self) -> dict[Path, bytes]:
-        """Itself, and each table that was read for it."""
+        """The bytes of this file, and of each table that was read for it."""
         return {self.path: self.data, **{self.path.parent / name: data for name, data in self.tables.items()}}
 
     def table_bytes(self, name: str) -> bytes:
@@ -123,7 +123,7 @@ def _is_notebook(path: Path) -> bool:
 
 
 def fingerprint(data: bytes) -> str:
-    """The same for a text with either line ending, since git may change them."""
+    """A hash that is the same for a text with either line ending, since git may change them."""
     return sha256(_line_endings(data)[0]).hexdigest()
 
 

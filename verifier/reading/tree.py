@@ -61,6 +61,7 @@ class Text(Written):
         except (Unreadable, Undefined) as obstacle:
             raise InputError(Message("found {0}, but needs a number ({1})", shown(self), obstacle)) from None
         if isinstance(value, Fraction):
+            # A bit is about 3/10 of a digit. The limit is on the digits beyond those that were typed.
             limits.INPUT_EXPONENT.check(bit_size(value) * 3 // 10 - len(self))
         if more or is_vector(value) or isinstance(value, Undefined):
             raise refusal(self, "one number")

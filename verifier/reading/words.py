@@ -29,7 +29,7 @@ class TypedLabels:
 
     @cached_property
     def name(self) -> Node:
-        """For the case that it names a quantity."""
+        """The text as a name, in case it names a quantity."""
         return named(self.text)
 
     @cached_property
@@ -47,7 +47,7 @@ class TypedLabels:
 
     @cached_property
     def lists(self) -> list["TypedLabels"]:
-        """Those of a list of lists."""
+        """The inner lists, if the text is a list of lists."""
         return list(map(TypedLabels.of, re.findall(r"[\[({][^\[\]{}()]*[\]})]|[^,，\s][^,，]*", self.inside.text)))
 
     @cached_property
@@ -64,7 +64,7 @@ class TypedLabels:
 
     @property
     def letters(self) -> list[str]:
-        """Those of `ABCD`."""
+        """The labels that `ABCD` stands for, one for each character."""
         return list(self.text.replace(" ", ""))
 
 
@@ -81,6 +81,7 @@ class WordedAnswer:
             return cls(whole := TypedLabels.of(typed), [whole], [whole])
         text = without_lead(typed).strip()
         sides = (
-            [TypedLabels.of(side.strip()) for side in own.rstrip("。").split("=")] for own in (text, plain_label(text))
+            [TypedLabels.of(side.strip()) for side in form.rstrip("。").split("=")]
+            for form in (text, plain_label(text))
         )
         return cls(TypedLabels.of(text), *sides)

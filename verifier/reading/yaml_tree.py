@@ -13,6 +13,7 @@ from verifier.reading.source import Source, SourceError
 from verifier.reading.tree import Fields, Items, Place, Text, Tree
 
 _COMMA = Message("has a comma inside a number; write 0.5 or 1000, and put a space after each comma between entries")
+# A full-width colon after a key, as in `risk：1/4`, or a full-width comma inside brackets, as in `p: [1，2]`.
 _FULL_WIDTH = re.compile(r"(?m)(?:^[\s-]*|[{,] *)[A-Za-z][\w.\[\]]* *：|(?:: +|- +)[\[{][^'\"\n#]*?，(?=[^\n]*[\]}])")
 _QUOTES = Message("put LaTeX in single quotes, since in double quotes a backslash starts an escape")
 
@@ -68,7 +69,7 @@ def _places(tree: Tree) -> Iterator[Place]:
 
 
 class _Loader(yaml.BaseLoader):
-    """For the browser, which has no libyaml. That lets a question mark stand in `{prompt: Why?}`, and so must this."""
+    """The loader for the browser, which has no libyaml. Like libyaml, it allows the `?` of `{prompt: Why?}`."""
 
     is_in_plain = False
 
@@ -88,6 +89,7 @@ class _Reader:
         self.source, self.text, self.line, self.offset = source, text, line, offset
         self.events: Iterator[Any] = yaml.parse(text, Loader=yaml.CBaseLoader if yaml.__with_libyaml__ else _Loader)
         self.anchors: dict[str, tuple[Tree, int, int]] = {}
+        """Each anchor's tree, its number of values and its depth, which count again wherever it is used."""
         self.values, self.deepest = values, 0
 
     def documents(self) -> Iterator[Tree]:
@@ -190,6 +192,7 @@ def _touch(left: Tree, right: Tree) -> bool:
 
 
 def _items(members: list[Tree]) -> Items:
+    """The members as a list. Refuses `[1,000, 2]` and `[1,05]`, where a comma may be inside a number."""
     runs = [[member] for member in members[:1]]
     for left, right in pairwise(members):
         if right.place.start == left.place.end + 1:

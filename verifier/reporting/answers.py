@@ -25,6 +25,7 @@ from verifier.worksheet.quantities import Quantity
 from verifier.worksheet.symbols import symbol_of
 
 COLUMNS = 5
+"""How many folds, classes or other members of a family stand side by side in one table."""
 
 
 class Answers:
@@ -43,21 +44,22 @@ class Answers:
             raise claim.place.error(error.explanation) from None
 
     def blocks(self) -> Iterator[Block]:
+        """A table for each family that is asked about in several members, then the other answers, then the bounds."""
         families: dict[Address, list[Solved]] = {}
         for solved in self.solved:
             if (path := self._owner(solved)) and len(path) == 2 and self.sheet.steps[str(path[0])].by:
                 families.setdefault(path[:1], []).append(solved)
-        families = {key: own for key, own in families.items() if len(set(map(self._owner, own))) > 1}
-        for key, own in families.items():
-            yield from self._side_by_side(self.words(self.sheet.steps[str(key[0])].doc), own)
+        families = {key: family for key, family in families.items() if len(set(map(self._owner, family))) > 1}
+        for key, family in families.items():
+            yield from self._side_by_side(self.words(self.sheet.steps[str(key[0])].doc), family)
         rest = [
             solved for solved in self.solved if self._owner(solved)[:1] not in families or len(self._owner(solved)) != 2
         ]
         for _, group in groupby(sorted(rest, key=lambda solved: bool(self.context(solved))), self.context):
-            own = list(group)
-            if context := self.context(own[0]):
+            answers = list(group)
+            if context := self.context(answers[0]):
                 yield Paragraph(context)
-            yield Bullets(list(map(self._answer, own)))
+            yield Bullets(list(map(self._answer, answers)))
         if bounds := [claim for claim in self.domain.case.claims if claim.is_bound]:
             yield Bullets(list(map(self._bound, bounds)))
 
@@ -72,6 +74,7 @@ class Answers:
         return value if is_repeated else [*title, " " if is_a_question else self.words(": "), *value]
 
     def _owner(self, solved: Solved) -> Address:
+        """The path of the worksheet that has this step, such as a fold's. It is empty for any other quantity."""
         quantity = solved.quantity
         return quantity.sheet.path if quantity and quantity.is_step and not quantity.is_mistaken else ()
 
@@ -93,12 +96,12 @@ class Answers:
     def title(self, solved: Solved) -> Line:
         if (part := self.domain.case.parts.get(solved.name)) and part.prompt:
             return [*line_of(part.prompt.rewritten(without_stop), self.words), *self.setter.name(solved.name)]
-        return self._own_title(solved)
+        return self._default_title(solved)
 
-    def _own_title(self, solved: Solved) -> Line:
+    def _default_title(self, solved: Solved) -> Line:
         quantity = solved.quantity
         if quantity and quantity.parts:
-            return [*self._own_title(replace(solved, quantity=quantity.parts[0])), self.words(", for each in turn")]
+            return [*self._default_title(replace(solved, quantity=quantity.parts[0])), self.words(", for each in turn")]
         if not (quantity and quantity.is_step and (doc := quantity.sheet.steps[str(quantity.step_path[-1])].doc)):
             return self._in_symbols(solved.name)
         entry = (
@@ -152,7 +155,7 @@ class Answers:
 
 
 def row_title(solved: Solved, setter: Typesetter) -> Line:
-    """A few words, and the symbol."""
+    """The step's name in words, followed by its symbol if it has one."""
     assert solved.quantity is not None
     name, symbol = str(solved.quantity.step_path[-1]), symbol_of(solved.quantity)
     title = setter.words(name.replace("_", " "))

@@ -37,20 +37,20 @@ class Checked(Report):
             raise (InputError if self.exit_status == 2 else AssertionError)(repr(self) or "nothing to check")
 
     def write_record(self, path: str | Path) -> None:
-        """A result record. Cases that were given in Python are saved beside it, so that it can be recomputed."""
+        """Write a result record. Cases that were given in Python are saved beside it, so it can be recomputed."""
         from verifier.reporting import exporting, output, records
 
         record, paths = Path(path), self.paths
         if self.exit_status == 2:
             self.raise_if_failed()
         records.require_replaceable(record)
-        if own := [checked for checked in self.cases if checked.case.place.source.path == PYTHON]:
+        if from_python := [checked for checked in self.cases if checked.case.place.source.path == PYTHON]:
             case_file = record.with_suffix(".case.yaml")
-            files = exporting.case_files([checked.case for checked in own], case_file)
+            files = exporting.case_files([checked.case for checked in from_python], case_file)
             records.require_own(record, files)
             with TemporaryDirectory() as folder:
                 output.write_files({Path(folder, file.name): data for file, data in files.items()})
-                _require_same(Report(own), check_paths([Path(folder, case_file.name)]))
+                _require_same(Report(from_python), check_paths([Path(folder, case_file.name)]))
             output.write_files(files)
             paths += (case_file,)
         records.write_record(check_paths(paths, with_records=False), paths, record)
@@ -76,10 +76,10 @@ def check(*cases: str | Path | Mapping[str, Any]) -> Checked:
     """
     paths = tuple(Path(case) for case in cases if not isinstance(case, Mapping))
     report = Checked(**vars(check_paths(paths)))
-    own = check_all(read_mapping(case) for case in cases if isinstance(case, Mapping))
+    from_python = check_all(read_mapping(case) for case in cases if isinstance(case, Mapping))
     report.paths = paths
-    report.cases += own.cases
-    report.errors += own.errors
+    report.cases += from_python.cases
+    report.errors += from_python.errors
     return report
 
 

@@ -28,10 +28,10 @@ if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode
 
 _FORMULA = "\ufffc"
-"""It stands for each formula while the Markdown is read."""
+"""While the Markdown is read, each formula is replaced by its number between two of these characters."""
 _ROW = r"\((?:[-\d./]|\\?%)+(?:, (?:[-\d./]|\\?%)+)+\)"
 _MATRIX = re.compile(rf"\({_ROW}(?:, {_ROW})+\)")
-"""As a placeholder puts one into the text."""
+"""A matrix as a placeholder writes it into the text, such as `((1, 2), (3, 4))`."""
 _STYLES: dict[str, type[Code | Strong]] = {"strong": Strong, "em": Emphasis, "code_inline": Code}
 _AS_MARKDOWN = [
     (r"(?<=[A-Za-z0-9)])\*(?=[A-Za-z0-9(])", r"\\*"),  # a product, and no emphasis
@@ -71,7 +71,7 @@ def blocks_of(text: OwnText, words: Words) -> Iterator[Block]:
 class _Markup:
     def __init__(self, text: str) -> None:
         self._formulas: list[tuple[Math | str, bool]] = []
-        """In order, each with whether it is displayed."""
+        """The text's formulas in order, each with whether it is displayed on a line of its own."""
         text = re.sub(
             f"{MATHEMATICS.pattern}|{_MATRIX.pattern}", self._set_aside, text.replace(_FORMULA, ""), flags=re.DOTALL
         )
@@ -104,10 +104,11 @@ class _Markup:
             yield from self._with_displays(list(self.spans(node)))
 
     def _with_displays(self, line: Sequence[str | Math | Code | Strong]) -> Iterator[Block]:
+        """The line as paragraphs, broken at each displayed formula."""
         displays, start = {id(formula) for formula, is_displayed in self._formulas if is_displayed}, 0
         for place, span in enumerate([*line, None]):
             if span is None or id(span) in displays:
-                if any(not isinstance(own, str) or own.strip() for own in line[start:place]):
+                if any(not isinstance(piece, str) or piece.strip() for piece in line[start:place]):
                     yield Paragraph(line[start:place])
                 yield from [Working([], [[span]])] if span else []
                 start = place + 1

@@ -25,13 +25,13 @@ _SERIES = ("sum", "mean", "prod")
 
 class BookFormulas:
     def __init__(self, sheet: AnyProblem, name: str) -> None:
-        """For the step of this name, in which what an earlier step has defined goes by that step's symbol."""
+        """`name` is the step to be set. A call that an earlier step has defined is shown as that step's symbol."""
         self.sheet = sheet
         earlier = takewhile(lambda step: step.name != name, sheet.steps.values())
         self._named = {plain(step.trees.as_typed.bare): step.trees.symbol for step in earlier if step.trees}
         self._terms: dict[Node, Term] = {}
-        self._bound: list[Node] = []
-        """The indices that are in use round the part that is being set."""
+        self._indices_in_use: list[Node] = []
+        """The indices of the sums and entries that enclose the part that is being set."""
 
     def term(self, node: Node) -> Term:
         if node not in self._terms:
@@ -58,7 +58,7 @@ class BookFormulas:
         return isinstance(self.term(node), Entrywise | Conditional) and not is_algebra and not is_listed
 
     def vectors_in(self, node: Node) -> Iterator[Node]:
-        """Those that an entrywise formula takes its entries from."""
+        """The vectors that an entrywise formula takes its entries from."""
         if self.is_entrywise(node):
             yield from (vector for child in node.bare.children for vector in self.vectors_in(child))
         elif self.form(node).axes:
@@ -69,13 +69,13 @@ class BookFormulas:
         for trees in (step.trees for step in self.sheet.steps.values()):
             if (
                 trees
-                and trees.symbol not in self._bound
+                and trees.symbol not in self._indices_in_use
                 and trees.as_typed.bare.kind == "range"
                 and self.form(trees.as_typed).axes[0].namings == axis.namings
             ):
                 return trees.symbol
         free = (Node("name", text=letter) for letter in "ijlmuvz" if not is_named(self.sheet, letter))
-        return next((letter for letter in free if letter not in self._bound), Node("name", text="_"))
+        return next((letter for letter in free if letter not in self._indices_in_use), Node("name", text="_"))
 
     def symbol(self, name: Node) -> Node:
         if not name.keys or name.is_keyword or not is_named(self.sheet, name.keys[0].text):
@@ -89,6 +89,7 @@ class BookFormulas:
         return (quantity.sheet.run is self.sheet.run and symbol_of(quantity)) or symbol_of_name(name.text)
 
     def whole(self, node: Node, numbers: Replacement = lambda _: None) -> Node:
+        """The formula for the node's whole value, where `entry` gives that for one of its entries."""
         if node.kind != "keyword" and not self.form(node).axes and (number := numbers(node)):
             return number
         if node.kind == "name":
@@ -117,7 +118,7 @@ class BookFormulas:
     def entry(self, node: Node, axis: Axis, numbers: Replacement = lambda _: None) -> Node:
         """One entry of a vector, in a formula whose index runs along the axis."""
         if not self.form(node).axes:
-            return self._under(self.index(axis), node, numbers)
+            return self._whole_under_index(self.index(axis), node, numbers)
         if self.is_entrywise(node):
             children = tuple(self.entry(child, axis, numbers) for child in node.children)
             return (
@@ -125,18 +126,18 @@ class BookFormulas:
                 if node.kind == "group" and not children[0].signs and children[0].kind != "sign"
                 else replace(node, children=children)
             )
-        whole = self._under(index := self.index(axis), node.bare, numbers)
+        whole = self._whole_under_index(index := self.index(axis), node.bare, numbers)
         is_the_index = node.bare.kind == "range" and self.form(node).axes[0].labels == axis.labels
         if is_the_index or (whole.text, whole.children) == (index.text, index.children):
             return index
         return Node("indexed", (whole, index))
 
-    def _under(self, index: Node, node: Node, numbers: Replacement) -> Node:
-        self._bound.append(index)
+    def _whole_under_index(self, index: Node, node: Node, numbers: Replacement) -> Node:
+        self._indices_in_use.append(index)
         try:
             return self.whole(node, numbers)
         finally:
-            self._bound.pop()
+            self._indices_in_use.pop()
 
     def _series(self, call: Node, numbers: Replacement) -> Node:
         (body,), (axis,) = call.children, self.form(call.children[0]).axes

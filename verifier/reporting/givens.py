@@ -1,11 +1,11 @@
 """The problem of a case, in words and notation."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from verifier.checking.domain import Domain
-from verifier.exact import Matrix, is_vector
+from verifier.exact import Matrix, Value, is_vector
 from verifier.explaining.closed_forms import range_condition
 from verifier.expressions import Node, Unreadable, parse
 from verifier.expressions.labels import folded
@@ -21,14 +21,16 @@ from verifier.tables.frames import is_table
 from verifier.worksheet import Inputs, kinds
 
 MOST_ROWS = 240
-"""Of a table that is printed whole, as on a sheet."""
+"""The most rows of a table that are printed when everything is asked for, as on a student's sheet."""
 _USUAL_ROWS = 48
-"""Of a table that a worked solution prints. A longer one is only named."""
+"""The most rows of a table that a worked solution prints. A longer one is only named."""
 _USUAL_VALUES = 24
-"""Of a series that a worked solution prints as a list."""
+"""The most values of a series that a worked solution prints as a list."""
 _ROWS_PER_GRID = 12
-"""Rows are printed as columns, and so many fit across a page."""
+"""A table's rows are printed as columns, and this many fit across a page."""
 _MOST_CHARACTERS = 400
+"""A longer input is not set as mathematics, and is cut short unless everything is asked for."""
+# Where an input's value goes in its sentence: `$h = {0}$`, with the symbol as group 1, or a bare `{0}`.
 _BLANK = re.compile(r"\$([^$]+) = \{0\}\$|\{0\}")
 
 
@@ -37,7 +39,7 @@ def input_symbol(given: Inputs, name: str) -> Node | None:
 
 
 def inputs_in_use(given: Inputs) -> list[str]:
-    """Those that are given, and those whose default has been read."""
+    """The names of the inputs that the case gives, and of those whose default a step has read."""
     return [
         name for name, field in given.fields.items() if name in given.raw or (name in given.was_read and field.default)
     ]
@@ -50,9 +52,9 @@ def problem_blocks(domain: Domain, setter: Typesetter, names: Collection[str]) -
     if case.ranges:
         ranges = [range_condition(name, extent) for name, extent in case.ranges.items()]
         yield Paragraph([words("For all values with "), *setter.condition(ranges), words(".")])
-    statement = _Statement(given, setter, is_own=not case.base)
+    statement = _Statement(given, setter, has_own_inputs=not case.base)
     tables = {name: list(statement.grids(name)) for name in names}
-    grids = [grid for own in tables.values() for grid in own]
+    grids = [grid for input_grids in tables.values() for grid in input_grids]
     if case.question:
         # The question has introduced its tables, so they follow it with no sentence of ours.
         yield from grids
@@ -80,8 +82,10 @@ def _letter(symbol: str) -> str:
 
 
 class _Statement:
-    def __init__(self, given: Inputs, setter: Typesetter, *, is_own: bool) -> None:
-        self.given, self.setter, self.words, self.is_own = given, setter, setter.words, is_own
+    """Puts the inputs into words. `has_own_inputs` means that the case uses no built-in problem."""
+
+    def __init__(self, given: Inputs, setter: Typesetter, *, has_own_inputs: bool) -> None:
+        self.given, self.setter, self.words, self.has_own_inputs = given, setter, setter.words, has_own_inputs
 
     def blocks(self, names: list[str], *, as_list: bool) -> Iterator[Block]:
         """An input that the problem has no sentence for is listed by its name."""
@@ -95,7 +99,7 @@ class _Statement:
             yield Bullets(items)
 
     def grids(self, name: str) -> Iterator[TableBlock]:
-        """A table on its side, as a textbook prints a few records. Each stretch of it has the headers again."""
+        """A table input with its rows as columns, as a textbook prints a few records. Each grid repeats the headers."""
         table, raw = self.given.tables.get(name), self.given.raw.get(name)
         if not isinstance(table, Table) or len(table) > (MOST_ROWS if self.setter.full else _USUAL_ROWS):
             return
@@ -113,12 +117,13 @@ class _Statement:
             )
 
     def term(self, name: str) -> Line:
-        if self.is_own:
+        if self.has_own_inputs:
             return [Math(symbol_of_name(name))]
         term = self.words.term(f"input {name}") or name.replace("_", " ")
         return [term[:1].upper() + term[1:], *self.setter.name(name)]
 
     def sentences(self, name: str) -> Iterator[Line]:
+        """The problem's sentences about an input, with the input's value in each blank."""
         for message in self.given.sentences(name):
             text = self.words(message)
             if message.values:
@@ -135,14 +140,16 @@ class _Statement:
                 ]
 
     def value(self, name: str, symbol: Node | None = None) -> Line:
-        """As it was typed, where that can be set as mathematics."""
+        """An input's value as it was typed. A number or a short vector is set as mathematics, and the rest as text."""
         field = self.given.fields[name]
         raw = self.given.raw.get(name, field.default)
         value = field.__get__(self.given, Inputs)
         if isinstance(value, Table) or name in self.given.tables:
             return self._table(self.given.tables[name], value)
         text = typed_text(raw) if not is_table(raw) or isinstance(raw, dict | list) else flow_text(raw)
-        is_number = not isinstance(value, dict | str | bool) and (not is_vector(value) or self._is_plain(value))
+        is_number = not isinstance(value, dict | str | bool) and (
+            not is_vector(value) or self._is_printable_vector(value)
+        )
         if is_number and (tree := _tree_of(text)):
             return [equation(symbol, tree) if symbol and symbol.text != text else Math(tree)]
         is_long = len(text) > _MOST_CHARACTERS and not self.setter.full
@@ -158,7 +165,7 @@ class _Statement:
         source = [self.words(", from "), table.origin.file] if table.is_file else []
         return [self.words("a table of {0} rows", f"{len(table):,}"), *source]
 
-    def _is_plain(self, vector: Any) -> bool:
+    def _is_printable_vector(self, vector: Sequence[Value]) -> bool:
         entries = vector[0] if isinstance(vector, Matrix) else vector
         return all(entry is not None for entry in entries) and self.setter.is_mathematical(vector)
 
@@ -171,6 +178,7 @@ def _tree_of(text: str) -> Node | None:
 
 
 def flow_text(raw: Any) -> str:
+    """An input on one line, in the style of YAML's `{a: [1, 2]}`. A data frame becomes `...`."""
     if isinstance(raw, dict):
         return "{" + ", ".join(f"{key}: {flow_text(value)}" for key, value in raw.items()) + "}"
     if is_table(raw) and not isinstance(raw, list):

@@ -14,9 +14,12 @@ from verifier.expressions.values import coordinate
 from verifier.reading.cases import Case
 from verifier.reporting.proofreading import relation_data
 
-_DIGITS, _LONG_RANGE = 20, 100
+_DIGITS = 20
+"""The significant digits of a value that is written as a rounding."""
+_LONG_RANGE = 100
+"""A longer run of consecutive numbers is given by its two ends, unless the full value is asked for."""
 _LONG_BITS = 6_000
-"""Beyond about 1,800 digits, a fraction is written as a marked decimal unless the full value is asked for."""
+"""Beyond about 1,800 digits, a fraction is written as a decimal with `~`, unless the full value is asked for."""
 
 
 def encoded(value: object, *, full: bool = False) -> object:

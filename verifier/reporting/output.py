@@ -13,7 +13,7 @@ from verifier.reading.source import Source, SourceError
 def write_folder(
     folder: Path, contents: Mapping[Path, bytes], sparing: Iterable[Path] = (), outdated: Iterable[Path] = ()
 ) -> None:
-    """The paths are within the folder. `sparing` are the inputs, which no file may replace.
+    """Write `contents`, whose paths are relative to the folder. No file may replace one of the inputs in `sparing`.
 
     The `outdated` files are removed, unless they are written again.
     """

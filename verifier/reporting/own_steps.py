@@ -21,13 +21,14 @@ from verifier.reporting.workings import reasons, unsolved_lines
 from verifier.worksheet.problem import AnyProblem
 from verifier.worksheet.quantities import labels_of
 
+# The most columns of values in the table of a step.
 _MOST_COLUMNS = 5
 _HANDY_BITS = 32
 """A fraction of more than about ten digits is hard to size up at a glance."""
 
 
 class OwnStep:
-    """`sheet` has numbers for any symbols, so with symbols it serves only for the shapes."""
+    """Writes one step. If the case has symbols, `sheet` holds sample numbers for them, and only its shapes are used."""
 
     def __init__(self, sheet: AnyProblem, name: str, solved: Solved, setter: Typesetter, *, has_symbols: bool) -> None:
         step = sheet.steps[name]
@@ -62,7 +63,7 @@ class OwnStep:
             yield self._working([[_without_repeats([*sides, *self.setter.result(value)])]])
         else:
             yield self._working([[_without_repeats(sides), " = ", *self.setter.line(value)]])
-        for series in () if self.has_symbols else self._series(self.formula):
+        for series in () if self.has_symbols else self._entrywise_series(self.formula):
             if table := self._table(series.children[0], None, foot=series):
                 yield table
 
@@ -82,15 +83,15 @@ class OwnStep:
         cells = zip(*map(self._cells, zip(*value, strict=True) if columns else [value]), strict=True)
         return TableBlock([[[], *heads], *([[label], *row] for label, row in zip(rows, cells, strict=True))])
 
-    def _series(self, node: Node) -> Iterator[Node]:
-        """Those with arithmetic on each entry, the innermost first."""
+    def _entrywise_series(self, node: Node) -> Iterator[Node]:
+        """The sums, means and products that do arithmetic on each entry, the innermost first."""
         for child in node.children:
-            yield from self._series(child)
+            yield from self._entrywise_series(child)
         if self.book.is_series(node) and self.book.is_entrywise(node.children[0]):
             yield node
 
     def _substitutions(self, axis: Axis | None) -> Iterator[Node]:
-        """First with a short list written out, and then with the value of each sum."""
+        """The formula with its numbers put in: first with each short sum written out, and then with its value."""
         for numbers in (self._written_out, self._number):
             self._is_rounded = False
             side = self.book.entry(self.formula, axis, numbers) if axis else self.book.whole(self.formula, numbers)
@@ -110,7 +111,7 @@ class OwnStep:
         return self._number(node)
 
     def _number(self, node: Node) -> Node | None:
-        """For an earlier step, and for anything that takes a vector to a number. The result itself comes last."""
+        """The value to show for a name, or for a part that takes a vector to a number. The whole formula gets none."""
         takes_a_vector = any(self.book.form(child).axes for child in node.children)
         is_constant = node.kind == "name" and self.book.symbol(node) is node and node.name in ("pi", "e")
         if is_constant or node is self.formula or not (node.kind == "name" or takes_a_vector):

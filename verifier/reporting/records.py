@@ -28,8 +28,10 @@ from verifier.worksheet.names import quantity_names
 
 FORMAT, VERSION = "verifier-record", 1
 
+# The headings of a record under which a problem's `recorded` may list inputs, and then quantities.
 _OF_INPUTS = ("loss", "weights_source")
 _OF_QUANTITIES = "independent_entities sample_sizes indices fits out_of_sample source_covers_target weights sensitivity"
+# For each heading of a record, the keys of a case's `about` that may fill it.
 _ABOUT = {
     "population": ("population",),
     "loss": ("loss",),
@@ -72,7 +74,7 @@ def write_record(report: Report, paths: Sequence[Path], path: Path) -> None:
 
 
 def require_replaceable(path: Path) -> dict[str, Any]:
-    """Only a record is ever replaced. Gives the one that is there."""
+    """Refuse a path that holds anything but a record. Gives the record that is there, or an empty mapping."""
     if path.suffix.lower() != ".json":
         raise SourceError(path, None, "a record needs a name that ends in .json")
     return read_record(path) if path.exists() and path.stat().st_size else {}
@@ -108,8 +110,8 @@ def _case_record(checked: CaseResult) -> dict[str, Any]:
     for heading in _OF_QUANTITIES.split():
         found = solved_quantities(domain, under(heading, names))
         record[heading] = {solved.name: _labelled(solved) for solved in found} or None
-    if own := {name: plain(step.trees.as_typed) for name, step in sheet.steps.items() if step.trees}:
-        record["definitions"] = own
+    if definitions := {name: plain(step.trees.as_typed) for name, step in sheet.steps.items() if step.trees}:
+        record["definitions"] = definitions
     keys = ("name", "stated", "actual", "verdict")
     # The bounds of a case that a page points to count towards `passed`, but are no claims of that page.
     results = (result for result in checked.results if not (case.shown_at and result.claim.is_bound))

@@ -15,6 +15,7 @@ from verifier.worksheet.names import is_named
 from verifier.worksheet.quantities import Quantity
 
 _MOST_TRACED = 200
+"""Once this many steps are needed, no more are run again to see what their working reads."""
 
 
 class Relevance:
@@ -36,6 +37,7 @@ class Relevance:
                         yield quantity_of(self.sheet, name, name.text)
 
     def _leading_to(self, asked: set[Address]) -> set[Address]:
+        """The paths of the steps that are asked for, and of every step that these read, directly or not."""
         run, needed, pending = self.sheet.run, set[Address](), sorted(asked, key=str)
         while pending:
             if (path := pending.pop()) in needed or (owner := run.sheets.get(path[:-1])) is None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from verifier.checking.domain import Domain
@@ -16,6 +17,8 @@ from verifier.values.errors import Address, at
 from verifier.worksheet import InputError, kinds
 from verifier.worksheet.formulas import look_up
 
+_COMPARED_DIGITS = 30
+"""Two rounded answers count as the same if they agree to this many digits."""
 ALL_TEXTS = ("title", "about", "question", "parts", "define", "mistakes")
 
 
@@ -23,16 +26,16 @@ def require_known_placeholders(case: Case) -> None:
     values = Placeholders(case.kind, case.typed_inputs)
     for path, text in texts_under(case.keys, *ALL_TEXTS).items():
         with located(case.tree), at(*path):
-            for placeholder in (own for version in text.versions.values() for own in placeholders_in(version)):
+            for placeholder in chain.from_iterable(map(placeholders_in, text.versions.values())):
                 values.shown(placeholder)
 
 
 def shown_inputs(case: Case, languages: Sequence[str] = LANGUAGES) -> set[str]:
-    """Those that a placeholder of the question or of a prompt shows, in each of these languages."""
+    """The inputs that a placeholder of the question or of a prompt shows, in every one of these languages."""
     texts = texts_under(case.keys, "question", "parts").values()
     by_language = ([text.versions.get(language, str(text)) for text in texts] for language in languages)
-    formulas = ([own.formula for text in versions for own in placeholders_in(text)] for versions in by_language)
-    return set.intersection(*(_shown_by(own, case) for own in formulas))
+    formulas = ([found.formula for text in versions for found in placeholders_in(text)] for versions in by_language)
+    return set.intersection(*(_shown_by(in_language, case) for in_language in formulas))
 
 
 def _shown_by(formulas: list[str], case: Case) -> set[str]:
@@ -51,7 +54,7 @@ def _shown_by(formulas: list[str], case: Case) -> set[str]:
                 named.append({name.name for name in tree.names} & inputs.keys())
             elif (path := look_up(values.sheet, formula).path)[0] == "given":
                 entries.add(path[1:])
-    for _ in named:
+    for _ in named:  # Each pass may show an input, and so leave only one unknown in another formula.
         shown.update(*(names - shown for names in named if len(names - shown) == 1))
     for name in {str(path[0]) for path in entries} - shown:
         paths = list(_entries_to_show((name,), values.sheet.given.known.get(name)))
@@ -61,19 +64,19 @@ def _shown_by(formulas: list[str], case: Case) -> set[str]:
 
 
 def _entries_to_show(path: Address, value: Any) -> Iterator[Address]:
-    """Zeros go without saying, as the costs of right predictions do."""
+    """The paths of the entries that are not zero. Zeros go without saying, as the costs of right predictions do."""
     if is_vector(value):
-        yield from (own for place, entry in enumerate(value) for own in _entries_to_show((*path, place), entry))
+        yield from (inner for place, entry in enumerate(value) for inner in _entries_to_show((*path, place), entry))
     elif value != 0:
         yield path
 
 
 def needed_inputs(domain: Domain, shown: set[str]) -> list[str]:
-    """Those besides the `shown` ones that an answer depends on, found by working the problem without each in turn."""
+    """The inputs besides `shown` that an answer depends on, found by working the problem without each in turn."""
     case, fields = domain.case, domain.case.kind.inputs.fields
     given = dict(domain.reference.sheet.given.raw)
     try:
-        true, was_read = _worked(case, given, domain)
+        true_answers, was_read = _worked(case, given, domain)
     except (InputError, Undecided):
         return [name for name in given if name not in shown]
     needed = []
@@ -88,30 +91,36 @@ def needed_inputs(domain: Domain, shown: set[str]) -> list[str]:
                 for word in words
                 if word != getattr(domain.reference.sheet.given, name)
             )
-            # Another rule that these inputs do not allow says nothing, unless the case has chosen its own.
+            # A choice is needed if another gives other answers. One that gives none counts only if the case chose.
             is_needed = (
-                any(own != true and (own or name in given) for own in others)
+                any(answers != true_answers and (answers or name in given) for answers in others)
                 if words
-                else name in was_read or _answers(case, without, domain) != true
+                else name in was_read or _answers(case, without, domain) != true_answers
             )
         else:
             is_needed = (
-                field.kind is kinds.distinct_labels or bool(case.ranges) or _answers(case, without, domain) != true
+                field.kind is kinds.distinct_labels
+                or bool(case.ranges)
+                or _answers(case, without, domain) != true_answers
             )
             given = given if is_needed else without
-        needed += [name] * bool(is_needed)
+        if is_needed:
+            needed.append(name)
     return needed[::-1]
 
 
 def _answers(case: Case, given: Mapping[str, Any], domain: Domain) -> list[str] | None:
-    """None if these inputs do not settle them."""
+    """The answers to the case's parts, or None if these inputs do not settle them."""
     with suppress(InputError, Undecided):
         return _worked(case, given, domain)[0]
     return None
 
 
 def _worked(case: Case, given: Mapping[str, Any], domain: Domain) -> tuple[list[str], set[str]]:
+    """The answers as text, and the names of the inputs that were read for them."""
     domain.renew_budget()
     point = domain.reference.point
     sheet = case.kind(case.kind.inputs(bound(given, point) if point else given, point))
-    return [value_text(look_up(sheet, name).value, digits=30) for name in case.part_names], sheet.given.was_read
+    return [
+        value_text(look_up(sheet, name).value, digits=_COMPARED_DIGITS) for name in case.part_names
+    ], sheet.given.was_read

@@ -28,6 +28,9 @@ from verifier.worksheet.problem import AnyProblem
 from verifier.worksheet.sheet import Step
 
 _MOST_CHILDREN = 30
+"""The most folds or other worksheets of a family that are tabulated, unless everything is asked for."""
+_SEARCHED_BYTES = 100_000
+"""How much of the inputs, and of each table, is searched for a decimal."""
 Named = tuple[str, Worksheet]
 
 
@@ -35,7 +38,7 @@ def typesetter(domain: Domain, words: Words, *, full: bool = False, names: bool 
     """A case that is written in decimals gets decimals back."""
     case = domain.case
     typed = [flow_text(dict(case.typed_inputs)).encode(), *case.tree.place.source.tables.values()]
-    is_decimal = any(has_decimals(text[:100_000].decode(errors="ignore")) for text in typed)
+    is_decimal = any(has_decimals(text[:_SEARCHED_BYTES].decode(errors="ignore")) for text in typed)
     return Typesetter(words, is_decimal, full, names, case.precision.in_class().places or 0)
 
 
@@ -78,11 +81,11 @@ class Solution:
         for solved in self.answers.solved if not self.case.ranges else ():
             if (quantity := solved.quantity) and quantity.is_step and (mistake := quantity.sheet.run.mistake):
                 asked.setdefault(mistake, []).append(solved)
-        for mistake, own in asked.items():
+        for mistake, answers in asked.items():
             yield Heading(3, [self.words("With a mistake")])
             yield Paragraph(line_of(lesson(self.case.kind, mistake, self.sheet), self.words))
             sheet = self.sheet.mistake[mistake]
-            needed = {path for solved in own if solved.quantity for path in solved.quantity.steps_read}
+            needed = {path for solved in answers if solved.quantity for path in solved.quantity.steps_read}
             for path in sorted(needed & sheet.run.finished.keys(), key=sheet.run.finished.__getitem__):
                 yield from self._mistaken_step(sheet.run.sheets[path[:-1]], path, f"mistake[{mistake}]")
 
@@ -102,7 +105,7 @@ class Solution:
         return (step for name, step in sheet.steps.items() if not step.hidden and self.relevance.wants(sheet, name))
 
     def _sheet_blocks(self, prefix: str, sheet: Worksheet) -> Iterator[Block]:
-        """Each step stands after those that it reads."""
+        """The working of one worksheet, in which each step stands after the steps that it reads."""
         parts: dict[str, list[Block]] = {}
         for step in self._shown_steps(sheet):
             if step.child_type:
@@ -116,17 +119,20 @@ class Solution:
             if in_section and not isinstance(parts[name][0], Heading):
                 yield Heading(3, [self.words("Putting these together")])
             in_section = not prefix and any(isinstance(block, Heading) for block in parts[name])
-            own = [p for p in self._figures if not prefix and next((s for s in p.steps if s in order), None) == name]
-            self._figures = [picture for picture in self._figures if picture not in own]
-            yield from [*own, *parts[name]] if sheet.steps[name].by and in_section else [*parts[name], *own]
+            figures = [
+                p for p in self._figures if not prefix and next((s for s in p.steps if s in order), None) == name
+            ]
+            self._figures = [picture for picture in self._figures if picture not in figures]
+            yield from [*figures, *parts[name]] if sheet.steps[name].by and in_section else [*parts[name], *figures]
 
     def _in_order(self, sheet: Worksheet, names: list[str]) -> list[str]:
+        """The names, sorted so that each step comes after the steps of this worksheet that it reads."""
         depth, reads = len(sheet.path), sheet.run.reads
         sources: dict[str, set[str]] = {}
         for path in reads if names else ():
             if path[:depth] == sheet.path and len(path) > depth:
-                own = (read[depth] for read in reads[path] if read[:depth] == sheet.path and len(read) > depth)
-                sources.setdefault(str(path[depth]), set()).update(map(str, own))
+                steps_read = (read[depth] for read in reads[path] if read[:depth] == sheet.path and len(read) > depth)
+                sources.setdefault(str(path[depth]), set()).update(map(str, steps_read))
         order: dict[str, None] = {}
 
         def visit(name: str, open_steps: frozenset[str]) -> None:
@@ -135,9 +141,11 @@ class Solution:
                     visit(source, open_steps | {source})
             order[name] = None
 
-        for name in sorted(
-            names, key=lambda name: sheet.run.finished.get((*sheet.path, name), 0) if sheet.steps[name].trees else -1
-        ):
+        def rank(name: str) -> int:
+            """The problem's steps come first, and then the case's definitions in the order of their computation."""
+            return sheet.run.finished.get((*sheet.path, name), 0) if sheet.steps[name].trees else -1
+
+        for name in sorted(names, key=rank):
             visit(name, frozenset([name]))
         return [name for name in order if name in names]
 

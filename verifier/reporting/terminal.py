@@ -23,7 +23,14 @@ from verifier.reporting.proofreading import relation_lines
 SHORT_REPORT = 40
 """With more claims than this, only those that fail are listed."""
 
+_SHORT_CASE = 12
+"""Even in a long report, a failing case with at most this many claims is listed whole."""
 _WIDEST_CELL = 64
+"""A wider cell does not widen its column."""
+_LONGEST_CLAIM, _MOST_NAMES, _MOST_ENTRIES = 120, 6, 8
+"""Past these, a claim's text, a list of names and a vector are cut short."""
+_EXACT_PLACES, _ROUNDED_DIGITS = 6, 4
+"""The decimal beside a fraction is exact if it has at most so many places, and else is rounded to so many digits."""
 _COLOURS = {Verdict.WRONG: "red", Verdict.UNREADABLE: "red"}
 _LEFT_OUT = {
     "title": Message("above the header"),
@@ -72,13 +79,13 @@ class Terminal:
             yield from dict.fromkeys(line for checked in brief for line in self._read_lines(checked))
             for checked in cases:
                 if show_all or not checked.passed:
-                    yield from self._case_lines(checked, show_all or len(checked.results) <= 12)
+                    yield from self._case_lines(checked, show_all or len(checked.results) <= _SHORT_CASE)
         yield from self.closing_lines(report)
 
     def closing_lines(self, report: Report) -> Iterator[str]:
         if report.skipped:
             yield self.skipped_line(report.skipped)
-        yield from (line for own in report.proofreading.failures for line in relation_lines(own, self.words))
+        yield from (line for failure in report.proofreading.failures for line in relation_lines(failure, self.words))
         yield from (line for page in report.pages for line in self.page_lines(page))
         if report.cases:
             yield self._summary(report, [result for case in report.cases for result in case.results])
@@ -107,24 +114,25 @@ class Terminal:
         return style(printable(self.words("{0}: not checked: {1}.", path, part)), fg="yellow")
 
     def skipped_line(self, paths: Sequence[Path]) -> str:
-        return self._dim(Message("Passed over: {0}.", self._some([f"{p}{'/' * p.is_dir()}" for p in paths])), "")
+        return self._dim(Message("Passed over: {0}.", self._first_few([f"{p}{'/' * p.is_dir()}" for p in paths])), "")
 
-    def _some(self, names: Sequence[str]) -> str:
-        if self.verbose or len(names) <= 6:
+    def _first_few(self, names: Sequence[str]) -> str:
+        if self.verbose or len(names) <= _MOST_NAMES:
             return ", ".join(names)
-        return Message("{0} and {1:,} more", ", ".join(names[:5]), len(names) - 5)
+        shown = names[: _MOST_NAMES - 1]
+        return Message("{0} and {1:,} more", ", ".join(shown), len(names) - len(shown))
 
     def _read_lines(self, checked: CaseResult) -> Iterator[str]:
-        """A table that is typed into the case speaks for itself, unless some of it went unused."""
+        """What was read of each table. One that is typed into the case gets a line only if a column was ignored."""
         for name, table in checked.read.items():
             if table.file or table.ignored:
                 form = Message("sheet {0}", table.sheet) if table.sheet else table.encoding
                 source = Message("{0} ({1})", table.file, form) if form else table.file or name
                 parts = [Message("read {0}: {1}", source, counted(table.rows, "row"))]
                 parts += [Message("{0:,} left out {1}", n, _LEFT_OUT[reason]) for reason, n in table.left_out.items()]
-                parts.append(Message("used {0}", self._some(table.used)))
+                parts.append(Message("used {0}", self._first_few(table.used)))
                 if table.ignored:
-                    parts.append(Message("ignored {0}", self._some(table.ignored)))
+                    parts.append(Message("ignored {0}", self._first_few(table.ignored)))
                 yield self._dim(joined("{0}; {1}", parts))
         yield from map(self._dim, checked.unseen)
 
@@ -155,8 +163,8 @@ class Terminal:
         of_answers = words("quantity"), words("stated"), words("true")
         of_bounds = words("bound"), words("values"), words("slack")
         for is_bound, titles in ((False, of_answers), (True, of_bounds)):
-            if own := [result for result in results if result.claim.is_bound == is_bound]:
-                yield (words("where"), words("verdict"), *titles), own
+            if rows := [result for result in results if result.claim.is_bound == is_bound]:
+                yield (words("where"), words("verdict"), *titles), rows
 
     def _case_lines(self, checked: CaseResult, show_all: bool) -> Iterator[str]:
         yield from self.opening_lines(checked)
@@ -168,7 +176,9 @@ class Terminal:
 
     def cells(self, result: Result) -> tuple[str, ...]:
         claim, words = result.claim, self.words
-        text = claim.text.strip() if self.full or len(claim.text) <= 120 else claim.text.strip()[:117] + "..."
+        text = claim.text.strip()
+        if not self.full and len(claim.text) > _LONGEST_CLAIM:
+            text = text[: _LONGEST_CLAIM - len("...")] + "..."
         verdict = f"{'✓' if result.verdict.passes else '✗'} {words(result.verdict.value)}"
         start = str(claim.place), verdict
         if not claim.is_bound:
@@ -181,13 +191,13 @@ class Terminal:
         if value is None or isinstance(value, str):
             return self.words.phrase(value or "")
         try:
-            text = value_text(value, most=None if self.full else 8, bits=None if self.full else LONG_BITS)
+            text = value_text(value, most=None if self.full else _MOST_ENTRIES, bits=None if self.full else LONG_BITS)
         except Undecided:
             return self.words("undecided")
         if not isinstance(value, Fraction) or value.denominator == 1 or is_long(value):
             return text
-        is_short = (decimal_places(value) or 7) <= 6
-        return f"{text} = {label_text(value)}" if is_short else f"{text} ≈ {significant_text(value, 4)}"
+        is_short = 0 < (decimal_places(value) or 0) <= _EXACT_PLACES
+        return f"{text} = {label_text(value)}" if is_short else f"{text} ≈ {significant_text(value, _ROUNDED_DIGITS)}"
 
     def _table(self, results: Sequence[Result], titles: Sequence[str]) -> Iterator[str]:
         head, *rows = aligned([titles, *map(self.cells, results)])
@@ -207,8 +217,8 @@ class Terminal:
             headline = words("The claim holds") if len(results) == 1 else words("All {0} hold", claims)
         refused = words("Not checked, because of bad input: {0}.", counted(len(report.errors), "case"))
         summary = words("{0} ({1}).", style(headline, fg="green" if report.passed else "red", bold=True), detail)
-        if false := report.proofreading.failures:
-            summary += " " + words("Wrong in the unmarked arithmetic: {0:,}.", len(false))
+        if false_relations := report.proofreading.failures:
+            summary += " " + words("Wrong in the unmarked arithmetic: {0:,}.", len(false_relations))
         return f"{summary} {refused}" if report.errors else summary
 
     def _audit_lines(self, audit: Audit) -> Iterator[str]:

@@ -19,6 +19,7 @@ from verifier.worksheet import Inputs, Worksheet
 from verifier.worksheet.sheet import Step
 
 _MOST_ENTRIES, _MOST_CHARACTERS = 40, 230
+"""A substitution is given up if it reads a longer collection, or if its text grows longer."""
 _OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": operator.pow}
 
 
@@ -27,6 +28,8 @@ class _TooLong(Exception):
 
 
 def _binary(sign: str, *, reflected: bool = False) -> Any:
+    """The method of `Traced` for one operator. Adding a plain 0 or multiplying by a plain 1 leaves no trace."""
+
     def method(self: "Traced", other: object) -> object:
         if not isinstance(other, int | Fraction):
             return NotImplemented
@@ -89,6 +92,7 @@ class Trace:
     read: dict[str, object] = field(default_factory=dict)
 
     def wrap(self, value: Any) -> object:
+        """A copy of the value in which each rational number is traced, and each worksheet is spied on."""
         if type(value) in (int, Fraction):
             return _leaf(value, self.places) if self.follows_arithmetic else value
         if isinstance(value, Worksheet | Inputs):

@@ -13,7 +13,12 @@ from verifier.expressions.values import decimal
 from verifier.reporting.document import Code, Line, Math
 from verifier.resolving.words import is_worded
 
-MOST_ENTRIES = 12
+MOST_ENTRIES, _MOST_MATRIX_ROWS = 12, 10
+"""A vector with more entries, or a matrix with more rows, is not set as one formula."""
+_SHORT_PLACES = 4
+"""A decimal is short if it has at most this many places, or this many digits after its leading zeros."""
+_MOST_MAGNITUDE = 12
+"""A number further from 1 than this power of ten gets no extra digits, and is no short decimal."""
 
 
 def equation(*sides: Node) -> Math:
@@ -40,8 +45,11 @@ class Typesetter:
     """How many decimal places a rounding shows at least, so that it would earn its points on a sheet."""
 
     def _digits(self, value: object, usual: int) -> int:
+        """The significant digits to show: `usual`, or more if a large number needs them to show `least_places`."""
         sizes = [magnitude(x) for x in scalars_of(value) if isinstance(x, Fraction | Real) and abs(x) >= 1]  # type: ignore[arg-type]
-        return max([usual, *(size + 1 + self.least_places for size in sizes if size < 12 and self.least_places)])
+        return max(
+            [usual, *(size + 1 + self.least_places for size in sizes if size < _MOST_MAGNITUDE and self.least_places)]
+        )
 
     def name(self, name: str) -> Line:
         return [" ", Code(name)] if self.names else []
@@ -62,31 +70,33 @@ class Typesetter:
         return not isinstance(value, str | bool | Undefined)
 
     def _fits(self, vector: Sequence[Value]) -> bool:
-        return len(vector) <= (10 if is_vector(vector[0]) else MOST_ENTRIES)
+        return len(vector) <= (_MOST_MATRIX_ROWS if is_vector(vector[0]) else MOST_ENTRIES)
 
     @property
     def places(self) -> int:
-        return 4 if self.decimals else 0
+        return _SHORT_PLACES if self.decimals else 0
 
     def tree(self, value: object) -> Node:
-        places = max(self.places, _places(value)) if self.decimals else 0
+        places = max(self.places, _short_places(value)) if self.decimals else 0
         tree = expression_of(value, digits=self._digits(value, 6), bits=None if self.full else LONG_BITS, places=places)
         return replace(tree, text="(") if is_vector(value) and len(value) > 1 and is_vector(value[0]) else tree
 
     def in_decimals(self, value: Value) -> Node:
-        """With one sign of rounding before the whole, if any entry needs it."""
+        """The value in decimals. If any entry is rounded, one sign of rounding stands before the whole."""
 
         def written(part: Value) -> Node:
             if is_vector(part):
                 return replace(self.tree(part), children=tuple(map(written, part)))
             if isinstance(part, Real) and part.short_fraction is not None:
                 part = part.short_fraction
-            if isinstance(part, Real) or (isinstance(part, Fraction) and part.denominator > 1 and not _places(part)):
+            if isinstance(part, Real) or (
+                isinstance(part, Fraction) and part.denominator > 1 and not _short_places(part)
+            ):
                 text = significant_text(part, digits := self._digits(part, 4))
                 # 0.1905 for 0.19048 would seem to round to 0.191.
                 misleads = self.least_places > 2 and re.search(rf"\.\d{{{self.least_places}}}5$", text)
                 return Node("rounded", (decimal(significant_text(part, digits + 2) if misleads else text),))
-            return expression_of(part, places=_places(part))
+            return expression_of(part, places=_short_places(part))
 
         def bare(node: Node) -> Node:
             return (
@@ -139,7 +149,10 @@ class Typesetter:
         return [span for part in parts for span in (", ", part)][1:]
 
 
-def _places(value: object) -> int:
-    """Those of a short decimal, which has at most four places, or at most four digits after its zeros. Else 0."""
-    places = (decimal_places(value) or 0) if isinstance(value, Fraction) else 0
-    return places if places <= 4 or (places <= 12 and abs(value) * 10**places < 10**4) else 0  # type: ignore[arg-type]
+def _short_places(value: object) -> int:
+    """The number of decimal places if the value is a short decimal, and else 0."""
+    if not isinstance(value, Fraction):
+        return 0
+    places = decimal_places(value) or 0
+    is_short = places <= _SHORT_PLACES or (places <= _MOST_MAGNITUDE and abs(value) * 10**places < 10**_SHORT_PLACES)
+    return places if is_short else 0

@@ -38,7 +38,7 @@ def valid_domain(case: Case) -> Domain:
 
 
 def solve(domain: Domain, name: str) -> Solved | None:
-    """None if an input that the quantity needs is not given."""
+    """The quantity of this name with its value, or None if an input that it needs is not given."""
     domain.renew_budget()
     try:
         quantity = look_up(domain.reference.sheet, name)

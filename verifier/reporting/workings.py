@@ -14,12 +14,19 @@ from verifier.reporting.document import Code, Line, Math, Strong, Working
 from verifier.reporting.tracing import Trace, trace, working_of
 from verifier.reporting.typesetting import Typesetter, equation
 from verifier.reporting.values import Solved
-from verifier.worksheet import Worksheet
+from verifier.worksheet import Inputs, Worksheet
 from verifier.worksheet.symbols import of_entry, of_the_whole, own_symbol
+
+_WIDEST_MATRIX = 4
+"""A matrix with more columns is shown without the arithmetic of its entries."""
+_LINE_CHARACTERS = 110
+"""The workings of a vector's entries share one line if together they are shorter than this."""
+_VECTOR_CHARACTERS = 40
+"""A vector with a longer text is given entry by entry."""
 
 
 class StepWriter:
-    """`sheet` has numbers for any symbols, so with symbols it serves only to show which way the step goes."""
+    """Writes one step. If the case has symbols, `sheet` holds sample numbers, which only show the step's route."""
 
     def __init__(self, sheet: Worksheet, name: str, solved: Solved, setter: Typesetter, *, has_symbols: bool) -> None:
         self.solved, self.setter, self.words, self.doc = solved, setter, setter.words, sheet.steps[name].doc
@@ -31,8 +38,8 @@ class StepWriter:
             run = trace(sheet, name, setter.places)
             if not working_of(run.value) and any(source is sheet.evaluate(name) for source in run.read.values()):
                 latex = of_the_whole(self.symbol) if sheet.axes_of(name) else self.symbol  # it was taken over as it is
-                given = getattr(sheet, "given", None)
-                self.is_given = bool(given) and any(sheet.evaluate(name) is value for value in given.known.values())  # type: ignore[union-attr]
+                given: Inputs | None = getattr(sheet, "given", None)  # A part of a problem may have no inputs.
+                self.is_given = given is not None and any(sheet.evaluate(name) is v for v in given.known.values())
             if not has_symbols:
                 self.run = run
         self.formula = [notation(latex)] if latex else []
@@ -40,7 +47,7 @@ class StepWriter:
 
     @property
     def is_bare(self) -> bool:
-        """Whether it has nothing to show but its value."""
+        """Whether the step has nothing to show but its value."""
         return (
             not (self.formula and re.search("[=<>≤≥]| [-+/] ", plain(self.formula[-1])))
             and not reasons(self.solved, self.words)
@@ -66,17 +73,18 @@ class StepWriter:
         is_substituted = any(map(working_of, scalars_of(traced)))
         if not is_vector(value):
             yield [equation(*self.formula, *self._worked(traced, value))]
-        elif isinstance(value, Matrix) and is_substituted and value.width <= 4:
+        elif isinstance(value, Matrix) and is_substituted and value.width <= _WIDEST_MATRIX:
             rows = (Node("vector", tuple(working_of(e) or setter.tree(e) for e in row), "[") for row in traced)
             yield from (self.formula_line, [equation(Node("vector", tuple(rows), "["), setter.tree(value))])
         elif isinstance(value, Interval):
-            ends = [working_of(end) or setter.tree(own) for end, own in zip(traced or value, value, strict=True)]
+            ends = [working_of(end) or setter.tree(exact) for end, exact in zip(traced or value, value, strict=True)]
             substituted = [Node("vector", tuple(ends), "[")] if is_substituted else []
             yield [equation(*self.formula, *substituted, *setter.result(value))]
         elif not isinstance(value, Matrix) and (is_substituted or _is_unwieldy(value)):
             yield self.formula_line if " = " in "".join(map(plain, self.formula)) else []
             entries = [self._entry(i, None if traced is None else traced[i], entry) for i, entry in enumerate(value)]
-            is_short = len("".join(plain(s.tree) for line in entries for s in line if isinstance(s, Math))) < 110
+            length = sum(len(plain(span.tree)) for line in entries for span in line if isinstance(span, Math))
+            is_short = length < _LINE_CHARACTERS
             yield from [[span for line in entries for span in (",\u2003", *line)][1:]] if is_short else entries
         else:
             whole = [notation(of_the_whole(self.symbol))] if self.formula == [notation(self.symbol)] else self.formula
@@ -107,7 +115,7 @@ class StepWriter:
 
 
 def unsolved_lines(solved: Solved, formula: Line, setter: Typesetter) -> list[Line]:
-    """For a step that is undecided, piecewise or undefined. There are none for one that has a value to work out."""
+    """The lines of a step that is undecided, piecewise or undefined. Any other step gets none."""
     if not solved.branches:
         return [formula, [setter.words("Not decided: {0}.", solved.obstacle)]]
     if solved.branches[0].conditions:
@@ -130,4 +138,5 @@ def reasons(solved: Solved, words: Words) -> list[Line]:
 
 
 def _is_unwieldy(vector: Sequence[Value]) -> bool:
-    return len(vector) == 1 or is_vector(vector[0]) or any(map(is_long, vector)) or len(value_text(vector)) > 40
+    has_large_entries = is_vector(vector[0]) or any(map(is_long, vector))
+    return len(vector) == 1 or has_large_entries or len(value_text(vector)) > _VECTOR_CHARACTERS

@@ -50,8 +50,11 @@ _SYMBOLS = {
 }
 _SCRIPTS = {r"\textsuperscript": "^{", r"\textsubscript": "_{"}
 _TABLES = {"tabular": 1, "longtable": 1, "tabu": 1, "tblr": 1, "tabular*": 2, "tabularx": 2, "tabulary": 2}
-"""With the number of arguments that lay them out."""
+"""The environments that make a table, each with the number of arguments that lay it out."""
 _OPENINGS = {r"\(": r"\)", r"\[": r"\]", "$": "$"}
+_MATH_DEPTH, _CLOSING_DEPTH = 3, 50
+"""How many of the innermost open groups are searched for a formula, and for the group that a closer ends."""
+# A length or a number that TeX reads after a command, such as `=400` or `2pt plus 1fil`.
 _AMOUNT = r"\s*=?\s*-?[\d.]+ ?(?:pt|mu|e[mx]|[cm]m|in|fil+)?(?: (?:plus|minus) ?[\d.]+ ?[a-z]+)*"
 
 
@@ -111,15 +114,15 @@ class _Reader:
                     document.add_break()
                 case kind:
                     place = place_in(token.source, token.start, token.end)
-                    own = "end" if kind == "end of file" else kind
-                    document.notes.append(Note(own, token.text[1:].strip(), (document.length,) * 2, place))  # type: ignore[arg-type]
+                    note_kind = "end" if kind == "end of file" else kind
+                    document.notes.append(Note(note_kind, token.text[1:].strip(), (document.length,) * 2, place))  # type: ignore[arg-type]
         while self.groups[1:]:
             self._close(token, "")
         return document
 
     @property
     def _in_math(self) -> bool:
-        return self.style.kind == "math" or any(group.opened is not None for group in self.groups[-3:])
+        return self.style.kind == "math" or any(group.opened is not None for group in self.groups[-_MATH_DEPTH:])
 
     def _show(self, token: Token, text: str | None = None, style: Style | None = None) -> None:
         text, style = token.text if text is None else text, style or self.style
@@ -150,8 +153,8 @@ class _Reader:
         self.style, self._awaits_arguments = group.outer, group.is_an_argument
 
     def _close_to(self, closer: str, token: Token) -> bool:
-        """With any that were left open inside it."""
-        if not any(group.closer == closer for group in self.groups[-50:]):
+        """Close the group that `closer` ends, and any left open inside it. Gives whether there was such a group."""
+        if not any(group.closer == closer for group in self.groups[-_CLOSING_DEPTH:]):
             return False
         while self.groups[-1].closer != closer:
             self._close(token, "")
@@ -256,7 +259,7 @@ class _Reader:
             self.groups[-1].columns = int(first)
 
     def _pass_over(self, count: int) -> str:
-        """A star, options, and so many arguments. Gives the first of those."""
+        """Pass over a star, any options and `count` arguments. Gives the text of the first argument."""
         tokens = self.tokens
         tokens.take(r"\*")
         options, arguments = [], []
@@ -282,8 +285,10 @@ class _Reader:
         name, is_start = text_of(group[1:-1]).strip(), command.text == r"\begin"
         whole = command._replace(text=command.text + text_of(group))
         closer = rf"\end{{{name}}}"
-        if name == "document":
-            self._close_to("preamble", command) if is_start else self.tokens.skip_the_file()
+        if name == "document" and is_start:
+            self._close_to("preamble", command)
+        elif name == "document":
+            self.tokens.skip_the_file()
         elif not is_start:
             if self.groups[-1].table is not None and self.groups[-1].closer == closer:
                 self._end_cell(self.groups[-1])
@@ -294,16 +299,17 @@ class _Reader:
             self._show(whole)
         elif re.fullmatch(rf"(?:{DISPLAYS}|math)\*?", name):
             self._open_formula(whole, closer)
-            self._pass_over(1) if name.startswith("alignat") else None
+            if name.startswith("alignat"):
+                self._pass_over(1)
         else:
             self.document.add_break()
             is_a_picture = name.endswith("picture") or name == "axis"
-            own = self._open(closer, self.style._replace(is_doubtful=True) if is_a_picture else None, BREAK)
+            environment = self._open(closer, self.style._replace(is_doubtful=True) if is_a_picture else None, BREAK)
             self._awaits_arguments = name not in _TABLES
             if name in _TABLES:
                 self._pass_over(_TABLES[name])
-                own.table = [[]]
-                self.document.tables.append(own.table)
+                environment.table = [[]]
+                self.document.tables.append(environment.table)
 
     def _mark(self, command: Token) -> None:
         if not (name := self.tokens.enclosed()) or not (answer := self.tokens.enclosed()):
@@ -314,6 +320,6 @@ class _Reader:
             if token.kind == "comment" and before.text.rstrip()[-1:].isdigit():
                 raise token.error(r"LaTeX takes the rest of this line for a comment; write \% for a percent sign")
         place = place_in(answer[0].source, answer[0].end, answer[-1].start)
-        own = " ".join(text_of(name[1:-1]).replace("\\_", "_").split())
-        self._open("}").mark = Note("mark", own, (0, 0), place)
+        quantity = " ".join(text_of(name[1:-1]).replace("\\_", "_").split())
+        self._open("}").mark = Note("mark", quantity, (0, 0), place)
         self.tokens.push(answer[1:])

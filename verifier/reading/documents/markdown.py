@@ -70,8 +70,8 @@ class _Reader:
                 document.tables[-1][-1].append((start, document.length))
             elif token.type == "inline":
                 content = re.sub(r"^[\d.]+ +", "", token.content) if opener == "heading_open" else token.content
-                own = style._replace(is_doubtful=True) if _LAID_OUT.search(content) else style
-                self._inline(self._passage(content, line), own)
+                block_style = style._replace(is_doubtful=True) if _LAID_OUT.search(content) else style
+                self._inline(self._passage(content, line), block_style)
             elif token.type == "html_block":
                 self._inline(self._passage(token.content, line), style, is_html=True)
             elif token.type == "code_block":
@@ -96,10 +96,10 @@ class _Reader:
             # Its delimiters are the fence, which a mark in its place would have to go round.
             self._formula(passage, inside, inside, style._replace(is_doubtful=True))
         elif directive and directive not in {*_CODE_DIRECTIVES, *_ENGINES}:
-            own = style if _PROSE_DIRECTIVES.fullmatch(directive) else style._replace(is_doubtful=True)
+            inner_style = style if _PROSE_DIRECTIVES.fullmatch(directive) else style._replace(is_doubtful=True)
             options = _FRONT_MATTER.match(token.content)
             skipped = options[0] if options else ""
-            self.blocks(token.content[len(skipped) :], line + skipped.count("\n"), own, depth + 1)
+            self.blocks(token.content[len(skipped) :], line + skipped.count("\n"), inner_style, depth + 1)
         elif token.content:
             passage = self._passage(token.content, line)
             passage.show(0, len(passage.text), Style("code"))
@@ -111,11 +111,13 @@ class _Reader:
         source, shifts, offset = self.source, [], 0
         for line, text in zip(count(first), content.split("\n")):
             start, end = (source.starts[min(n, len(source.starts) - 1)] for n in (line, line + 1))
-            typed, own = source.text[start:end].replace("\0", "\ufffd"), text.strip()
-            column = typed.find(own, max(self._reached - start, 0)) if is_cell else typed.rfind(own)
-            if own:
-                self._reached = start + column + len(own)
-            shifts.append(start + (column if own else 0) - offset - (len(text) - len(text.lstrip()) if own else 0))
+            typed, stripped = source.text[start:end].replace("\0", "\ufffd"), text.strip()
+            column = typed.find(stripped, max(self._reached - start, 0)) if is_cell else typed.rfind(stripped)
+            if stripped:
+                self._reached = start + column + len(stripped)
+            shifts.append(
+                start + (column if stripped else 0) - offset - (len(text) - len(text.lstrip()) if stripped else 0)
+            )
             offset += len(text) + 1
         return _Passage(self.document, content, shifts)
 
@@ -181,17 +183,17 @@ class _Reader:
         if sign := SIGNS.get(passage.text[start:end].strip()):
             passage.show(whole[0], whole[1], style, sign)
             return
-        own, first = style._replace(kind="math") if style.kind == "prose" else style, document.length
-        passage.show(whole[0], start, own, "$" if "`" in passage.text[whole[0] : start] else None)
+        math_style, first = style._replace(kind="math") if style.kind == "prose" else style, document.length
+        passage.show(whole[0], start, math_style, "$" if "`" in passage.text[whole[0] : start] else None)
         opened = document.length
         for comment in COMMENT.finditer(passage.text, start, end):
-            passage.show(start, comment.start(), own)
+            passage.show(start, comment.start(), math_style)
             passage.note(comment)
             start = comment.end()
-        passage.show(start, end, own)
+        passage.show(start, end, math_style)
         closed = document.length
-        passage.show(end, whole[1], own, "$" if "`" in passage.text[end : whole[1]] else None)
-        if own.kind == "math":
+        passage.show(end, whole[1], math_style, "$" if "`" in passage.text[end : whole[1]] else None)
+        if math_style.kind == "math":
             document.formulas.append(Formula((first, document.length), (opened, closed)))
 
 

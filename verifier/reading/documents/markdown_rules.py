@@ -12,12 +12,14 @@ from verifier.reading.documents.tex_tokens import DISPLAYS
 COMMENT = re.compile(r"<!--(.*?)-->", re.DOTALL)
 
 _INSIDE = r"(?:\\.|[^\\]){1,20000}?"
+# In turn: $$x$$, \(x\), \[x\], $`x`$ or {math}`x`, \begin{align}x\end{align}, and $x$. The last group is the inside.
 _FORMULA = re.compile(
     rf"\$\$(?P<a>{_INSIDE})\$\$|\\\((?P<b>{_INSIDE})\\\)|\\\[(?P<c>{_INSIDE})\\\]|(?:\$|\{{math\}})`(?P<d>[^`]+)`\$?"
     rf"|\\begin\{{(?P<name>(?:{DISPLAYS}|\w*matrix|array|cases|aligned)\*?)\}}(?P<e>{_INSIDE})\\end\{{(?P=name)\}}"
     r"|\$(?P<inline>(?:\\.|[^\\$`]){1,2000}+)\$(?!\d)",
     re.DOTALL,
 )
+# What opens or closes a displayed formula, as group 1. Code and escapes are matched only to be passed over.
 _DISPLAY_EDGE = re.compile(rf"`[^`]*`|\\[\\$]|(\$\$|\\[\[\]]|\\(?:begin|end)\{{(?:{DISPLAYS})\*?\}})")
 _DASH = re.compile(r"(?<![-!])---?(?![->])")
 _SETTING = re.compile(

@@ -14,12 +14,13 @@ from verifier.reading.tree import Place
 Span = tuple[int, int]
 
 BREAK = "\n\n"
-"""It stands between two paragraphs, cells or other blocks."""
+"""The text between two paragraphs, cells or other blocks."""
 OBJECT = "\ufffc"
-"""It stands for what is seen but is no text of ours, such as a picture or the number of a reference."""
+"""The character that stands for what is seen but is no text of ours, such as a picture or the number of a reference."""
 NARROW_NUMBERS = str.maketrans("０１２３４５６７８９％．／－＋", "0123456789%./-+")
 SIGNS = {"-": "−", "+": "+", r"\pm": "±", r"\approx": "≈", r"\sim": "~", r"\times": "×"}
 """A formula that holds nothing but one of these is only a way to type that character."""
+# In a formula: a style such as `\mathbf{`, the brace of an argument such as `^{`, any other brace, or a blank.
 _LAYOUT = re.compile(
     r"(?P<style>\\(?:math(?:bf|it|rm|sf)|text(?:bf|it|rm)?|bm|boldsymbol|underline|boxed|mbox|textcolor\{\w+\})\s*\{)"
     r"|(?P<argument>(?:\\[A-Za-z]+|[_^]|(?<=[}\]]))\s*\{)|(?P<bare>\{(?!,\})|\{,\})|(?P<end>\})"
@@ -60,7 +61,7 @@ class TextRun:
 class Formula(NamedTuple):
     whole: Span
     inside: Span
-    """Without its dollar signs or other delimiters."""
+    """The formula without its dollar signs or other delimiters."""
 
 
 class Note(NamedTuple):
@@ -76,7 +77,7 @@ class Note(NamedTuple):
 
 
 TableSpans = list[list[Span]]
-"""By rows. A cell that covers several columns is followed by empty ones."""
+"""The spans of a table's cells, by rows. A cell that covers several columns is followed by empty ones."""
 
 
 @dataclass(eq=False)
@@ -179,7 +180,7 @@ class Document:
 
 def _without_layout(formula: str) -> str:
     are_hidden: list[bool] = []
-    """For each open brace."""
+    """For each open brace, whether it is hidden, as its closing brace then is."""
 
     def blanked(piece: re.Match[str]) -> str:
         kind = piece.lastgroup

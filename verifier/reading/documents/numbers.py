@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from verifier.reading.documents.model import NARROW_NUMBERS, Document, Span
 
+# The groups after the first digits of `1,250` or `1\,250`. In `(1,250)` the comma parts two numbers.
 _THOUSANDS = r",\d{3}(?!\d|,\d)(?<![(\[]\d,\d{3})|(?:,\d{3}){2,}(?!\d)|(?:(?:\{,\}|\\,)\d{3})+"
 _DIGITS = rf"(?:\d+(?:{_THOUSANDS})?(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
+# A number that may state a value, such as `0.25`, `3/4`, `\frac{1}{2}` or `∞`.
 _VALUE = re.compile(
     rf"\\[dtc]?frac\s*(?:\{{\s*-?\d+\s*\}}|\d)\s*(?:\{{\s*\d+\s*\}}|\d)|∞|\\infty|(?<![A-Za-z\d_.#§]){_DIGITS}(?:/\d+)?"
 )
@@ -25,14 +27,16 @@ _EVERY_NUMBER = re.compile(
 _BARE_ARGUMENT = re.compile(r"(?:[_^]|\\sqrt|\\[dtc]?frac\s*(?:\d|\{[^{}]*\})?)\s*\Z")
 
 GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(,|\{,\}|\\,|[ \u00a0\u2009\u202f])\d{3}(?:\1\d{3})*(?![\d,])")
-"""Such as 1,250, with what parts its thousands."""
+"""A number such as 1,250. Group 1 is the separator of its thousands."""
 SCALES = {"hundred": 10**2, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12, "dozen": 12}
 SCALES |= {"百": 10**2, "千": 10**3, "万": 10**4, "百万": 10**6, "千万": 10**7, "亿": 10**8, "万亿": 10**12}
 
 # These are matched in the document's outline.
 _REACH = 40
+"""How many characters on each side of a number are searched for what belongs to it."""
 _SPACE = r"(?:[\0 \u00a0\u2009\u202f]|\n(?!\n)|\\[,;:! ])*"
 _EXPONENT = r"\0*(?:\^\0*(?:\{\0*[-−+]?\0*\d[^{}]*\}|[-−]?\d+)|⁻?[⁰¹²³⁴-⁹]+)"
+# What continues a number, such as `.5`, `,000`, `e-3`, `^2` or ` × 10^{-3}`.
 _MORE_DIGITS = re.compile(
     rf"(?:\0*(?:\.|\{{,\}})?\d[\d.]*(?<!\.)|,\d{{3}}(?!\d)|[eE][-+]?\d+|{_EXPONENT}|{_SPACE}(?:[×x·]|\\times|\\cdot){_SPACE}10{_EXPONENT})+"
 )
@@ -45,12 +49,14 @@ _BETWEEN = rf"(?:\0*[–~至到]\0*|(?<!\0)-| to |{_SPACE}(?:±|\\pm){_SPACE})"
 _CLOSER = r"\0*(?:\\right)?[)\]]"
 _OTHER_END = re.compile(rf"{_BETWEEN}\0*[-−]?[\d.]*\d(?:{_CLOSER})?|, ?\0*[-−]?[\d.]*\d{_CLOSER}")
 """In `93.1–95.7%`, `(86.1 ± 1.3)%` and `3 to 5 million`, the last word belongs to both numbers."""
+# What comes before the second number of a pair in brackets, such as `(86.1 ± `.
 _AFTER_THE_FIRST = re.compile(rf"[(\[]\0*[-−]?[\d.]+(?:(?!-){_BETWEEN}|, ?)\0*\Z")
 PAIR = re.compile(rf"[\s\0(]*[-−+]?[\d.]+(?:\\?%)?(?:\0*_\{{)?{_BETWEEN}\0*[-−]?[\d.]+[\0)}}]*(?:{_SPACE}\\?%)?[\s\0]*")
 """A range, or a centre with its spread."""
 _DIGITS_BEFORE = re.compile(r"(?:(?<![_^])\d[\d.]*(?:\{,\})?|(?<![\w.)])\.|[十百千万]|[百千]分之)\0*\Z")
 _SIGN_IN_WORDS = r"(?<![胜正])负|(?:(?<=\bis )|(?<=\bwas )|(?<=\b(?:of|by|to|at) ))minus "
 _SIGN = re.compile(rf"(?:[-−–+]|(?<=[=≈(] )[-−–] |{_SIGN_IN_WORDS})\0*[€£¥]?\0*\Z")
+# A dash after an operand, such as `x` or `3天`, is no sign. After a command such as `\approx`, it is one.
 _OPERAND = re.compile(r"(?:[A-Za-z\dα-ωΑ-Ω)\]}%!'∞]|\d[天日月年个次人岁元])(?:\0|\\[,;:!])*\Z")
 _OPERATOR = re.compile(
     r"\\(?:approx|[lg]eq?|neq?|lt|gt|sim|times|cdot|div|pm|to|in|q?quad|begin\{\w+\*?\}(?:\{[^{}]*\})?)(?:\0|\\[,;:!])*\Z"
@@ -77,7 +83,7 @@ def values(document: Document) -> list[Span]:
 
 
 def every_number(document: Document, start: int, end: int) -> list[Span]:
-    r"""Indices and exponents too. `3/24` and `\frac12` are two each, and the 1 of `F1` is none."""
+    r"""All numbers, even indices and exponents. `3/24` and `\frac12` are two each, and the 1 of `F1` is none."""
     found = _EVERY_NUMBER.finditer(document.text[start:end].translate(NARROW_NUMBERS))
     spans = (match.span(group) for match in found for group in range(1, 5) if match[group])
     return [(start + first, start + last) for first, last in spans]
@@ -89,10 +95,10 @@ def is_a_bare_argument(document: Document, offset: int) -> bool:
 
 
 def as_seen(document: Document, span: Span, apart: Span = (0, 0)) -> Seen:
-    """Within `apart`, other digits and powers are numbers of their own."""
-    own = document.outline[slice(*span)]
-    start, end = span[0] + len(own) - len(own.lstrip("\0 \n")), span[0] + len(own.rstrip("\0 \n"))
-    core = own.strip("\0 \n")
+    """The number at `span`, with its sign, power and unit. Other digits within `apart` are separate numbers."""
+    text = document.outline[slice(*span)]
+    start, end = span[0] + len(text) - len(text.lstrip("\0 \n")), span[0] + len(text.rstrip("\0 \n"))
+    core = text.strip("\0 \n")
     if _START_OF_A_NUMBER.match(core):
         start = _start_of(document, start, core, apart)
     start, scale = min(start, span[0]), Fraction(1)

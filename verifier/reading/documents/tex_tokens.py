@@ -26,7 +26,9 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _DEFINING = re.compile(r"\\(?:(?:re)?newcommand|providecommand|DeclareRobustCommand|DeclareMathOperator|[gex]?def)")
+# A macro whose body has one of these commands is not expanded, unless it holds a mark.
 _INTRICATE = re.compile(r"\\(?:\w*@.*|[gex]?def|let|csname|expandafter|noexpand|if(?:mmode|x|num|dim|case|defined)?)")
+# The commands that include a file, and then the conditions that take operands, with their number of arguments.
 _INCLUDING = {r"\input": 1, r"\include": 1, r"\subfile": 1, r"\import": 2, r"\subimport": 2}
 _OPERANDS = {r"\ifx": 2, r"\ifdefined": 1, r"\ifnum": 1, r"\ifdim": 1, r"\ifcase": 1, r"\ifodd": 1}
 
@@ -221,14 +223,14 @@ class Tokens:
             return False
         arguments = []
         if macro.default is not None:
-            own = self.optional()
-            arguments.append(own if own is not None else [token._replace(depth=1) for token in macro.default])
+            option = self.optional()
+            arguments.append(option if option is not None else [token._replace(depth=1) for token in macro.default])
         arguments += [self.argument() for _ in range(macro.parameters - len(arguments))]
         if not macro.parameters and command.text[-1].isalpha() and text_of(macro.body[-1:]) != r"\xspace":
             self.take(r"\s+")
         named = {f"#{number}": argument for number, argument in enumerate(arguments, 1)}
         self.push(
-            [own for token in macro.body for own in named.get(token.text, [token._replace(depth=command.depth + 1)])]
+            [new for token in macro.body for new in named.get(token.text, [token._replace(depth=command.depth + 1)])]
         )
         return True
 

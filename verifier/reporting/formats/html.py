@@ -15,7 +15,7 @@ from verifier.reporting.formats.mathml import mathml
 from verifier.reporting.formats.text import plain_line
 
 SIGNATURE = '<div class="verifier tex2jax_ignore mathjax_ignore">'
-"""Every page that we write holds this."""
+"""Every page that we write holds this tag."""
 
 
 @cache
@@ -29,7 +29,7 @@ def _template() -> Template:
 
 
 def write(blocks: Iterable[Block], language: str, *, is_page: bool = True) -> str:
-    """Unless it is a page of its own, it takes its fonts and colours from the page that it is put into."""
+    """The blocks as HTML. Without `is_page`, they take their fonts and colours from the page that they go into."""
     return _template().render(blocks=list(blocks), language=language, is_page=is_page) + "\n"
 
 

@@ -20,6 +20,8 @@ _ESCAPES = str.maketrans(
 
 # Neither Latin Modern nor the Chinese fonts have these, and TeX would leave them out.
 _OTHER_SCRIPTS = re.compile("[\u0250-\u1dff\u2070-\u2bff]+")
+_NARROW_CELL = 5
+"""A table with a longer cell gets columns of fixed width, in which lines can break."""
 _OTHER_FONT = r"""
 \IfFontExistsTF{DejaVu Sans}{\newfontfamily\otherscripts{DejaVu Sans}}{\let\otherscripts\relax}
 \tracinglostchars=2"""
@@ -87,7 +89,7 @@ def _block(block: doc.Block, attach: Attach) -> str:
 
 def _grid(rows: list[list[str]], has_header: bool) -> str:
     count = len(rows[0]) - 1
-    if max(len(cell) for row in rows for cell in row[1:] or [""]) <= 5:
+    if max(len(cell) for row in rows for cell in row[1:] or [""]) <= _NARROW_CELL:
         columns = "l" * (count + 1)
     else:
         width = rf"\dimexpr(\linewidth-10em)/{count}-2\tabcolsep-1pt"

@@ -17,6 +17,7 @@ from verifier.worksheet.names import quantity_names
 from verifier.worksheet.quantities import Quantity
 
 _MOST_ENTRIES = 100
+"""A longer vector gets no macros for its single entries."""
 
 _COMMANDS = r"""% Written by verifier. \answer{name} is the exact value, and \answer*{name} the decimal. Needs amsmath.
 \makeatletter

@@ -35,10 +35,10 @@ def _block(block: doc.Block, attach: Attach) -> str:
 def _line(line: doc.Line) -> str:
     text, follows_math = "", False
     for span in filter(None, line):
-        own, is_math = _span(span), isinstance(span, doc.Math)
+        written, is_math = _span(span), isinstance(span, doc.Math)
         # GitHub sees a formula only between spaces or plain punctuation.
-        is_crowded = (is_math and text[-1:] not in " (") or (follows_math and own[:1] not in " ,.:;)")
-        text, follows_math = text + " " * is_crowded + own, is_math
+        is_crowded = (is_math and text[-1:] not in " (") or (follows_math and written[:1] not in " ,.:;)")
+        text, follows_math = text + " " * is_crowded + written, is_math
     return re.sub(r"^(\s*\d*)([-+.)=])(?=\s|$|[-=])", r"\1\\\2", text.lstrip())  # not the start of a list or rule
 
 

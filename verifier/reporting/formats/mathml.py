@@ -21,10 +21,10 @@ def mathml(tree: Node) -> str:
 
 @lru_cache(maxsize=1024)
 def _converted(formula: str) -> str:
-    """The feedback of a class has the same formulas on every page."""
+    """The MathML of some LaTeX. It is cached, since the feedback of a class has the same formulas on every page."""
     return convert(_NAME.sub(_as_word, formula))
 
 
 def _as_word(name: re.Match[str]) -> str:
-    """The converter would space its letters like a product."""
+    """A name as italic text, since the converter would otherwise space its letters like a product."""
     return r"\textit{" + name[1].replace("\\", "") + "}"
