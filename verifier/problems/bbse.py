@@ -106,8 +106,8 @@ class BBSEInputs(KernelInputs):
         if len(self.classes) > 2 and any(isinstance(learner, Constant) for learner in learners):
             raise InputError("the constant learner gives one probability, so it needs exactly two classes")
         self.train_counts, self.validation_counts = (
-            Tally.of(table, own, table.coded("y", self.classes, "the classes"))
-            for table, own in ((self.train, train), (self.validation, validation))
+            Tally.of(table, cells, table.coded("y", self.classes, "the classes"))
+            for table, cells in ((self.train, train), (self.validation, validation))
         )
         self.target_counts = Tally.of(self.target, target, array("q", [0]) * len(target))
         if absent := set(range(len(self.classes))) - set(self.validation_counts.classes):
@@ -143,7 +143,7 @@ class BBSE(Problem[BBSEInputs]):
         return super().formula_of(name)
 
     def _fit(self, name: str, weights: Vector) -> Probabilities:
-        """Each class against the rest. With two classes, one fit gives both."""
+        """Fit each class against the rest. With two classes, one fit gives the probabilities of both."""
         given, model = self.given, self.given.learners()[name]
         count = len(given.classes)
         model = replace(model, classes=count) if isinstance(model, Frequency) else model
@@ -151,8 +151,8 @@ class BBSE(Problem[BBSEInputs]):
         cells, classes, rows = given.train_counts
         points, masses = given.cells.take(cells), each(mul, rows, picked(weights, classes))
 
-        def probability_of(one: int) -> Vector:
-            examples = Examples(points, each(lambda y: y == one, classes), masses, rows)
+        def probability_of(place: int) -> Vector:
+            examples = Examples(points, each(lambda y: y == place, classes), masses, rows)
             return predict_cells(model, given.features, examples, given.cells)
 
         return self._in_full(probability_of(1)) if count == 2 else list(map(probability_of, range(count)))
@@ -163,6 +163,7 @@ class BBSE(Problem[BBSEInputs]):
         return side_by_side(probabilities)
 
     def _in_full(self, shown: Any) -> Probabilities:
+        """Undo `_shown`, which gives only the second of two classes, and more than two as a row for each cell."""
         if len(self.given.classes) == 2:
             return each(lambda p: 1 - p, shown), shown
         return shown.columns if isinstance(shown, Points) else Matrix(shown).columns
@@ -267,8 +268,8 @@ class BBSE(Problem[BBSEInputs]):
         cells, classes, rows = self.given.train_counts
         masses = each(mul, rows, picked(self.weights, classes))
         return total(
-            dot(masses, each(squared, picked(probabilities[one], cells), each(eq, classes, [one] * len(classes))))
-            for one in ([1] if size == 2 else range(size))
+            dot(masses, each(squared, picked(probabilities[place], cells), each(eq, classes, [place] * len(classes))))
+            for place in ([1] if size == 2 else range(size))
         )
 
     @classmethod

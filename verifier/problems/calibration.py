@@ -33,10 +33,11 @@ from verifier.worksheet import (
 from verifier.worksheet.random_inputs import whole_ranks
 
 BINNING = ("bins", "closed", "strategy")
+_MOST_BINS_DRAWN = 1000
 
 
 def check_bins(given: Inputs, *, has_weights: bool) -> None:
-    """For any problem that has the inputs `BINNING`."""
+    """Check the inputs named in `BINNING`, for any problem that has them."""
     if given.known.get("strategy") == "quantile":
         if has_weights:
             raise InputError("quantile bins take no weights; whole repeats go under `count`", "strategy")
@@ -215,7 +216,7 @@ class Calibration(Problem[CalibrationInputs]):
         return formula
 
     def figures(self) -> Iterator[Figure]:
-        if len(self.bin_size) <= 1000:
+        if len(self.bin_size) <= _MOST_BINS_DRAWN:
             yield Figure(
                 "Reliability diagram. The area of a dot shows the size of its bin.",
                 self._draw_reliability,

@@ -37,6 +37,7 @@ class ConformalCoverageInputs(Inputs):
 
 
 def _under(name: str) -> Mistake:
+    """The mistake of finding every threshold with the mistake of `conformal` that has this name."""
     return Mistake(name, Conformal.mistakes[name].lesson, lambda _: {"procedure": name})
 
 
@@ -83,7 +84,8 @@ class ConformalCoverage(Problem[ConformalCoverageInputs]):
     def samples(self) -> dict[Composition, ConformalInputs]:
         """Each calibration sample, when scores are only 0 (below the test score) or 1.
 
-        Whether a test score is covered depends on no more than that, so a sample is two counts per stratum.
+        A test score is covered exactly when the mass strictly below it falls short of the coverage, and that is when
+        the threshold of these scores is 1 or infinite. So a sample need only be two counts per stratum.
         """
         given, kinds_of_point = self.given, 2 * len(self.sampled)
         limits.SAMPLE_SIZE.check(given.size)
@@ -125,11 +127,11 @@ class ConformalCoverage(Problem[ConformalCoverageInputs]):
             for counts in samples
         )
 
-    def _samples_where(self, least: Scalar) -> dict[int, list[Composition]]:
+    def _samples_where(self, lowest: Scalar) -> dict[int, list[Composition]]:
         """By test stratum, the samples whose threshold is at least this."""
         samples = defaultdict(list)
         for stratum, counts, threshold in self.thresholds:
-            if threshold >= least:
+            if threshold >= lowest:
                 samples[stratum].append(counts)
         return samples
 

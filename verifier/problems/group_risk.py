@@ -28,6 +28,7 @@ from verifier.worksheet import (
 )
 
 _KEY = re.compile(r"fold|index|(.*[ _]|fold)?id")
+"""Headers of columns that identify a row or its fold, and so are not taken for a candidate's losses."""
 
 
 class GroupRiskInputs(Inputs):

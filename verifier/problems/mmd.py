@@ -131,7 +131,8 @@ class MMD(Problem[MMDInputs]):
         # A polynomial kernel is a dot product of moments, so no pair of rows need be formed.
         if kernel == "linear":
             return total(dot(masses, column) ** 2 for column in self.points.columns)
-        if (width := len(self.points.columns)) > (size := len(masses)):  # but here there are fewer pairs than moments
+        if (width := len(self.points.columns)) > (size := len(masses)):
+            # With more features than rows, there are fewer pairs of rows than moments, so the pairs are used after all.
             products, unit = gram(Points(list(self.points), width))
             return dot(masses, [dot(masses, [(unit + entry) ** 2 for entry in row]) for row in products]) / unit**2
         moments, unit = gram(Points([(ONE,) * size, *self.points.columns], size), masses)
@@ -157,7 +158,7 @@ def _gaussian_pairs(at_point: Mapping[FeatureValues, Scalar], bandwidth: Scalar)
 
 
 def _by_distance(at_point: Mapping[FeatureValues, Scalar], bandwidth: Scalar) -> Scalar:
-    """With one exponential for each distinct distance."""
+    """The sum of `_gaussian_pairs`, computed with one exponential for each distinct distance."""
     limits.PAIRS.check(math.comb(len(at_point), 2))
     length = math.lcm(*(entry.denominator for point in at_point for entry in point))
     rate = -1 / (2 * (bandwidth * length) ** 2)

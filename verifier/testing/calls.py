@@ -21,9 +21,19 @@ from verifier.worksheet.formulas import look_up
 from verifier.worksheet.presets import Evidence
 
 TOLERANCE = Fraction(1, 10**9)
-"""The least, whatever the type."""
+"""The part of the default tolerance that does not depend on the type of the floats."""
 
-_ULPS, _PATTERNS, _MOST_ROWS_TO_MOVE = 16, 10, 1_000
+# These four are in units of the machine epsilon. docs/probing.md states the tolerance that they make up.
+_BASE_ULPS = 64  # Any result may be off by so much.
+_ULPS_PER_CONDITIONING = 450  # So much more is allowed for each unit of the problem's condition number.
+_ULPS = 16  # An input that is "a rounding error away" has moved by so much.
+_CLOSER_ULPS = Fraction(1, 1000)  # This far smaller move tells a steep slope from a jump.
+
+_JUMP_RATIO = 100  # Unless the smaller move divides the change by more than this, the change is a jump.
+_MARGIN = 4  # An error may be so many times as large as the effect of moving the inputs.
+_PATTERNS = 10  # The inputs are moved in so many patterns of up and down.
+_MOST_ROWS_TO_MOVE = 1_000  # Longer inputs are not moved, since each pattern computes the exact value again.
+_SHORT_DIGITS_SINGLE, _SHORT_DIGITS_DOUBLE = 6, 13  # A number with more digits is taken to fill its float.
 
 
 @dataclass(frozen=True)
@@ -79,13 +89,13 @@ class Call:
         return value is not None and not self.tolerance.fault(value, self.found)
 
     def is_right_for(self, value_in: "Callable[[Call], Value | None]") -> bool:
-        """Under another convention. One that changes nothing here leaves the call as right as it was."""
+        """Whether the call is right under another convention. One that changes nothing here changes no verdict."""
         value = value_in(self)
         return self.gives(value) or (not self.kind and (value is None or _distance(self.trial.exact, value) == 0))
 
     @cached_property
     def _epsilon(self) -> Fraction:
-        """Of the coarser of the arguments' type and the result's."""
+        """The machine epsilon of the arguments' type or the result's, whichever is coarser."""
         first = self.returned[0] if isinstance(self.returned, list | tuple) and self.returned else self.returned
         is_single = str(getattr(first, "dtype", "")).endswith("float32")
         return epsilon(np.float32 if is_single else self.target.dtype.floats)
@@ -93,10 +103,10 @@ class Call:
     @cached_property
     def tolerance(self) -> faults.Tolerance:
         """A sum may lose a unit in the last place for each term, and a solver for each unit of conditioning."""
-        target, kind, units = self.target, self.target.kind, Fraction(64 + self.trial.rows // 2)
+        target, kind, units = self.target, self.target.kind, Fraction(_BASE_ULPS + self.trial.rows // 2)
         with suppress(InputError, Undecided, Undefined):
             if faults.is_finite(factor := self.trial.sheet.conditioning(target.preset.quantity)):
-                units += 450 * binary_value(factor)
+                units += _ULPS_PER_CONDITIONING * binary_value(factor)
         if target.likeness:
             units += _ULPS * target.likeness.remoteness(self.trial.flat)
         relative = TOLERANCE + units * self._epsilon if target.rtol is None else target.rtol
@@ -109,17 +119,16 @@ class Call:
             return True
         if target.dtype.is_single and self.gives(self._value(self._as_held())):
             return True
-        if (
-            self.trial.rows > _MOST_ROWS_TO_MOVE
-            or self.tolerance.fault(self.trial.exact, self.found) == faults.MALFORMED
-        ):
+        if self.trial.rows > _MOST_ROWS_TO_MOVE:
             return False
-        return (target.rtol is None and self._is_ill_conditioned()) or (
-            self._has_all_digits() and self.may_be_rounding()
-        )
+        if self.tolerance.fault(self.trial.exact, self.found) == faults.MALFORMED:
+            return False
+        if target.rtol is None and self._is_ill_conditioned():
+            return True
+        return self._has_all_digits() and self.may_be_rounding()
 
     def _as_held(self) -> Flat:
-        """In float32, 0.2 is so far above 1/5 that a right function may see the difference."""
+        """The inputs as float32 holds them. Its 0.2 is so far above 1/5 that a right function may see the gap."""
         held = partial(mapped, lambda x: binary_value(np.float32(float(x))))
         return {path: held(value) if isinstance(value, list) else value for path, value in self.trial.flat.items()}
 
@@ -129,7 +138,7 @@ class Call:
             return value
         return None
 
-    def _moved(self, pattern: int, step: Fraction) -> Value | None:
+    def _moved(self, pattern: int, share: Fraction) -> Value | None:
         """The exact value if each number is off by a share. Equal floats stay equal, and 0 and 1 are exact.
 
         The first two patterns move all numbers alike. In the others, a bit of its rank says which way each goes, so
@@ -139,7 +148,7 @@ class Call:
 
         def move(number: Fraction) -> Fraction:
             is_up = (pattern + (ranks.get(number, 0) >> (pattern // 2 - 1) if pattern > 1 else 0)) % 2
-            return number if number == 1 else number * (1 + step if is_up else 1 - step)
+            return number if number == 1 else number * (1 + share if is_up else 1 - share)
 
         return self._value(mapped(move, self._movable))
 
@@ -160,20 +169,22 @@ class Call:
         if self.tolerance.choice or (error := _distance(exact, self.found)) is None:
             return False
         for pattern, neighbour in enumerate(self._neighbours):
-            if (change := _distance(exact, neighbour)) and 4 * change >= error:
-                closer = _distance(exact, self._moved(pattern, self._epsilon / 1000))
-                if closer is not None and closer < change / 100:
+            if (change := _distance(exact, neighbour)) and _MARGIN * change >= error:
+                closer = _distance(exact, self._moved(pattern, _CLOSER_ULPS * self._epsilon))
+                if closer is not None and closer < change / _JUMP_RATIO:
                     return True
         return False
 
     def _has_all_digits(self) -> bool:
-        """Such inputs lie on no boundary on purpose, so either side of one will do."""
-        digits = 6 if self.target.dtype.is_single else 13
+        """Whether some input fills its float. It was not put on a boundary on purpose, so either side will do."""
+        digits = _SHORT_DIGITS_SINGLE if self.target.dtype.is_single else _SHORT_DIGITS_DOUBLE
         return any(Fraction(f"{float(number):.{digits}g}") != number for number in self._numbers())
 
     def may_be_rounding(self) -> bool:
         """Whether inputs that are a rounding error away give what was returned."""
-        close = faults.Tolerance(4 * _ULPS * self._epsilon, Fraction(0)) if self.tolerance.choice else self.tolerance
+        close = self.tolerance
+        if close.choice:
+            close = faults.Tolerance(_MARGIN * _ULPS * self._epsilon, Fraction(0))
         neighbours = self._neighbours if self.trial.rows <= _MOST_ROWS_TO_MOVE else []
         return any(value is not None and not close.fault(value, self.found) for value in neighbours)
 
@@ -185,7 +196,7 @@ def _truths_as_numbers(found: Any) -> Any:
 
 
 def _distance(exact: Any, other: Any) -> float | None:
-    """None unless both are numbers in the same places."""
+    """The largest difference between matching entries, or None unless both have numbers in the same places."""
     pairs = [(a, b) for a, b in faults.paired(exact, other) if not (faults.has_no_value(a) and faults.has_no_value(b))]
     if not all(faults.is_finite(a) and faults.is_finite(b) for a, b in pairs):
         return None
@@ -195,6 +206,7 @@ def _distance(exact: Any, other: Any) -> float | None:
 
 
 def _taken(returned: Any, path: str) -> Any:
+    """The part of the returned value that `--take` names."""
     for key in path.split(".") if path and returned is not None else ():
         try:
             if key.lstrip("-").isdecimal():

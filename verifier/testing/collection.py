@@ -1,7 +1,7 @@
 """Case files, pages and records as pytest tests. They are the ones that `verifier check` finds."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
@@ -47,7 +47,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(session: pytest.Session, config: pytest.Config, items: list[pytest.Item]) -> None:
-    """pytest has folders of its own that it does not enter, such as `build`. Only `--ignore` keeps a case out."""
+    """Add the cases in folders that pytest does not enter, such as `build`. Only `--ignore` keeps a case out."""
     found, seen = _found(config), {item.path for item in items}
     ignored = [Path(os.path.normpath(config.invocation_params.dir / path)) for path in config.getoption("ignore") or ()]
     patterns = [str(config.invocation_params.dir / pattern) for pattern in config.getoption("ignore_glob") or ()]
@@ -79,7 +79,8 @@ class CaseFile(pytest.File):
         cases = _found(self.config).files.get(self.path, [])
         for number, case in enumerate(cases, 1):
             prefix = f"{number}:" if len(cases) > 1 else ""
-            for claim in getattr(case, "claims", None) or [None]:
+            claims: Sequence[Claim | None] = case.claims if isinstance(case, Case) and case.claims else [None]
+            for claim in claims:
                 name = prefix + (printable(claim.name) if claim else "input")
                 yield ClaimTest.from_parent(self, name=name, case=case, claim=claim)
         for page in filter(None, dict.fromkeys(case.place.source.page for case in cases if isinstance(case, Case))):

@@ -20,7 +20,7 @@ class DefinedStep:
     case: Case
     name: str
     sheet: AnyProblem
-    """With the case's own inputs."""
+    """The worksheet with the case's own inputs."""
 
     @classmethod
     def of(cls, path: Path, name: str) -> "DefinedStep":

@@ -21,7 +21,10 @@ from verifier.testing.trials import LONG_INPUT
 from verifier.worksheet import InputError, kinds
 from verifier.worksheet.presets import Evidence
 
-_MOST_SHOWN = 2_000
+_MOST_SHOWN = 2_000  # A longer line of a report is cut to so many characters, and a longer case is left out.
+_MOST_RETURNED = 500  # The returned value is cut to so many characters.
+_MOST_ENTRIES = 12  # A longer list is abbreviated.
+_MOST_COMPARED = 100  # An explanation is tried on so many other calls with the same fault.
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class Disagreement:
     def returned(self) -> str:
         error, value = self.call.error, self.call.returned
         shown = repr(value.tolist() if hasattr(value, "tolist") else value)
-        return (f"raised {type(error).__name__}: {error}" if error else shown)[:500]
+        return (f"raised {type(error).__name__}: {error}" if error else shown)[:_MOST_RETURNED]
 
     @property
     def mistakes(self) -> dict[str, str]:
@@ -81,9 +84,9 @@ class Disagreement:
         return defined.text(given, stated) if defined else case_text.case_text(evidence.problem, given, stated)
 
     def _is_usual(self, holds: Callable[[Call], bool]) -> bool:
-        """On this input, and on nine in ten others with the same fault, since a small input fits many explanations."""
+        """Whether this holds here and in nine of ten calls with the same fault. One input fits many explanations."""
         others = (call for call in self.all_calls() if call.kind == self.kind and call.trial.rows < LONG_INPUT)
-        found = list(map(holds, islice(others, 100)))
+        found = list(map(holds, islice(others, _MOST_COMPARED)))
         return holds(self.call) and 10 * sum(found) >= 9 * len(found)
 
     def _notes(self) -> Iterator[tuple[str, str]]:
@@ -91,8 +94,9 @@ class Disagreement:
         yield "call", f"{self.function}({', '.join(map(_python_argument, self.arguments.items()))})"
         yield "returned", self.returned
         reason = f", because {exact}" if isinstance(exact, Undefined) else ""
-        is_own = self.evidence.problem in ("", self.call.target.problem)
-        yield "exact", f"{'' if is_own else f'{self.evidence.quantity} is '}{value_text(exact, most=12)}{reason}"
+        is_same_problem = self.evidence.problem in ("", self.call.target.problem)
+        subject = "" if is_same_problem else f"{self.evidence.quantity} is "
+        yield "exact", f"{subject}{value_text(exact, most=_MOST_ENTRIES)}{reason}"
         yield from (("mistake", f"{name} gives the same here. {text}") for name, text in self.mistakes.items())
         if self.convention:
             is_all = all(call.kind in ("", self.kind) for call in self.all_calls())
@@ -152,11 +156,11 @@ def _python_argument(argument: tuple[str, Any]) -> str:
 
 
 def _python(value: Any) -> str:
-    """A long list as the expression that makes it."""
+    """The value as Python source. A long list is written as an expression that makes it, if there is a short one."""
     if hasattr(value, "dtype"):
         entries = [float(str(x)) for x in value] if value.dtype.kind == "f" and value.ndim == 1 else value.tolist()
         return f"np.array({_python(entries)}, np.{value.dtype})"
-    if not isinstance(value, list) or len(value) <= 12:
+    if not isinstance(value, list) or len(value) <= _MOST_ENTRIES:
         return repr(value)
     if value == list(range(1, len(value) + 1)):
         return f"[float(i) for i in range(1, {len(value) + 1})]"

@@ -19,7 +19,7 @@ def epsilon(kind: Any) -> Fraction:
 
 
 def mapped(change: Callable[[Fraction], Any], value: Any) -> Any:
-    """With each real number changed. An `int` is a count or a label, and stays."""
+    """A copy with `change` applied to each real number. An `int` is a count or a label, and stays."""
     seen: dict[int, Any] = {}  # a long list repeats a few objects
 
     def visit(part: Any) -> Any:
@@ -37,7 +37,7 @@ def mapped(change: Callable[[Fraction], Any], value: Any) -> Any:
 
 @dataclass(frozen=True)
 class DType:
-    """With no name, lists stay lists."""
+    """The numpy type in which lists are passed. With no name, they stay lists."""
 
     name: str = ""
 
@@ -57,7 +57,7 @@ class DType:
         return self.floats is np.float32
 
     def stored(self, value: Any) -> Any:
-        """As it prints once it is in floats, which is what the exact value is computed from."""
+        """Each number as the decimal that its float prints as. The exact value is computed from these."""
         floats = self.floats if isinstance(value, list) else float
         return mapped(cache(lambda number: rational(floats(float(number)))), value)
 

@@ -40,14 +40,10 @@ def as_exact(returned: Any) -> Any:
         return Undefined("no value was returned")
     if isinstance(returned, numbers.Real) and math.isinf(returned):
         return INF if float(returned) > 0 else -INF
+    if isinstance(returned, str):
+        return returned
     try:
-        return (
-            returned
-            if isinstance(returned, str)
-            else bool(returned)
-            if is_truth_value(returned)
-            else rational(returned)
-        )
+        return bool(returned) if is_truth_value(returned) else rational(returned)
     except ValueError:
         return returned
 
@@ -66,7 +62,7 @@ def paired(exact: Any, found: Any) -> Iterator[tuple[Any, Any]]:
         yield exact, found
 
 
-def is_finite(value: Any) -> bool:
+def is_finite(value: object) -> bool:
     return isinstance(value, int | Fraction | Real) and not isinstance(value, bool)
 
 
@@ -98,22 +94,15 @@ class Tolerance:
         if isinstance(exact, bool) and isinstance(found, str):
             return MALFORMED
         if isinstance(exact, str | bool):
-            return (
-                None
-                if (identity(str(found)) == identity(exact) if isinstance(exact, str) else found == exact)
-                else WRONG
-            )
+            is_same = identity(str(found)) == identity(exact) if isinstance(exact, str) else found == exact
+            return None if is_same else WRONG
         if isinstance(found, str | bool):
             return MALFORMED
         if isinstance(exact, Infinity) or isinstance(found, Infinity):
-            return (
-                None
-                if exact == found
-                else "a missing infinity"
-                if isinstance(exact, Infinity)
-                else "a needless infinity"
-            )
-        if self.choice:  # it comes back as the float that went in, perhaps as that float's binary value
+            if exact == found:
+                return None
+            return "a missing infinity" if isinstance(exact, Infinity) else "a needless infinity"
+        if self.choice:  # The result is one of the floats that went in, read as its decimal or its binary value.
             return None if found in (exact, binary_value(exact)) else self.choice[found > exact]
         near = binary_value(exact) if isinstance(exact, Real) else exact
         return None if abs(found - near) <= max(self.absolute, self.relative * abs(near)) else WRONG

@@ -19,7 +19,11 @@ from verifier.worksheet import Draw, Inputs, kinds
 InputAxis = tuple[str, int]
 """An input, with 0 for its entries or rows and 1 for its columns."""
 
-_LONGEST_MODEL, _LONGEST_PLAIN, _TRIES, _MOST_GROUPS = 1_000, 40, 12, 256
+_LONGEST_MODEL = 1_000  # A longer input of the case is taken to have this length.
+_LONGEST_PLAIN = 40  # A draw at about the case's own length starts from no more than this.
+_TRIES = 12  # So many draws have to fail before some axes are taken to be unable to grow.
+_MOST_GROUPS = 256  # So many subsets of the axes of one length are tried, before all of them together.
+_FAR_FROM_ZERO = 10**6  # An input with a whole number beyond this is moved as if it were real.
 
 
 def model_of(given: Inputs, names: Collection[str], columns: Collection[tuple[str, str]]) -> Flat:
@@ -37,7 +41,10 @@ def model_of(given: Inputs, names: Collection[str], columns: Collection[tuple[st
 
 
 class Likeness:
-    """`fits` says whether the formulas can be read on some inputs, which shows the lengths that they tie together."""
+    """Draws inputs like the `model`, which holds a case's own.
+
+    `fits` says whether the case's formulas can be read on some inputs. That shows which lengths have to stay equal.
+    """
 
     def __init__(self, model: Flat, given: Inputs, is_single: bool, fits: Callable[[Flat], bool]) -> None:
         self.looks: dict[str, NumberLook | LabelLook] = {
@@ -45,7 +52,7 @@ class Likeness:
             for path, old in model.items()
         }
         self.reals = [path for path in model if is_real(kind_of(given, path))]
-        """Those that could be any number, although the case's own may be whole."""
+        """The paths that could hold any number, although the case's own may be whole."""
         self.axes = {path: [(path.partition(".")[0], i) for i in range(len(_shape(model[path])))] for path in model}
         self.lengths = {
             axis: min(length, _LONGEST_MODEL)
@@ -61,11 +68,11 @@ class Likeness:
     def _distributions(self, model: Flat) -> Iterator[Distributions]:
         shares = [path for path in model if self.axes[path] and self._is(path, kinds.probability)]
         for table in dict.fromkeys(path.partition(".")[0] for path in model if "." in path):
-            own = [path for path in shares if path.startswith(f"{table}.")]
+            of_shares = [path for path in shares if path.startswith(f"{table}.")]
             of_classes = [
                 p for p in model if p.startswith(f"{table}.p_") and self._is(p, kinds.probability, kinds.binary)
             ]
-            for paths in (own, of_classes):
+            for paths in (of_shares, of_classes):
                 if len(paths) > 1 and all(total(row) == 1 for row in zip(*map(model.__getitem__, paths), strict=True)):
                     self.looks |= dict.fromkeys(paths, NumberLook(kinds.probability, ZERO, ONE))
                     shares = [path for path in shares if path not in paths]
@@ -96,8 +103,10 @@ class Likeness:
     def drawn(self, draw: Draw) -> Flat:
         lengths = dict(self.lengths)
         for group in self.groups:
-            own = min(lengths[group[0]], _LONGEST_PLAIN)
-            lengths |= dict.fromkeys(group, draw.integer(1, 8) if draw.integer(0, 3) else draw.integer(own, own + 3))
+            usual = min(lengths[group[0]], _LONGEST_PLAIN)
+            lengths |= dict.fromkeys(
+                group, draw.integer(1, 8) if draw.integer(0, 3) else draw.integer(usual, usual + 3)
+            )
         flat = self._of_lengths(draw, lengths)
         # A single whole number may be how often the function loops, and a `count` how many rows are written out.
         for path in (path for path in self.unbounded() if not path.endswith(".count")):
@@ -126,14 +135,17 @@ class Likeness:
         return [path for path, look in self.looks.items() if isinstance(look, NumberLook) and look.kind.high == INF]
 
     def conformed(self, flat: Flat) -> Flat | None:
-        """After stress or shrinking, with each distribution made one again. None if a number has left its kind."""
+        """Make each distribution sum to 1 again after stress or shrinking. None if a number has left its kind."""
         for distributions in self.distributions:
             flat = flat | distributions.changed(flat, self._completed)
         is_like = all(all(map(look.admits, _objects(flat[path]))) for path, look in self.looks.items())
         return flat if is_like else None
 
     def _completed(self, shares: list[Fraction]) -> list[Fraction]:
-        """The largest takes up the gap, after scaling if it is too small for that. None that is above 0 becomes 0."""
+        """The shares rounded down to the grid, with the largest changed so that they sum to 1.
+
+        If the others already reach 1, all are scaled down first. A share above 0 is never rounded to 0.
+        """
         whole = total(shares)
         scale = self.grid / (whole if whole - max(_objects(shares)) >= 1 else ONE)
         on_grid: list[Any] = mapped(lambda p: Fraction(math.floor(p * scale) or int(p > 0), self.grid), shares)
@@ -151,16 +163,16 @@ class Likeness:
         def real(value: Any) -> Any:
             return list(map(real, value)) if isinstance(value, list) else Fraction(value)
 
-        large = (path for path in self.reals if any(abs(x) > 10**6 for x in _objects(flat[path])))
+        large = (path for path in self.reals if any(abs(x) > _FAR_FROM_ZERO for x in _objects(flat[path])))
         return flat | {path: real(flat[path]) for path in large}
 
     def remoteness(self, flat: Flat) -> Fraction:
-        """How many times its own range a vector lies from 0, at most. Its rounded mean is off by as many ε of that."""
-        ends = [(min(own), max(own)) for own in (_objects(flat[path]) for path in self.reals)]
+        """The largest ratio of a vector's size to its range. A rounded mean is off by so many ε of the range."""
+        ends = [(min(entries), max(entries)) for entries in (_objects(flat[path]) for path in self.reals)]
         return max((Fraction(max(high, -low), high - low) for low, high in ends if low < high), default=ZERO)
 
     def sentences(self) -> Iterator[str]:
-        """What was taken from the case's looks, since a probe shows nothing about other inputs."""
+        """How each input is drawn. The user is told, since a probe shows nothing about inputs of other kinds."""
         for path, look in self.looks.items():
             yield f"{path}: {'each entry ' * bool(self.axes[path])}{look.text}"
         yield from (distributions.text for distributions in self.distributions)
@@ -176,7 +188,7 @@ class Likeness:
 
 @dataclass(frozen=True)
 class CaseStress(Stress):
-    """A case has no kinds but its looks, and its data may be single numbers or whole ones."""
+    """Stress for a case, whose kinds are inferred from its values, and whose data may be single or whole numbers."""
 
     likeness: Likeness
 
@@ -185,7 +197,7 @@ class CaseStress(Stress):
         return [path for path, look in looks if isinstance(look, NumberLook) and is_real(look.kind) and fits(look.kind)]
 
     def _samples(self) -> list[list[str]]:
-        """A long matrix might be multiplied by its transpose."""
+        """Only vectors are made long, since a long matrix might be multiplied by its transpose."""
         return [paths for paths in self.likeness.row_groups() if all(len(self.likeness.axes[p]) == 1 for p in paths)]
 
     def far(self) -> Flat:

@@ -27,7 +27,7 @@ def plain(value: Any) -> Any:
 
 @dataclass(frozen=True)
 class NumberLook:
-    """Of the narrowest kind that the case's own have."""
+    """The narrowest kind that admits all the numbers of an input, and their range."""
 
     kind: kinds.Number
     low: Fraction
@@ -49,7 +49,7 @@ class NumberLook:
         return self.kind.admits(Fraction(entry))
 
     def drawn(self, draw: Draw, size: int) -> list[Any]:
-        """Short ones: small, or in the case's own range, where its bounds are likely to hold, or in a wider one."""
+        """Short decimals that are small, or in the case's range, where its bounds tend to hold, or in a wider one."""
         kind, low, high, way = self.kind, self.low, self.high, draw.choice("small", "own", "wide")
         if kind is kinds.binary or (kind is kinds.probability and way != "own"):
             return draw.integers(0, 1, size) if kind.whole else draw.probabilities(size)

@@ -1,5 +1,6 @@
 """Searching for the smallest input on which float code disagrees with the exact value."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, islice
@@ -17,6 +18,8 @@ from verifier.values.errors import InputError, at
 from verifier.worksheet.presets import Argument
 
 EXAMPLES = 500
+_MOST_DIAGNOSED = 10  # The call to shrink is chosen among the first so many with its fault.
+_LEAST_AGREEING = 3  # A named mistake that so many of those show is preferred to having no diagnosis.
 
 
 class Probe(Iterator[Disagreement]):
@@ -50,15 +53,19 @@ class Probe(Iterator[Disagreement]):
             yield call
 
     def _typical(self, kind: str) -> Call:
-        """Of the first few with this fault, the shortest with the commonest diagnosis. A lone one may be chance."""
-        calls = list(islice((call for call in self._each_call() if call.kind == kind), 10))
+        """The shortest early call with this fault and its commonest diagnosis. A rare diagnosis may be chance."""
+        calls = list(islice((call for call in self._each_call() if call.kind == kind), _MOST_DIAGNOSED))
         diagnoses = [tuple(mistakes_in(call)) for call in calls]
-        usual = max(diagnoses, key=lambda own: (diagnoses.count(own) > 2 and bool(own), diagnoses.count(own)))
-        alike = (call for call, own in zip(calls, diagnoses, strict=True) if own == usual)
+        counts = Counter(diagnoses)
+        usual = max(
+            diagnoses,
+            key=lambda diagnosis: (counts[diagnosis] >= _LEAST_AGREEING and bool(diagnosis), counts[diagnosis]),
+        )
+        alike = (call for call, diagnosis in zip(calls, diagnoses, strict=True) if diagnosis == usual)
         return min(alike, key=lambda call: call.trial.rows)
 
     def _alike(self, kind: str, mistakes: set[str], flat: Flat) -> Call | None:
-        """A smaller input must not lose the diagnosis."""
+        """The call on these inputs, if it shows the same fault and still fits each of the mistakes."""
         call = Call.of(self.target, self.function, trial) if (trial := attempt(self.target, flat)) else None
         return call if call and call.kind == kind and (not mistakes or mistakes <= set(mistakes_in(call))) else None
 

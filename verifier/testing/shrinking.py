@@ -12,7 +12,10 @@ from verifier.testing.dtypes import mapped
 from verifier.testing.stress import Flat, row_groups
 
 _BUDGET, _ROWS_PER_UNIT = 1_500, 1_500
-"""In calls, where a long input counts as several. No clock is asked, so a seed always gives the same report."""
+"""Shrinking may make `_BUDGET` calls, and a call counts as two more for every `_ROWS_PER_UNIT` rows of its input.
+No clock is asked, so a seed always gives the same report."""
+
+_TOO_MANY_CLASSES = 20  # A list of this length or more is not taken to have an entry for each class.
 
 
 def shrunk(call: Call, try_with: Callable[[Flat], Call | None]) -> Call:
@@ -65,7 +68,7 @@ def _fewer_rows(groups: list[list[str]], flat: Flat) -> Iterator[Flat]:
 
 
 def _fewer_classes(flat: Flat) -> Iterator[Flat]:
-    """One place out of every list and matrix that has it."""
+    """Drop one position from all the lists, and the rows and columns of matrices, that share a length."""
     lists = {path: value for path, value in flat.items() if isinstance(value, list) and "." not in path}
 
     def without(value: Any, size: int, place: int) -> Any:
@@ -73,7 +76,7 @@ def _fewer_classes(flat: Flat) -> Iterator[Flat]:
             return value
         return [without(entry, size, place) for i, entry in enumerate(value) if i != place or len(value) != size]
 
-    for size in sorted({len(value) for value in lists.values() if 2 < len(value) < 20}):
+    for size in sorted({len(value) for value in lists.values() if 2 < len(value) < _TOO_MANY_CLASSES}):
         for place in range(size):
             yield {path: without(value, size, place) for path, value in lists.items()}
 
@@ -82,13 +85,9 @@ def _plainer_numbers(flat: Flat) -> Iterator[Flat]:
     """Each value is replaced wherever it stands, in all the inputs or in one, so ties stay and none is made."""
 
     def replaced(value: Any, old: Any, new: Any) -> Any:
-        return (
-            [replaced(entry, old, new) for entry in value]
-            if isinstance(value, list)
-            else new
-            if (type(value), value) == (type(old), old)
-            else value
-        )
+        if isinstance(value, list):
+            return [replaced(entry, old, new) for entry in value]
+        return new if (type(value), value) == (type(old), old) else value
 
     for paths in [list(flat), *([path] for path in flat)]:
         entries = (x for path in paths for x in scalars_of(flat[path]))
@@ -99,7 +98,7 @@ def _plainer_numbers(flat: Flat) -> Iterator[Flat]:
 
 
 def _plainer(number: int | Fraction) -> list[Any]:
-    """Never 0, nor 1 for a share, since a function may have other faults there."""
+    """Plainer numbers to try. None is 0, nor 1 in place of a share, since a function may have other faults there."""
     if isinstance(number, int):
         return [n for n in dict.fromkeys((1, number // 10, number // 2, number - 1)) if 0 < n < number]
 

@@ -88,7 +88,7 @@ class Stress:
         return {path: mapped(lambda x: -x, self.flat[path]) for path in free if self.draw.integer(0, 2)}
 
     def far(self) -> Flat:
-        """Far from 0 beside their spread, where a sum of squares cancels."""
+        """The numbers are moved far from 0 compared with their spread, so that a sum of squares cancels."""
         free = self._paths(lambda kind: kind.low == -INF)
         return {path: mapped(lambda x: x + self.offset, self.flat[path]) for path in free}
 
@@ -102,7 +102,7 @@ class Stress:
         return {path: _by_entry(shrunk, self.flat[path]) for path in self._paths(lambda kind: kind.high == 1)}
 
     def long(self, size: int) -> Flat:
-        """The first row fills so many places, so a function that reads no further misses the others."""
+        """The first row is repeated `size` times, so a function that reads no further misses the other rows."""
         if not (samples := self._samples()):
             return {}
         paths = self.draw.choice(*samples)

@@ -28,7 +28,7 @@ _FORMS = "PROBLEM.QUANTITY or CASE.yaml#NAME"
 
 
 def presets() -> dict[str, tuple[str, Preset]]:
-    """Each with its problem."""
+    """Every preset by name, each with the name of its problem."""
     return {name: (p, preset) for p in problem_names() for name, preset in problem_class(p).presets.items()}
 
 
@@ -82,7 +82,7 @@ class Target:
         return self.defined.case.kind if self.defined else problem_class(self.problem)
 
     def inputs(self, flat: Flat) -> Given:
-        """These, with those that are fixed."""
+        """The drawn inputs, together with those that stay fixed."""
         return self.kept | nested(flat | dict(self.given))
 
     def sheet(self, flat: Flat) -> AnyProblem:
@@ -93,7 +93,9 @@ class Target:
         """The inputs of a case that are drawn anew. As for `vary`, a problem's settings stay, unless passed."""
         assert self.defined
         given, sources = self.defined.sheet.given, [s for s in self.preset.call.values() if isinstance(s, str)]
-        settings = {name for name, own in given.fields.items() if own.default is not None or name in given.fixed}
+        settings = {
+            name for name, declared in given.fields.items() if declared.default is not None or name in given.fixed
+        }
         names = self.defined.reads([self.preset.quantity, *sources]) - (settings - self.passed)
         paths = [node.keys for formula in (*sources, *self._conditions) for node in names_in(formula)]
         model = model_of(given, names, [(keys[0].text, keys[1].text) for keys in paths if keys[1:]])
@@ -150,7 +152,7 @@ class Target:
 
     @property
     def sees_only_passed(self) -> bool:
-        """An argument that is computed from steps may carry any input."""
+        """Whether the function can know only the `passed` inputs. An argument computed from steps may carry any."""
         has_step = any(name.partition(".")[0] in self.kind.steps for name in self._named - self.passed)
         return not (self.is_named or has_step or any(map(callable, self.preset.call.values())))
 
@@ -193,7 +195,7 @@ class Target:
 
 
 def is_among(path: str, paths: Container[str]) -> bool:
-    """Itself, or as a column of a table that is."""
+    """Whether the path is one of `paths`, or is a column of a table that is one of them."""
     return path in paths or path.partition(".")[0] in paths
 
 
@@ -207,6 +209,6 @@ def _require_constants(function: Callable[..., Any]) -> None:
 
 
 def split(arguments: Mapping[str, Any]) -> tuple[list[Any], dict[str, Any]]:
-    """Those that are named by a number go by position."""
+    """The positional arguments, which are those named by a number, and the keyword arguments."""
     places = sorted(filter(str.isdecimal, arguments), key=int)
     return [arguments[place] for place in places], {k: v for k, v in arguments.items() if k not in places}

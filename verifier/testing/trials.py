@@ -25,7 +25,12 @@ from verifier.worksheet.presets import Argument
 from verifier.worksheet.problem import AnyProblem
 
 LONG_INPUT, VERY_LONG_INPUT = 1_100, 2**16 + 100
-_PILOT, _MOST_DRAWS, _MOST_OPTIONAL = 20, 300, 8
+"""The sizes of long inputs. They lie just past 2¹⁰ and 2¹⁶ rows."""
+
+_PILOT = 20  # So many inputs are drawn first, to see whether the target can be probed at all.
+_MOST_DRAWS = 300  # Drawing stops after so many unusable inputs in a row.
+_MOST_OPTIONAL = 8  # Every subset of the inputs that are not passed is tried, if there are at most so many.
+_END_CHANCE = 0.2  # This share of the drawn integers is put at an end of its range.
 
 
 class Unmet(InputError):
@@ -113,6 +118,8 @@ class Supply:
         """About half are as the problem draws them. The others are made hard in one way each, where they can be."""
         random = Random(self.seed)
         usual, large = self._plain(random), self._plain(random, is_large=True)
+        # Of every ten trials, numbers 0 to 3 are plain, number 8 has large values, and the rest take one of `ways`.
+        # Apart from that, one trial in 25 is made long, and one in 250 very long.
         for number in range(count):
             if not (trial := (number % 10 == 8 and next(large, None)) or next(usual, None)):
                 return
@@ -128,7 +135,7 @@ class Supply:
 
     def _plain(self, random: Random, *, is_large: bool = False) -> Iterator[Trial]:
         def integer(low: int, high: int) -> int:
-            return random.choice((low, high)) if random.random() < 0.2 else random.randint(low, high)
+            return random.choice((low, high)) if random.random() < _END_CHANCE else random.randint(low, high)
 
         target, misses = self.target, 0
         draw = Draw(integer, frozenset({*target.passed, *target.given, target.preset.quantity}), is_large)
@@ -143,7 +150,7 @@ class Supply:
             yield from [trial] if trial else ()
 
     def _fitted(self, flat: Flat) -> Trial | None:
-        """With as few as possible of the inputs that are not passed, so that those take their defaults.
+        """A trial that keeps as few as possible of the inputs that are not passed, so that those take their defaults.
 
         A case has said which inputs there are, so it keeps them all.
         """
@@ -151,7 +158,7 @@ class Supply:
         flat = {path: value for path, value in flat.items() if not is_among(path, target.given)}
         told = {path for path in flat if target.is_named or target.defined or is_among(path, target.passed)}
         others = [path for path in flat if path not in told]
-        subsets = (set(own) for size in range(len(others) + 1) for own in combinations(others, size))
+        subsets = (set(subset) for size in range(len(others) + 1) for subset in combinations(others, size))
         for kept in islice(subsets, 2**_MOST_OPTIONAL):
             try:
                 trial = trial_of(target, {path: value for path, value in flat.items() if path in told | kept})
@@ -164,15 +171,13 @@ class Supply:
         return None
 
     def _require_told(self, pilot: list[Trial]) -> None:
-        """A function would be blamed for what it cannot know."""
+        """Refuse a quantity that depends on an input that is not passed, lest the function be blamed for that."""
         for trial, other in zip(pilot, [*pilot[1:], pilot[0]], strict=True):
             for path, value in trial.flat.items():
                 if is_among(path, self.target.passed) or other.flat.get(path, value) == value:
                     continue
-                for changed in [
-                    other.flat[path],
-                    *([value[::-1], value[:1] * len(value)] if isinstance(value, list) else []),
-                ]:
+                rearranged = [value[::-1], value[:1] * len(value)] if isinstance(value, list) else []
+                for changed in [other.flat[path], *rearranged]:
                     moved = attempt(self.target, trial.flat | {path: changed})
                     if moved and value_text(moved.exact) != value_text(trial.exact):
                         advice = "pass it with --call, or fix it with --given"

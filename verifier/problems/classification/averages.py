@@ -1,5 +1,6 @@
 """Precision, recall, F1 and AUC of each class against the rest, and their averages."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from verifier.exact import ONE, ZERO, Matrix, Scalar, Undefined, Vector, expectation, rational, sparse_total, total
@@ -14,11 +15,9 @@ if TYPE_CHECKING:
 def share(part: Scalar, whole: Scalar, zero_division: str) -> Scalar:
     if whole != 0:
         return part / whole
-    return (
-        rational(zero_division)
-        if zero_division.isdigit()
-        else Undefined("it is 0/0; `zero_division` can give it a value")
-    )
+    if zero_division.isdigit():
+        return rational(zero_division)
+    return Undefined("it is 0/0; `zero_division` can give it a value")
 
 
 class Outcomes(NamedTuple):
@@ -51,28 +50,28 @@ class ByClass(Part["Classification"]):
     def outcomes(self) -> list[Outcomes]:
         return Outcomes.of_each_class(self.parent.counts)
 
-    def _each(self, score: str) -> Vector:
-        return tuple(share(*getattr(own, score)(), self.parent.given.zero_division) for own in self.outcomes)  # type: ignore[call-arg]
+    def _each(self, score: Callable[[Outcomes], tuple[Scalar, Scalar]]) -> Vector:
+        return tuple(share(*score(counts), self.parent.given.zero_division) for counts in self.outcomes)
 
     @step(by=f"parent.{CLASSES}")
     def support(self) -> Vector:
         """Cases of each class."""
-        return tuple(own.tp + own.fn for own in self.outcomes)
+        return tuple(counts.tp + counts.fn for counts in self.outcomes)
 
     @step(r"P_y = N_{yy} / \sum_j N_{yj}", by=f"parent.{CLASSES}")
     def precision(self) -> Vector:
         """Precision of each class."""
-        return self._each("precision")
+        return self._each(Outcomes.precision)
 
     @step(r"R_y = N_{yy} / \sum_i N_{iy}", by=f"parent.{CLASSES}")
     def recall(self) -> Vector:
         """Recall of each class."""
-        return self._each("recall")
+        return self._each(Outcomes.recall)
 
     @step(r"F_y = 2 N_{yy} / (\sum_j N_{yj} + \sum_i N_{iy})", by=f"parent.{CLASSES}")
     def f1(self) -> Vector:
         """F1 score of each class."""
-        return self._each("f1")
+        return self._each(Outcomes.f1)
 
     @step(by=f"parent.{CLASSES}")
     def auc(self) -> Vector:
@@ -83,7 +82,7 @@ class ByClass(Part["Classification"]):
         return tuple(map(self._area, parent.probabilities, parent.indicators))
 
     def _area(self, scores: Vector, is_of_class: Vector) -> Scalar:
-        """A class with no area leaves the others theirs."""
+        """An undefined area is returned and not raised, so that the other classes still have theirs."""
         try:
             return Curves(scores, is_of_class, self.parent.given.weights).auc()
         except Undefined as undefined:
@@ -99,7 +98,8 @@ class Average(Part["Classification"]):
         by_class, zero_division = self.parent.by_class, self.parent.given.zero_division
         if self.kind == "micro":
             pooled = Outcomes(*map(total, zip(*by_class.outcomes, strict=True)))
-            return share(*getattr(pooled, score)(), zero_division)  # type: ignore[call-arg]
+            part, whole = getattr(pooled, score)()
+            return share(part, whole, zero_division)
         values = getattr(by_class, score)
         masses = by_class.support if self.kind == "weighted" else [ONE] * len(values)
         if zero_division == "skip":

@@ -20,7 +20,10 @@ class Curves:
         return dot(self.positives, beaten) / (self.all_positives * self.all_negatives)
 
     def average_precision(self, *, inclusive: bool = True) -> Scalar:
-        """Each rise in recall times the precision at its score, or else just above it, where nothing counts as 1."""
+        """The sum of each rise in recall times the precision at its score.
+
+        Without `inclusive`, the precision is taken just above the score, and is 1 where no case scores higher.
+        """
         if self.all_positives == 0:
             raise Undefined("it needs a positive case")
 

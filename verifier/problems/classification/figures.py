@@ -6,7 +6,7 @@ from verifier.problems.classification.curves import Curves
 from verifier.values.labels import Labels
 from verifier.worksheet import Canvas, Colour, Translator
 
-_MOST_POINTS = 2_000
+_MOST_POINTS = 2_000  # A longer ROC curve is thinned to about so many points.
 
 
 def draw_counts(counts: Matrix, classes: Labels, canvas: Canvas, words: Translator) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from verifier.exact import HALF, ZERO, Matrix, distinct, each, limits, prepared
+from verifier.exact import HALF, ZERO, Matrix, Vector, distinct, each, limits, prepared
 from verifier.expressions.labels import identity, position_of
 from verifier.messages import Message
 from verifier.problems.calibration import BINNING, CalibrationInputs, check_bins
@@ -46,7 +46,8 @@ class ClassificationInputs(WeightedRows):
     )
     confidence = Input(kinds.proper, "The confidence of `accuracy_interval`.", default="95%")
     soft_rows = soft_rows()
-    # The defaults are calibration's. One here would join the conventions of every record, and change those on file.
+    # These three take calibration's defaults. A default declared here would be listed among the conventions of every
+    # result record, and so would change the records that users have saved.
     bins = Input(
         CalibrationInputs.bins.kind,
         "For `top_label`, the number of bins. Without it, each distinct probability is a bin.",
@@ -97,7 +98,7 @@ class ClassificationInputs(WeightedRows):
         return self._positive
 
     def _soft_classes(self, table: Table) -> Labels:
-        """A lone `p_value` is no class's probability."""
+        """The classes that have a column `p_CLASS`. A lone column that names no class, like `p_value`, is not one."""
         names, actual = named_classes(table), distinct(table.classes("actual"))
         return names if len(names) > 1 or any(position_of(name, actual) is not None for name in names) else ()
 
@@ -144,5 +145,5 @@ class ClassificationInputs(WeightedRows):
                 raise InputError("this needs exactly two classes; with more, the likeliest is predicted", "threshold")
         self.keep(table, columns)
 
-    def is_of_class(self, place: int) -> Any:
+    def is_of_class(self, place: int) -> Vector:
         return each(lambda actual: actual == place, self.column("actual"))

@@ -38,6 +38,8 @@ from verifier.problems.common.weighted_rows import means_of_folds
 from verifier.problems.proportion import Proportion, ProportionInputs
 from verifier.worksheet import Draw, Figure, Given, MissingInput, Overrides, Problem, helper, mistake, step
 
+_MOST_CLASSES_DRAWN = 12
+
 
 class Classification(Problem[ClassificationInputs]):
     """The scores of any classifier, from its predictions or its confusion matrix."""
@@ -60,13 +62,13 @@ class Classification(Problem[ClassificationInputs]):
 
     @helper
     def probabilities(self) -> list[Vector]:
-        """Those of each class."""
+        """For each class, the probability that each record gives it."""
         given = self.given
         if "p_0" in given.columns:
             return [given.column(f"p_{place}") for place in range(len(given.class_names))]
-        own = given.column("probability")
-        other = each(lambda p: 1 - p, own)
-        return [other, own] if given.positive_place else [own, other]
+        positive = given.column("probability")
+        negative = each(lambda p: 1 - p, positive)
+        return [negative, positive] if given.positive_place else [positive, negative]
 
     @helper
     def scores(self) -> Vector:
@@ -98,9 +100,8 @@ class Classification(Problem[ClassificationInputs]):
         keys = each(lambda i, y: i * size + y, self.predicted, given.column("actual"))
         cells = Ranking(keys)
         rows: list[list[Scalar]] = [[ZERO] * size for _ in range(size)]
-        for key, weight in zip(
-            cells.values, cells.totals(given.weights or each(lambda key: key**0, keys)), strict=True
-        ):
+        weights = given.weights or each(lambda key: key**0, keys)  # Without weights, each record counts 1.
+        for key, weight in zip(cells.values, cells.totals(weights), strict=True):
             rows[int(key) // size][int(key) % size] = weight
         return Matrix(rows)
 
@@ -225,8 +226,9 @@ class Classification(Problem[ClassificationInputs]):
     @helper
     def correlation_parts(self) -> tuple[Scalar, Scalar]:
         """The covariance of prediction and class, and the product of their variances, in like units."""
-        said, seen, n = list(map(total, self.table)), self.by_class.support, self.size
-        return self.correct * n - dot(said, seen), (n**2 - dot(said, said)) * (n**2 - dot(seen, seen))
+        predicted, actual, n = list(map(total, self.table)), self.by_class.support, self.size
+        covariance = self.correct * n - dot(predicted, actual)
+        return covariance, (n**2 - dot(predicted, predicted)) * (n**2 - dot(actual, actual))
 
     @step()
     def mcc(self) -> Scalar:
@@ -247,7 +249,8 @@ class Classification(Problem[ClassificationInputs]):
     def auc(self) -> Scalar:
         """Area under the ROC curve: the chance that a positive outscores a negative, where a tie counts 1/2."""
         given = self.given
-        if "p_0" in given.columns and len(given.class_names) == 2 and not given.has("positive"):  # either gives it
+        if "p_0" in given.columns and len(given.class_names) == 2 and not given.has("positive"):
+            # The area is the same whichever class is the positive one, so none has to be named.
             return Curves(self.probabilities[1], given.is_of_class(1), given.weights).auc()
         return self.curves.auc()
 
@@ -263,12 +266,12 @@ class Classification(Problem[ClassificationInputs]):
     @step(r"-\operatorname{mean} \log p_y")
     def log_loss(self) -> Scalar:
         """Log loss, from the probability of each case's own class."""
-        own: Any = own_probabilities(self.probabilities, self.given.column("actual"))
+        of_actual: Any = own_probabilities(self.probabilities, self.given.column("actual"))
         if self.given.has("clip"):
-            own = lesser(greater(own, self.given.clip), 1 - self.given.clip)
-        if extremes(own)[0] == 0:
+            of_actual = lesser(greater(of_actual, self.given.clip), 1 - self.given.clip)
+        if extremes(of_actual)[0] == 0:
             return infinite("a case's own class has probability 0; `clip` would keep it finite")
-        return self.given.mean(log_losses(own))
+        return self.given.mean(log_losses(of_actual))
 
     @step()
     def brier(self) -> Scalar:
@@ -354,7 +357,7 @@ class Classification(Problem[ClassificationInputs]):
         return {"log_loss": lambda: self.log_loss / log(2)}
 
     def figures(self) -> Iterator[Figure]:
-        if len(classes := self.given.class_names) <= 12:
+        if len(classes := self.given.class_names) <= _MOST_CLASSES_DRAWN:
             yield Figure("Confusion matrix.", partial(figures.draw_counts, self.table, classes), ("counts",))
         if self.given.columns.keys() & {"score", "probability"} and self.is_defined("auc"):
             yield Figure("ROC curve.", partial(figures.draw_roc, self.curves), ("auc",))

@@ -41,7 +41,7 @@ class Examples(View[Example]):
         return map(Example, self.points, self.ys, self.weights, self.rows)
 
     def only(self, places: Sequence[int]) -> "Examples":
-        """With some of the features."""
+        """The same examples with only the features at these places."""
         if (key := tuple(places)) not in self._parts:
             self._parts[key] = Examples(self.points.only(places), self.ys, self.weights, self.rows)
         return self._parts[key]

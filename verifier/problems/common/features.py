@@ -17,13 +17,13 @@ def feature_columns(tables: Sequence[Table], features: Labels, numeric: Collecti
     for name in features:
         is_numeric = name in numeric or all(table.is_numeric(name) for table in tables)
         spellings: dict[object, str] = {}
-        for own, table in zip(read, tables, strict=True):
+        for columns, table in zip(read, tables, strict=True):
             if is_numeric:
-                own.append(table.numbers(name))
+                columns.append(table.numbers(name))
             else:
                 labels = factorized(table.labels(name))
                 merged = [spellings.setdefault(identity(text), text) for text in labels.source]
-                own.append(Picked(tuple(merged), labels.positions))
+                columns.append(Picked(tuple(merged), labels.positions))
     return read
 
 

@@ -71,14 +71,14 @@ class Frequency:
             cells, places = examples.points.in_order()
             by_cell = Ranking(places).totals
             sums = zip(by_cell(examples.weights), by_cell(each(mul, examples.weights, examples.ys)), strict=True)
-            shares = {x: self._share(*own) for x, own in zip(cells, sums, strict=True)}
+            shares = {x: self._share(weight, ones) for x, (weight, ones) in zip(cells, sums, strict=True)}
         else:
             groups: dict[FeatureValues, list[Example]] = defaultdict(list)
             for example in examples:
                 groups[example.x].append(example)
             shares = {
-                x: self._share(total(e.weight for e in own), total(e.weight * e.y for e in own))
-                for x, own in groups.items()
+                x: self._share(total(e.weight for e in group), total(e.weight * e.y for e in group))
+                for x, group in groups.items()
             }
         return lambda x: shares.get(x, Fraction(1, self.classes))
 
@@ -96,14 +96,14 @@ class Ridge:
     penalty: Scalar
 
     def fit(self, examples: Sequence[Example]) -> Predictor:
-        own = Examples.of(examples)
-        if "gram" not in own.kept:
-            ones = each(lambda weight: weight**0, own.weights)
-            own.kept["gram"] = gram(Points([ones, *own.points.columns, own.ys], len(own)), own.weights)
-        return self.from_gram(own.kept["gram"])
+        table = Examples.of(examples)
+        if "gram" not in table.kept:
+            ones = each(lambda weight: weight**0, table.weights)
+            table.kept["gram"] = gram(Points([ones, *table.points.columns, table.ys], len(table)), table.weights)
+        return self.from_gram(table.kept["gram"])
 
     def from_gram(self, sums: Gram) -> "Linear":
-        """The columns are 1, the features and the outcome."""
+        """Solve the normal equations. `sums` is the Gram matrix of a column of ones, the features and the outcome."""
         limits.RIDGE_FEATURES.check(len(sums.entries) - 2)
         *normal, outcomes = map(list, sums.entries)
         for i, row in enumerate(normal):
@@ -138,10 +138,10 @@ class Neighbors:
     k: int
 
     def fit(self, examples: Sequence[Example]) -> Predictor:
-        own = Examples.of(examples)
-        if sum(own.rows) < self.k:
+        table = Examples.of(examples)
+        if sum(table.rows) < self.k:
             raise Undefined("there are fewer than {0} rows to take neighbours from", self.k)
-        return Nearest(own, self.k)
+        return Nearest(table, self.k)
 
 
 _WEIGHTLESS = Message("every neighbour has weight zero")
@@ -159,20 +159,20 @@ class Nearest:
         return mean([example.y for example in near], weights)
 
     def at_all(self, points: Points) -> Vector | None:
-        own = self.examples
-        sums = Points([each(mul, own.weights, own.ys), own.weights], len(own)).dense
-        if not (sums and points.dense and own.points.dense):
-            limits.PAIRS.check(len(own) * len(points))
+        examples = self.examples
+        sums = Points([each(mul, examples.weights, examples.ys), examples.weights], len(examples)).dense
+        if not (sums and points.dense and examples.points.dense):
+            limits.PAIRS.check(len(examples) * len(points))
             return None
 
         def predict(queries: Points) -> Vector:
-            near, starts = neighbourhoods(queries, own.points, own.rows, self.k)
+            near, starts = neighbourhoods(queries, examples.points, examples.rows, self.k)
             try:
                 return each(truediv, *(column.take(near).totals(starts) for column in sums.columns))
             except ZeroDivisionError:
                 raise Undefined(_WEIGHTLESS) from None
 
-        return OnDemand(points, predict) if extremes(own.weights)[0] > 0 else predict(points)
+        return OnDemand(points, predict) if extremes(examples.weights)[0] > 0 else predict(points)
 
 
 _LEARNERS: dict[str, Any] = {"frequency": Frequency, "constant": Constant, "ridge": Ridge, "neighbors": Neighbors}
@@ -204,7 +204,7 @@ def learner(raw: object) -> Learner:
 
 
 def described(learner: Learner) -> Message:
-    """What it predicts, for a sentence."""
+    """The words that complete "Candidate c predicts ..." for this learner."""
     features = ", ".join(learner.features)
     match learner:
         case Frequency(smoothing=smoothing) if features:
@@ -233,12 +233,12 @@ def features_of(learners: Iterable[Learner], *, numeric: bool = False) -> Labels
 
 
 def predict_cells(learner: Learner, features: Labels, examples: Sequence[Example], cells: Points) -> Vector:
-    """Fit on examples that hold all the `features`, and predict at each cell. The learner sees only its own."""
-    own = [features.index(folded(name)) for name in learner.features]
+    """Fit on examples that hold all the `features`, and predict at each cell. The learner sees only those it uses."""
+    places = [features.index(folded(name)) for name in learner.features]
     if isinstance(examples, Examples):
-        examples = examples.only(own)
-    elif own != list(range(len(features))):
-        examples = [example._replace(x=tuple(example.x[i] for i in own)) for example in examples]
-    predict, points = learner.fit(examples), cells.only(own)
+        examples = examples.only(places)
+    elif places != list(range(len(features))):
+        examples = [example._replace(x=tuple(example.x[i] for i in places)) for example in examples]
+    predict, points = learner.fit(examples), cells.only(places)
     at_once = predict.at_all if isinstance(predict, Linear | Nearest) else None
     return points.mapped(predict, at_once, cost=len(examples) if isinstance(predict, Nearest) else 0)

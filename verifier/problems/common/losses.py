@@ -24,12 +24,12 @@ def zero_one(prediction: Scalar, y: Scalar) -> Scalar:
     return abs(y - (prediction > HALF))
 
 
-def log_losses(own: Vector) -> Vector:
-    """From the probability that each case's own outcome was given."""
-    if extremes(own)[0] > 0:
-        return broadcast(mul, -ONE, broadcast(log, own))
+def log_losses(probabilities: Vector) -> Vector:
+    """The log loss of each case, from the probability that was given to its actual outcome."""
+    if extremes(probabilities)[0] > 0:
+        return broadcast(mul, -ONE, broadcast(log, probabilities))
     certain_miss = infinite("an outcome that happened was given probability 0")
-    return tuple(-log(p) if p else certain_miss for p in own)
+    return tuple(-log(p) if p else certain_miss for p in probabilities)
 
 
 def _binary_log_losses(predictions: Vector, ys: Vector) -> Vector:

@@ -27,7 +27,7 @@ def own_probabilities(columns: Sequence[Vector], classes: Sequence[Operand]) -> 
 
 def class_probabilities(table: Table, classes: Labels, soft_rows: str) -> Sequence[Vector]:
     parts = probability_parts(table, classes, soft_rows)
-    return [each(add, *own) if len(own) > 1 else own[0] for own in parts]
+    return [each(add, *terms) if len(terms) > 1 else terms[0] for terms in parts]
 
 
 def probability_parts(table: Table, classes: Labels, soft_rows: str) -> list[tuple[Vector, ...]]:
@@ -47,7 +47,9 @@ def probability_parts(table: Table, classes: Labels, soft_rows: str) -> list[tup
         advice = Message("with `soft_rows: complete`, the largest of each row becomes 1 less the others")
         fault = Message("the row's probabilities sum to {0}, not exactly 1; {1}", shown(1 - lacking[row]), advice)
         raise table.fault(fault, names[0], row)
-    # This is `kinds.completed` on all the rows at once. Rows that are off by more than floats explain go through it.
+    # What follows does the work of `kinds.completed` on all the rows at once. That function refuses a row whose sum is
+    # more than 1/20 from 1, or whose smaller entries alone exceed 1. Neither can happen if each row of k entries is
+    # within 1/(20k) of 1, since its largest is at least 1/k of its sum. Otherwise the rows are checked one by one.
     if max(map(abs, ends)) * len(columns) * 20 > 1:
         for row in range(len(table)):
             with table.at(names[0], row):

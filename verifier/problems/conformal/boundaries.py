@@ -23,7 +23,7 @@ def _scores(draw: Draw, size: int) -> list[Fraction]:
 
 @cache
 def _treacherous_ranks() -> list[tuple[int, Fraction]]:
-    """Those where the product in floats is not whole, such as 25 × 0.28. They are too rare to leave to chance."""
+    """Pairs whose product is whole, but not in floats, such as 25 × 0.28. They are too rare to leave to chance."""
     return [(points, coverage) for points, coverage in whole_ranks(400) if points * float(coverage) % 1]
 
 
@@ -41,7 +41,7 @@ def unweighted(draw: Draw) -> Given:
 
 
 def weighted(draw: Draw) -> Given:
-    """With zero and dominant weights."""
+    """Weighted inputs, in which a weight may be zero or outweigh all the others."""
     size, whole = draw.integer(1, 8), draw.choice(*_ROUND)
     *weights, atom = draw.partition(whole - 1, size + 1)
     scores, unit = _scores(draw, size), Fraction(draw.choice("1", "0.1", "0.03", "0.7", "1000"))

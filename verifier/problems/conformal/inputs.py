@@ -63,7 +63,7 @@ class ConformalInputs(Inputs):
             raise InputError("every weight is 0, but some weight must be above 0", "calibration")
         if self.has("test_records"):
             self._read_test_table(self.test_records)
-        if not any(own.has("posterior") for own in self.tables.values()):
+        if not any(table.has("posterior") for table in self.tables.values()):
             self.ignore_without(Message("a posterior column"), "target_share")
 
     def _weights(self, table: Table) -> Vector | None:
@@ -102,9 +102,9 @@ class ConformalInputs(Inputs):
             raise table.fault("sets need a column `p_CLASS` for every class", f"p_{classes[0]}".casefold())
 
     def _read_test_table(self, table: Table) -> None:
-        has_own = table.has("weight") or table.has("posterior")
-        self.weighs_labels = self.has("label_weights") and not has_own
-        if has_own and self.calibration.places.keys() & {"weight", "posterior"} and not self.has("label_scores"):
+        has_weights = table.has("weight") or table.has("posterior")
+        self.weighs_labels = self.has("label_weights") and not has_weights
+        if has_weights and self.calibration.places.keys() & {"weight", "posterior"} and not self.has("label_scores"):
             self.ignore_beside(Message("weights in both tables"), "label_weights")
         self.test_classes = _classes(table)
         self._require_like_tables(table)
@@ -116,9 +116,9 @@ class ConformalInputs(Inputs):
             columns["predicted"] = table.numbers("predicted")
         if table.has("score") or table.has("actual") or (table.has("label") and columns):
             columns["score"] = _scores(table)
-        if has_own and self.row_weights is None:
+        if has_weights and self.row_weights is None:
             raise table.fault("the test rows have weights, but the calibration rows have none", "weight")
-        if has_own or (self.weighs_labels and table.has("label")):
+        if has_weights or (self.weighs_labels and table.has("label")):
             columns["weight"] = self._weights(table) or ()
         elif self.weighs_labels:
             for name in self.test_classes:
@@ -163,7 +163,7 @@ def _misses(table: Table, outcome: str, classes: Labels) -> Vector:
 def _require_same_scores(table: Table, derived: Vector, sources: list[str]) -> None:
     """Intervals and sets rest on how a score is derived, so a score of another kind would make them false."""
     scores = table.numbers("score")
-    differing, _ = rows_where(each(lambda given, own: given != own, scores, derived))
+    differing, _ = rows_where(each(lambda given, computed: given != computed, scores, derived))
     if not differing:
         return
     row, headers = differing[0], list(map(table.header, sources))

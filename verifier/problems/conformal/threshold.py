@@ -25,6 +25,9 @@ from verifier.worksheet import (
 )
 from verifier.worksheet.figures import add_legend_of
 
+_MOST_POINTS = 400  # A longer staircase is thinned to about so many steps.
+_MOST_TICKS = 8  # Up to so many scores each get a tick of their own.
+
 
 class Conformal(Problem[ConformalInputs]):
     """The threshold, interval, p-value or prediction set of split conformal prediction."""
@@ -137,6 +140,7 @@ class Conformal(Problem[ConformalInputs]):
         """For each weight of a test point, how many distinct scores lie below its threshold."""
         if (whole := self.cumulative_weight[-1]) == 0:
             return [len(self.ranking.values)] * len(atoms)
+        # The mass W(s) / (whole + atom) reaches the coverage exactly when W(s) ≥ (whole + atom) × coverage.
         needed = broadcast(mul, broadcast(add, atoms, whole), self.given.coverage)
         return counts_below(self.cumulative_weight, needed, or_equal=self.must_exceed)
 
@@ -239,7 +243,7 @@ class Conformal(Problem[ConformalInputs]):
             )
 
     def _draw_mass(self, canvas: Canvas, words: Translator) -> None:
-        shown = [*range(0, len(self.scores) - 1, len(self.scores) // 400 + 1), len(self.scores) - 1]
+        shown = [*range(0, len(self.scores) - 1, len(self.scores) // _MOST_POINTS + 1), len(self.scores) - 1]
         scores, masses = [float(self.scores[i]) for i in shown], [float(self.cumulative_mass[i]) for i in shown]
         span, coverage = (scores[-1] - scores[0]) or 1.0, float(self.given.coverage)
         far, axes = scores[-1] + span / 4, canvas.subplots()
@@ -253,7 +257,7 @@ class Conformal(Problem[ConformalInputs]):
         axes.plot([far, far], [masses[-1], 1], color=Colour.ORANGE, linewidth=4, label=words("the test point's mass"))
         axes.axhline(coverage, color=Colour.GREY, linestyle="--", linewidth=1, label=words("coverage"))
         axes.plot(min(far, float(self.threshold)), coverage, "o", color=Colour.BLACK, ms=7, label=words("threshold"))
-        if len(scores) <= 8:
+        if len(scores) <= _MOST_TICKS:
             axes.set_xticks([*scores, far], [*(label_text(score)[:8] for score in self.scores), "∞"])
         else:
             ticks = [tick for tick in axes.get_xticks() if scores[0] - span / 10 <= tick <= scores[-1] + span / 10]

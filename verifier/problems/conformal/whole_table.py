@@ -17,8 +17,9 @@ class TestTable(Part["Conformal"]):
 
     def _column(self, name: str) -> Vector:
         if name not in (columns := self.parent.given.test_columns):
-            outcome = "actual" if "predicted" in columns else "label" if columns.keys() - {"weight"} else name
-            raise MissingInput(f"test_records.{outcome if name == 'score' else name}")
+            if name == "score" and columns.keys() - {"weight"}:  # Ask for the outcome, from which the score follows.
+                name = "actual" if "predicted" in columns else "label"
+            raise MissingInput(f"test_records.{name}")
         return columns[name]
 
     def _mean(self, values: Vector) -> Scalar:

@@ -45,8 +45,8 @@ class Stratified:
     def _variance_from(self, values: Vector, groups: Mapping[str, Units]) -> Scalar:
         strata = {name: [values[unit] for unit in units] for name, units in groups.items()}
         return total(
-            Fraction(whole * (whole - drawn), drawn) * sample_variance(own, mean(own))
-            for name, own in strata.items()
+            Fraction(whole * (whole - drawn), drawn) * sample_variance(group, mean(group))
+            for name, group in strata.items()
             if 0 < (drawn := self.sizes[name]) < (whole := len(self.members[name]))
         )
 

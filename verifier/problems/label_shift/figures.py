@@ -17,12 +17,12 @@ def prior_line(sheet: "LabelShift", canvas: Canvas, words: Translator) -> None:
     variants = [(sheet, "o", Colour.BLACK, words("solution"))]
     if sheet.given.has("perturbed"):
         variants.append((sheet.perturbed, "s", Colour.ORANGE, words("perturbed")))
-    for own, marker, colour, label in variants:
-        rate, own_ends = float(own.target_rates[0]), list(map(float, own.confusion[0]))
-        if own_ends != ends:
-            axes.plot(own_ends, [0, 1], color=colour, linewidth=1)
-        if own.is_defined("raw_prior"):
-            prior = float(own.raw_prior[1])
+    for variant, marker, colour, label in variants:
+        rate, variant_ends = float(variant.target_rates[0]), list(map(float, variant.confusion[0]))
+        if variant_ends != ends:
+            axes.plot(variant_ends, [0, 1], color=colour, linewidth=1)
+        if variant.is_defined("raw_prior"):
+            prior = float(variant.raw_prior[1])
             axes.plot(rate, prior, marker, color=colour, markersize=7, label=f"{label} ({rate:.4g}, {prior:.4g})")
             axes.vlines(rate, 0, prior, color=colour, linestyle=":", linewidth=1)
         else:

@@ -126,7 +126,7 @@ class LabelShiftInputs(Inputs):
 
     def redrawn(self, draw: Draw) -> Given:
         given = super().redrawn(draw)
-        if source := next((name for name in _SOURCES[:2] if name in given), None):
+        if source := next((name for name in ("confusion_counts", "confusion_rates") if name in given), None):
             matrix = self.oriented(self.known[source])
             if source not in draw.kept:
                 columns = draw.like(matrix.columns, kinds.counts)

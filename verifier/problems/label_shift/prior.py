@@ -36,12 +36,14 @@ from verifier.values.labels import positions
 from verifier.worksheet import Figure, MissingInput, Overrides, Preset, Problem, helper, mistake, step
 from verifier.worksheet.figures import MOST_LABELS
 
+_MOST_CLASSES_BY_HAND = 3  # Up to this size, a stated determinant is carried into the inverse through the adjugate.
+
 
 class LabelShift(Problem[LabelShiftInputs]):
     """The target's class shares, weights and risk, from a frozen predictor's confusion matrix."""
 
     inputs = LabelShiftInputs
-    misleading = ("perturbed",)  # It is kept as typed. The step of that name has the labels and the counts.
+    misleading = ("perturbed",)  # This input is kept as typed. The step of that name has the labels and counts.
     notation = (
         r"$N_{iy}$ counts the source examples of class $y$ with prediction $i$, $m_i$ counts the target examples with "
         r"prediction $i$, and $c_{iy}$ is a cost. There are $k$ classes."
@@ -141,7 +143,7 @@ class LabelShift(Problem[LabelShiftInputs]):
         """Inverse of the confusion matrix."""
         if (inverse := matrices.inverse(self._square_confusion())) is None:
             raise Undefined("the confusion matrix is singular")
-        if len(inverse) <= 3 and self.works_from("determinant"):
+        if len(inverse) <= _MOST_CLASSES_BY_HAND and self.works_from("determinant"):
             return Matrix((entry / self.determinant for entry in row) for row in matrices.adjugate(self.confusion))
         return inverse
 
@@ -360,6 +362,8 @@ class Perturbed(LabelShift):
     @step(r"B = \frac{s (\|\Delta q\|_1 + \|\Delta C\|_1 \|\hat{\pi}\|_1)}{1 - s \|\Delta C\|_1}")
     def bound(self) -> Scalar:
         """Bound on the change in the solution."""
+        # Subtracting Cπ = q from (C + ΔC)(π + Δπ) = q + Δq gives Δπ = C⁻¹(Δq − ΔC π − ΔC Δπ).
+        # So ‖Δπ‖ ≤ s(‖Δq‖ + ‖ΔC‖‖π‖) + s‖ΔC‖‖Δπ‖, which bounds ‖Δπ‖ if s‖ΔC‖ < 1.
         s = self.parent.sensitivity
         if s == INF or s * self.matrix_change >= 1:
             return infinite("a change this large could make the confusion matrix singular")

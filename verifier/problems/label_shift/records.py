@@ -24,21 +24,21 @@ def is_soft(table: Table, classes: Labels, chosen: str | None) -> bool:
 
 
 def outcomes_of(source: Table, classes: Labels) -> Labels:
-    """The classes, then any other prediction. Predictions that name no class at all stand alone."""
+    """The classes, then any other prediction. If no prediction names a class, the predictions alone."""
     predicted = in_order(distinct(source.classes("predicted")))
     others = tuple(name for name, position in positions(predicted, classes).items() if position is None)
     return others if others == predicted else (*classes, *others)
 
 
 def tabulate(table: Table, outcomes: Labels, groups: Sequence[int], width: int, soft_rows: str | None) -> Matrix:
-    """How much of each outcome (rows) the records of each group (columns) have. Hard ones have no `soft_rows`."""
+    """The total of each outcome (rows) in each group (columns). `soft_rows` is None for hard predictions."""
     if soft_rows:
         ranking = Ranking(groups)
         found = []
         for parts in probability_parts(table, outcomes, soft_rows):
             sums = zip(*(ranking.totals(table.repeated(part)) for part in parts), strict=True)
             found.append(dict(zip(ranking.values, map(total, sums), strict=True)))
-        return Matrix([own.get(group * ONE, ZERO) for group in range(width)] for own in found)
+        return Matrix([by_group.get(group * ONE, ZERO) for group in range(width)] for by_group in found)
     predicted = table.coded("predicted", outcomes, "the source's classes and predictions")
     counts = cross_counted(predicted, groups, (len(outcomes), width), table.counts)
     fraction = cache(lambda count: Fraction(count) if count else ZERO)

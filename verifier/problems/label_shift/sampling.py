@@ -17,6 +17,9 @@ def confidence_range(counts: Matrix, target_counts: Vector, confidence: Scalar) 
     """The range of each share over the priors π for which some C and q in their Clopper-Pearson boxes have Cπ = q.
 
     The boxes share the chance of a miss equally. With two outcomes, one box of a pair implies the other.
+
+    Since π ≥ 0, row i of Cπ takes every value from Σ low·π to Σ high·π as C ranges over its boxes. So it can equal q_i
+    exactly when Σ low·π ≤ most and Σ high·π ≥ least, where q_i has the box [least, most]. These are linear in π.
     """
     samples = counts.beside(target_counts).columns
     outcomes, classes = len(counts), counts.width

@@ -245,7 +245,7 @@ class FitCounts(Worksheet):
     @helper
     def sizes(self) -> dict[str, tuple[int, ...]]:
         """For each kind of cost, that of each selection."""
-        _ = [selection.training for selection in self.selections]  # a log does not show what was fitted
+        _ = [selection.training for selection in self.selections]  # refuses a log, which does not show the fits
         trees = [[*selection.inner_fits(), selection] for selection in self.selections]
         return {
             "base": tuple(map(len, trees)),

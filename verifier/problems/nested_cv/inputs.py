@@ -104,13 +104,14 @@ class NestedCVInputs(Inputs):
     def sentences(self, name: str) -> Iterator[Message]:
         if name == "candidates":
             yield from (
-                Message("Candidate {0} predicts {1}.", own, described(model)) for own, model in self.candidates.items()
+                Message("Candidate {0} predicts {1}.", candidate, described(model))
+                for candidate, model in self.candidates.items()
             )
         elif name != "outer" or isinstance(self.outer, int):
             yield from super().sentences(name)
 
     def redrawn(self, draw: Draw) -> Given:
-        """A failed fit has no score to draw another like."""
+        """A log with a failed fit is kept as it is, since that fit has no score on which to model a new one."""
         scores = self.log.columns["score"] if self.has("scores") else ()
         return dict(self.raw) if any(isinstance(score, Undefined) for score in scores) else super().redrawn(draw)
 

@@ -76,7 +76,7 @@ class Log:
         return sum(map(len, tested)) > len(set().union(*tested))
 
     def _require_no_gap(self, names: Labels, column: str, fold: str) -> None:
-        """Folds that count up from 0, 1 or 2 are taken to be numbered."""
+        """Folds named by whole numbers that start at 0, 1 or 2 are taken to be numbered, so none may be missing."""
         if names and names[0] in ("0", "1", "2") and all(map(str.isdecimal, names)):
             for name in numbered(len(names), min(int(names[0]), 1)):
                 if name not in names:
@@ -110,7 +110,7 @@ class Log:
                     if not (self.is_random_search or candidate in log.inner or candidate in log.outer):
                         what = Message("{0}; if each fold drew its own candidates, add `search: random`", what)
                     raise self._missing(what, "candidate")
-            self._require_same_cases({own: log.inner[own][split] for own in tried}, Split(name, split))
+            self._require_same_cases({rival: log.inner[rival][split] for rival in tried}, Split(name, split))
         log.inner = {candidate: {split: log.inner[candidate][split] for split in splits} for candidate in tried}
 
     def _require_same_cases(self, fits: dict[str, RowNumbers], split: Split) -> None:

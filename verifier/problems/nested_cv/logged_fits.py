@@ -18,6 +18,8 @@ from verifier.problems.nested_cv.panel import Entities
 from verifier.values.labels import Labels
 from verifier.worksheet import MissingInput, Worksheet, helper
 
+_TIE_DIGITS = 12  # Without `tie_digits`, mean scores tie if they agree to so many significant digits.
+
 
 class LoggedFit(TestedFit):
     def __init__(self, given: NestedCVInputs, rows: RowNumbers) -> None:
@@ -36,7 +38,7 @@ class LoggedFit(TestedFit):
 
     @cached_property
     def _entity_of_row(self) -> Sequence[int]:
-        """With no column of entities, each row is one."""
+        """With no column of entities, each row is an entity of its own."""
         return self.log.entities.pick(array("q", self.rows)).positions if self.log.entities else self.rows
 
     @cached_property
@@ -122,7 +124,7 @@ class LoggedFold(LoggedFit, OuterFold):
         """Logged scores are floats, whose means can differ in the last place where the true ones are equal."""
         if not self.log.has_scores:
             return super().winners()
-        digits = self.given.tie_digits if self.given.has("tie_digits") else 12
+        digits = self.given.tie_digits if self.given.has("tie_digits") else _TIE_DIGITS
         unit = 0 if self.best == 0 else (10 * ONE) ** (magnitude(self.best) - digits + 1)
         tied = tuple(
             candidate

@@ -27,6 +27,8 @@ from verifier.problems.common.weighted_rows import entity_weights
 Entities = Picked[str]
 """Some of the entities, in order of first appearance."""
 
+_KEPT_TALLIES, _KEPT_EXAMPLES = 64, 6  # For how many recent sets of entities each is cached.
+
 
 class Panel:
     """Rows of one kind are interchangeable: they share a cell, an outcome, a weight and their entity's size."""
@@ -44,8 +46,8 @@ class Panel:
         self.cells, cell_of = Points([picked(column, rows) for column in features], len(rows)).in_order()
         self._cell_of = array("q", cell_of)
         self._groups = Groups(entity, kind_of_row)
-        self._tally = lru_cache(maxsize=64)(lambda key: self._groups.tally(array("q", key)))
-        self._examples = lru_cache(maxsize=6)(self._examples_of)
+        self._tally = lru_cache(maxsize=_KEPT_TALLIES)(lambda key: self._groups.tally(array("q", key)))
+        self._examples = lru_cache(maxsize=_KEPT_EXAMPLES)(self._examples_of)
 
     def among(self, names: Sequence[str]) -> Entities:
         """The entities of these names."""

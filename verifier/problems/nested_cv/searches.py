@@ -17,6 +17,7 @@ from verifier.worksheet import InputError, TableInput
 
 _COLUMNS = ("fold", "inner", "candidate", "score")
 _SPLIT = re.compile(r"split(\d+)_test_(.+)")
+_MEAN_SLACK = 10**6  # A saved mean may be off by one part in so many of the largest score.
 _HALVING = Message("a halving search scores its candidates on different data, so it has no one inner winner")
 
 
@@ -77,7 +78,7 @@ def _one_of(metrics: Sequence[str], named: str | None) -> str:
 
 
 def _or_failed(score: Any) -> object:
-    return score if score == score else FAILED
+    return score if score == score else FAILED  # A failed fit scores NaN, which is not equal to itself.
 
 
 class ScoresInput(TableInput):
@@ -125,7 +126,7 @@ def log_of_saved_search(table: Table) -> tuple[Table, dict[str, Vector]]:
     folds = table.keys("fold") if table.has("fold") else ("1",) * len(table)
     parameters = table.read("params", _name_as_saved)
     names = {
-        fold: iter(_told_apart(name for name, own in zip(parameters, folds, strict=True) if own == fold))
+        fold: iter(_told_apart(name for name, its_fold in zip(parameters, folds, strict=True) if its_fold == fold))
         for fold in set(folds)
     }
     candidates = [next(names[fold]) for fold in folds]
@@ -158,7 +159,7 @@ def _scores_beside_means(table: Table, splits: Sequence[str], summary: str) -> d
         if any(isinstance(score, Undefined) for score in scores):
             continue
         # A spreadsheet keeps fewer digits than a float has, but a split that is missing moves the mean far more.
-        if isinstance(saved, Undefined) or abs(saved - mean(scores)) > max(map(abs, scores)) / 10**6:
+        if isinstance(saved, Undefined) or abs(saved - mean(scores)) > max(map(abs, scores)) / _MEAN_SLACK:
             fault = Message("the splits have the mean {0}; save them all, with all their digits", shown(mean(scores)))
             raise table.fault(fault, summary, row)
     return {"score": [score for column in columns for score in column], "saved_mean": list(means) * len(splits)}
@@ -169,7 +170,7 @@ def _is_blank(cell: object) -> bool:
 
 
 def _told_apart(names: Iterable[str]) -> list[str]:
-    """A random search may draw one candidate twice."""
+    """Number the repeats of a name, since a random search may draw one candidate twice."""
     seen, distinct = Counter[str](), []
     for name in names:
         seen[name] += 1
@@ -190,7 +191,9 @@ def _name_as_saved(cell: object) -> str:
     text = re.sub(r" at 0x\w+", "", str(cell))
     with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
         if isinstance(tree := ast.parse(text, mode="eval").body, ast.Dict):
-            return _name({_printed(key): _printed(own) for key, own in zip(tree.keys, tree.values, strict=True) if key})
+            return _name(
+                {_printed(key): _printed(value) for key, value in zip(tree.keys, tree.values, strict=True) if key}
+            )
     return " ".join(text.split())
 
 

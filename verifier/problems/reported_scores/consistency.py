@@ -38,12 +38,16 @@ SCORES = (
     *(f"by_class.{name}[{place}]" for name in _AVERAGED for place in (0, 1)),
 )
 _OTHER_NAMES = {"sensitivity": "recall", "tpr": "recall", "tnr": "specificity", "ppv": "precision", "dice": "f1"}
+_LONGEST_SCORE = 40  # in characters
+_LARGEST_SHARE = Fraction(3, 2)  # A score above this is taken for a percentage that lacks its sign.
+_NEAR_STEPS = 5  # The values near a score are those up to so many units of its last digit away.
+_TP, _FP, _FN, _TN = range(4)  # The order of a matrix's cells in what a search returns.
 
 
 def _rounding(raw: object) -> tuple[Scalar, Scalar]:
-    """What may be printed so, with a half going either way. A fraction stands for itself."""
+    """The range of values that round to this text, with both ends included. A fraction stands for itself alone."""
     text = str(raw).strip().removeprefix("~").removeprefix("≈").strip().replace("−", "-")
-    if len(text) > 40:
+    if len(text) > _LONGEST_SCORE:
         raise refusal(raw, "a score as it was printed, such as 0.842")
     if digits := read_digits(text, limits.PRINTED_EXPONENT):
         return Interval((digits.value - digits.unit / 2, digits.value + digits.unit / 2))
@@ -60,13 +64,14 @@ def _scores(raw: object) -> dict[str, tuple[Scalar, Scalar]]:
             )
     scores = kinds.mapping_of(_rounding)(typed := kinds.settings(raw, SCORES, Message("score")))
     shares = {name: ends for name, ends in scores.items() if name not in ("tp", "fp", "fn", "tn")}
-    # A spreadsheet prints 1.000 as 1, which must not stand for everything above 1/2.
+    # A spreadsheet prints 1.000 as 1, which must not stand for everything above 1/2. So a share with no decimals
+    # is given the precision of the coarsest of the other shares, and is exact if there is none.
     bare = [name for name in shares if re.fullmatch(r"[-−+]?\d+", str(typed[name]).strip())]
     half = max(((high - low) / 2 for name, (low, high) in shares.items() if name not in bare), default=ZERO)
     for name, (low, high) in shares.items():
         if name in bare:
             scores[name] = Interval(((low + high) / 2 - half, (low + high) / 2 + half))
-        if scores[name][0] > Fraction(3, 2):
+        if scores[name][0] > _LARGEST_SHARE:
             raise refusal(typed[name], "a share; for a percentage, write the % sign", name)
     return scores
 
@@ -145,18 +150,18 @@ class ReportedScores(Problem[ReportedScoresInputs]):
     @step()
     def tp_range(self) -> Interval:
         """Least and greatest number of true positives among them."""
-        return self._range(0)
+        return self._range(_TP)
 
     @step()
     def tn_range(self) -> Interval:
         """Least and greatest number of true negatives among them."""
-        return self._range(3)
+        return self._range(_TN)
 
     @step()
     def witness(self) -> tuple[int, ...]:
         """The tp, fp, fn and tn of the solution with the least tp, and then the least tn."""
         cells = self.lines[0]
-        for place in (0, 3, 1):  # Across splits, the least fp settles a tie.
+        for place in (_TP, _TN, _FP):  # Across splits, the least fp settles a tie.
             cells = cells[:, cells[place] == cells[place].min()]
         return tuple(cells[:, 0].tolist())
 
@@ -210,7 +215,7 @@ class ReportedScores(Problem[ReportedScoresInputs]):
         def fits_most_values_near(name: str) -> bool:
             low, high = given.scores[name]
             unit = (high - low) or Fraction(1, 100)  # a fraction has no last digit
-            near = [(low + i * unit, high + i * unit) for i in range(-5, 6) if i]
+            near = [(low + i * unit, high + i * unit) for i in range(-_NEAR_STEPS, _NEAR_STEPS + 1) if i]
             # Past 0 and 1 no share fits at all, so only values on the score's own side of them count.
             near = [ends for ends in near if (ends[1] >= 0 or high < 0) and (ends[0] <= 1 or low > 1)]
             return 2 * sum(fits({name: ends}) for ends in near) > len(near)

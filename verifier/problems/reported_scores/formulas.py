@@ -17,7 +17,10 @@ _RING = fmpq_mpoly_ctx.get(("x", "y", "z"))
 
 
 class ScoreRatio(Signed):
-    """Two polynomials in the unknowns. Scores divide by sums and products of counts, so `bottom` is not negative."""
+    """A ratio of two polynomials in the unknown counts.
+
+    Scores divide only by sums and products of counts, so `bottom` is not negative, and `top` has the ratio's sign.
+    """
 
     def __init__(self, top: fmpq_mpoly, bottom: fmpq_mpoly) -> None:
         self.top, self.bottom = top, bottom
@@ -65,5 +68,8 @@ def conditions(sheet: Classification, name: str, low: Scalar, high: Scalar) -> I
             yield [] if isinstance(score, Undefined) else [ScoreRatio.of(direction * score - end).top]
             continue
         covariance, spread = sheet.correlation_parts
+        # With c = direction × covariance, the condition is c / √spread ≥ end. For end > 0 that means c ≥ 0 and
+        # c² ≥ end² × spread. For end ≤ 0 it means c ≥ 0 or c² ≤ end² × spread. `side` has to come first: only where
+        # c ≥ 0 does the sign of `excess` change at most once along a row, as `Runs.narrowed` needs.
         side, excess = ScoreRatio.of(direction * covariance).top, ScoreRatio.of(covariance**2 - end**2 * spread).top
         yield from ([[side], [excess]] if end > 0 else [[side, -excess]])

@@ -17,6 +17,9 @@ Exponents = tuple[int, ...]
 Coefficients = dict[Exponents, int]
 """A polynomial with whole coefficients, each by the powers of the unknowns."""
 
+TEST_OVERHEAD = 50
+"""The work that is counted for each call of a test, on top of one unit for each row or cube."""
+
 
 class Runs(NamedTuple):
     """In each of some rows, the columns from `first` to `last`."""
@@ -59,12 +62,15 @@ def any_may_be_nonnegative(polynomials: Sequence[fmpq_mpoly]) -> CubeTest:
 
 
 def _terms(polynomial: fmpq_mpoly) -> Coefficients:
-    scale = math.lcm(*(int(size.denominator) for size in polynomial.coeffs()))
-    return {tuple(map(int, powers)): int((size * scale).numerator) for powers, size in polynomial.to_dict().items()}
+    scale = math.lcm(*(int(coefficient.denominator) for coefficient in polynomial.coeffs()))
+    return {
+        tuple(map(int, powers)): int((coefficient * scale).numerator)
+        for powers, coefficient in polynomial.to_dict().items()
+    }
 
 
-def _term(size: Any, powers: Exponents, points: Sequence[Array]) -> Any:
-    return math.prod([x for x, power in zip(points, powers, strict=False) for _ in range(power)], start=size)
+def _term(coefficient: Any, powers: Exponents, points: Sequence[Array]) -> Any:
+    return math.prod([x for x, power in zip(points, powers, strict=False) for _ in range(power)], start=coefficient)
 
 
 def _in_floats(terms: Coefficients, points: Sequence[Array], scale: int) -> tuple[Array, Array]:
@@ -75,8 +81,8 @@ def _in_floats(terms: Coefficients, points: Sequence[Array], scale: int) -> tupl
     """
     floats = [x.astype(float) for x in points]
     value, bulk = np.zeros(len(points[0])), np.zeros(len(points[0]))
-    for powers, size in terms.items():
-        part = _term(size / scale, powers, floats)
+    for powers, coefficient in terms.items():
+        part = _term(coefficient / scale, powers, floats)
         value += part
         bulk += abs(part)
     return value, bulk * 2.0**-42
@@ -88,22 +94,27 @@ def _is_nonnegative(terms: Coefficients, points: Sequence[Array]) -> Array:
     holds: Array = value >= 0
     if (close := np.flatnonzero(abs(value) <= error)).size:
         whole = [x[close].astype(object) for x in points]
-        holds[close] = sum((_term(size, powers, whole) for powers, size in terms.items()), whole[0] * 0) >= 0
+        parts = (_term(coefficient, powers, whole) for powers, coefficient in terms.items())
+        holds[close] = sum(parts, whole[0] * 0) >= 0
     return holds
 
 
 def _taylor_coefficients(terms: Coefficients) -> dict[Exponents, Coefficients]:
     """For each product of powers of a step h, its coefficient in p(x + h), which is a polynomial in x."""
     coefficients: dict[Exponents, Coefficients] = {}
-    for powers, size in terms.items():
+    for powers, coefficient in terms.items():
         for taken in product(*(range(power + 1) for power in powers)):
             left = tuple(map(sub, powers, taken))
-            coefficients.setdefault(taken, {})[left] = size * math.prod(map(math.comb, powers, taken))
+            coefficients.setdefault(taken, {})[left] = coefficient * math.prod(map(math.comb, powers, taken))
     return coefficients
 
 
 def _may_be_nonnegative(coefficients: dict[Exponents, Coefficients], corners: Sequence[Array], side: int) -> Array:
-    """Each part of a step from the corner lies from 0 to side − 1, so a term of the expansion is largest at an end."""
+    """Whether an upper bound on the polynomial over each cube is 0 or more.
+
+    A point of the cube is x + h, where x is the corner and each entry of h is from 0 to side − 1. In the expansion of
+    p(x + h), a term c·hᵏ of degree d > 0 is then at most max(c, 0)·(side − 1)ᵈ. The bound is p(x) plus all of those.
+    """
     scale = max((abs(size) for terms in coefficients.values() for size in terms.values()), default=1)
     most = np.zeros(len(corners[0]))
     for powers, terms in coefficients.items():

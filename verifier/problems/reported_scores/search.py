@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
-from typing import Any
 
 import numpy as np
 
 from verifier.exact import Scalar, Undefined, limits
+from verifier.exact.numbers.scalars import Operand
+from verifier.problems.classification.scores import Classification
 from verifier.problems.reported_scores import formulas
-from verifier.problems.reported_scores.lattice import Array, Runs, Test, any_nonnegative
+from verifier.problems.reported_scores.lattice import TEST_OVERHEAD, Array, Runs, Test, any_nonnegative
 from verifier.values.labels import Labels
 
 _BATCH = 8_000
@@ -16,8 +17,18 @@ _BATCH = 8_000
 
 
 class MatrixSearch:
-    """The matrices that fit some of the scores. A row is a count of right answers in the smaller class, and a column
-    one in the larger. Each score is monotone along a row, so the points of a row that fit are one run."""
+    """The matrices that fit some of the scores, as points of a grid.
+
+    A point's row is the number of right answers in the smaller class, and its column is that in the larger. Every row
+    is tried. Each score is monotone along a row, so the points that fit are one run, and bisection misses none.
+
+    To see why, fix tp and let tn rise; the other case is its mirror image. The sizes of the classes are fixed too.
+    - Kappa, and each score that is a count or a share of counts, is a ratio of two linear functions of tn. Its divisor
+      is positive except at the `corners`, so it is monotone.
+    - No class's precision, recall or F1 falls, so neither does an average of them with fixed weights.
+    - With n cases, P positives and a = tp + fp, the MCC is a positive multiple of (n·tp − P·a) / √(a(n − a)). Its
+      derivative in a has the sign of −(a·fn + tp·(n − a)), which is never positive.
+    """
 
     def __init__(
         self, positives: int, negatives: int, scores: Mapping[str, tuple[Scalar, Scalar]], zero_division: str
@@ -25,13 +36,13 @@ class MatrixSearch:
         self.sizes = positives, negatives
         self.scores, self.zero_division = scores, zero_division
         self.work = 0
-        self.order = slice(None, None, 1 if positives <= negatives else -1)
+        self.order = slice(None, None, 1 if positives <= negatives else -1)  # turns (row, column) into (tp, tn)
         self.height, self.width = sorted(self.sizes)
         self.batches = range(self.height // _BATCH + 1)
         self.runs, self.fits_at = cache(self._runs), cache(self._fits_at)
 
-    def sheet(self, row: Any, column: Any) -> Any:
-        tp, tn = (row, column)[self.order]
+    def sheet(self, row: Operand, column: Operand) -> Classification:
+        tp, tn = [row, column][self.order]
         return formulas.scored(*self.sizes, tp, tn, self.zero_division)
 
     @cached_property
@@ -41,12 +52,12 @@ class MatrixSearch:
 
     def _runs(self, names: Labels, batch: int) -> Runs:
         """A batch takes its rows from all over, so that any solution tends to show in the first."""
-        if not names:
+        if not names:  # Start with whole rows, less the two `corners`.
             rows = np.arange(batch, self.height + 1, len(self.batches))
             return Runs(rows, (rows == self.height).astype(np.int64), self.width - (rows == 0))
         runs = self.runs(names[:-1], batch)
         for test in self.tests[names[-1]] if len(runs.rows) else ():
-            self.work += len(runs.rows) + 50
+            self.work += len(runs.rows) + TEST_OVERHEAD
             limits.LATTICE_WORK.check(self.work)
             runs = runs.narrowed(test)
         return runs
@@ -56,7 +67,7 @@ class MatrixSearch:
         return not isinstance(value, Undefined) and low <= value <= high
 
     def corners(self, names: Labels) -> list[tuple[int, int]]:
-        """Where one class is never predicted, a score may be 0/0, so the formulas leave those two matrices out."""
+        """Which of the two matrices that never predict one class fit. A score may be 0/0 there, so runs omit them."""
         points = (0, self.width), (self.height, 0)
         return [point for point in points if all(self.fits_at(point, name) for name in names)]
 

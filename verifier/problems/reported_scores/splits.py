@@ -9,7 +9,7 @@ import numpy as np
 
 from verifier.exact import Scalar, limits
 from verifier.problems.reported_scores import formulas
-from verifier.problems.reported_scores.lattice import Array, CubeTest, any_may_be_nonnegative
+from verifier.problems.reported_scores.lattice import TEST_OVERHEAD, Array, CubeTest, any_may_be_nonnegative
 from verifier.problems.reported_scores.search import MatrixSearch
 from verifier.values.labels import Labels
 
@@ -43,7 +43,9 @@ class SplitSearch:
     """The matrices that have a given total, a case of each class, and some of the scores.
 
     There are far too many to try row by row. So a cube that holds them all is halved in every direction, again and
-    again, and a part is dropped once some condition is shown to fail all over it.
+    again, and a part is dropped once some condition is shown to fail all over it. So no solution is dropped, and a
+    cube of side 1 is a single matrix, which is tested exactly. Each matrix is in just one of `_FAMILIES`: it predicts
+    both classes, or only the negative one, or only the positive one.
     """
 
     def __init__(self, total: int, scores: Mapping[str, tuple[Scalar, Scalar]], zero_division: str) -> None:
@@ -53,7 +55,7 @@ class SplitSearch:
         self.tests, self.example = cache(self._tests), cache(self._example)
 
     def _tests(self, family: Family, name: str | None) -> list[CubeTest]:
-        """Those of a score, or with no name, those for being a matrix of the family."""
+        """The tests of the named score. With no name, they test that tn ≥ 0 and that each margin that varies is ≥ 1."""
         tp, fp, fn, tn = family.cells(self.total, *formulas.UNKNOWNS[: family.unknowns])
         if name:
             sheet = formulas.scored(tp + fn, fp + tn, tp, tn, self.zero_division)
@@ -76,7 +78,7 @@ class SplitSearch:
                 corners = corners[:, test(list(corners), side)]
             for test in tests:
                 if corners.size:
-                    self.work += corners.shape[1] + 50
+                    self.work += corners.shape[1] + TEST_OVERHEAD
                     limits.LATTICE_WORK.check(self.work)
                     corners = corners[:, test(list(corners), side)]
             if side > 1:
@@ -91,7 +93,7 @@ class SplitSearch:
     def _found(self, names: Labels) -> Iterator[Array]:
         """Some matrices at a time, as rows of tp, fp, fn and tn."""
         # An accuracy that falls between two counts leaves a slab with no whole point in it, which only the smallest
-        # cubes would show. But every split can have any number of right answers, so one of them settles that.
+        # cubes would show. But every split can have any number of right answers, so one split settles that.
         if self.one_split.is_possible(tuple(name for name in names if name in _LIKE_ACCURACY)):
             for family in _FAMILIES:
                 for points in self._points(family, names):

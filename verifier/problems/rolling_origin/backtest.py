@@ -13,6 +13,8 @@ from verifier.problems.rolling_origin.inputs import RollingOriginInputs, Schedul
 from verifier.problems.rolling_origin.origins import Origin
 from verifier.worksheet import Draw, Figure, Given, MissingInput, Overrides, Preset, Problem, helper, mistake, step
 
+_MOST_ADDED_DIRECTLY = 12  # A label that covers more values is taken as a difference of running totals.
+
 
 class RollingOrigin(Problem[RollingOriginInputs], ErrorScores):
     """Which labels are mature at a forecast origin, and a backtest that uses no others."""
@@ -102,7 +104,9 @@ class RollingOrigin(Problem[RollingOriginInputs], ErrorScores):
         if origin + self.given.horizon > len(self.values):
             raise Undefined("the series ends before the label of origin {0}", self.schedule.name(origin))
         times = self.label_times(origin)
-        return self.total_over(times[0], times[-1]) if len(times) > 12 else reduce(add, map(self.value, times))
+        if len(times) > _MOST_ADDED_DIRECTLY:
+            return self.total_over(times[0], times[-1])
+        return reduce(add, map(self.value, times))
 
     @step(by="t")
     def origins(self) -> dict[Any, Origin]:
@@ -162,7 +166,7 @@ class RollingOrigin(Problem[RollingOriginInputs], ErrorScores):
         given = self.given
         if given.has("forecasts"):
             yield Message("The forecasts are taken as given, and do not show which values they were made from.")
-            if others := len(given.forecasts) - sum(len(own.origins) for own in given.schedules.values()):
+            if others := len(given.forecasts) - sum(len(schedule.origins) for schedule in given.schedules.values()):
                 yield Message(
                     "Rows of forecasts at other horizons than {0} are left out: {1:,}.", given.horizon, others
                 )

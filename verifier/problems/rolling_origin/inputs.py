@@ -43,7 +43,7 @@ def _time(raw: object) -> Any:
 
 
 def _position_if_any(series: Series, time: int | str) -> int | None:
-    """The time of a label may lie beyond the end of the series."""
+    """None if the series has no such time, as when a label lies beyond its end."""
     with suppress(InputError):
         return series.position(time)
     return None
@@ -113,7 +113,7 @@ class RollingOriginInputs(Inputs):
         else:
             self._check_forecaster()
             with at("origins"):
-                self.schedules = {name: self._schedule(own) for name, own in self.all_series.items()}
+                self.schedules = {name: self._schedule(values) for name, values in self.all_series.items()}
 
     def _check_forecaster(self) -> None:
         for name in ("origins", "forecaster"):
@@ -159,7 +159,7 @@ class RollingOriginInputs(Inputs):
 
     @cached_property
     def _repeated_columns(self) -> dict[str, Sequence[Any]]:
-        """What a table of forecasts may say again."""
+        """The columns of the forecasts that repeat what the series and the horizon say, and so have to agree."""
         table = self.forecasts
         names = filter(table.has, ("horizon", "time", "actual"))
         return {name: table.read(name, _time) if name == "time" else table.numbers(name) for name in names}
@@ -212,9 +212,9 @@ class RollingOriginInputs(Inputs):
         if len(ids.source) > 1 and names == [""]:
             raise table.fault("there are forecasts for several series, but the series has no column `id`", "id")
         if table.has("id") and names == [""] and (whole := self.tables.get("series")) and whole.has("id"):
-            own = list(distinct(whole.labels("id")))
-            if len(own) == 1 and position_of(ids.source[0], own) is None:
-                raise table.fault(not_among(ids.source[0], own, "the series"), "id", 0)
+            series_ids = list(distinct(whole.labels("id")))
+            if len(series_ids) == 1 and position_of(ids.source[0], series_ids) is None:
+                raise table.fault(not_among(ids.source[0], series_ids, "the series"), "id", 0)
         for text, rows in zip(ids.source, members(ids), strict=True):
             if names != [""] and place[text] is None:
                 raise table.fault(not_among(text, names, "the series"), "id", rows[0])
@@ -225,8 +225,8 @@ class RollingOriginInputs(Inputs):
                 with table.at("origin", row):
                     rows_of.setdefault(series.position(times[row]), []).append(row)
             forecasts: dict[int, Scalar] = {}
-            for origin, own_rows in rows_of.items():
-                row = self._row_at_horizon(series, origin, own_rows)
+            for origin, origin_rows in rows_of.items():
+                row = self._row_at_horizon(series, origin, origin_rows)
                 self._require_agreement(series, origin, row)
                 forecasts[origin] = values[row]
             found[name] = Schedule(sorted(forecasts), _names(series), forecasts)

@@ -16,6 +16,12 @@ from verifier.messages import Message
 
 _ADVICE = Message("use pearson_p_value, on counts of the predictions")
 
+# These weigh each kind of step in the estimates of work that are checked against the limits.
+_BITS_PER_TERM = 1000  # An enumerated term counts once more for every so many bits in its numbers.
+_RECURRENCE_COST = 4  # For each bit of a term that is computed from the term before it.
+_BINOMIAL_COST = 300  # For each pooled score, in a binomial coefficient that is computed afresh.
+_ADDITION_OVERHEAD = 1000  # For each addition of two counts of paths, on top of their bits.
+
 
 def fisher_p_value(first: Sequence[int], pooled: Sequence[int]) -> Scalar:
     """The chance of a table no likelier than this one, given its margins.
@@ -31,9 +37,9 @@ def fisher_p_value(first: Sequence[int], pooled: Sequence[int]) -> Scalar:
         return _of_two_outcomes(first[0], size, pooled[0], pooled[1], bits)
     halves = sorted(pooled)[::2], sorted(pooled)[1::2]
     terms = sum(_enumeration_size(half, size) for half in halves)
-    limits.ENUMERATION.check(terms * (1 + bits // 1000), _ADVICE)
+    limits.ENUMERATION.check(terms * (1 + bits // _BITS_PER_TERM), _ADVICE)
 
-    observed = fmpz(math.prod(map(math.comb, pooled, first)))  # its long products and quotients are the faster
+    observed = fmpz(math.prod(map(math.comb, pooled, first)))  # flint multiplies and divides long integers faster
     left, right = (_products(half, size) for half in halves)
     extreme = fmpz(0)
     for taken, products in left.items():
@@ -46,7 +52,11 @@ def fisher_p_value(first: Sequence[int], pooled: Sequence[int]) -> Scalar:
 
 
 def _of_two_outcomes(observed: int, size: int, one: int, other: int, bits: int) -> Fraction:
-    """The chances rise to one peak and fall, so the likelier tables are one run. It or the rest is added up."""
+    """Fisher's p-value for a 2 × 2 table, which is fixed by how many of the first outcome the first sample takes.
+
+    The ratio of one table's chance to the last one's falls as that number rises. So the chances have one peak, and the
+    tables likelier than the observed one are one run. That run or the two tails are added up, whichever is shorter.
+    """
     limits.TEST_BITS.check(bits, _ADVICE)
     least, most, peak = max(0, size - other), min(size, one), (size + 1) * (one + 1) // (one + other + 2)
 
@@ -61,22 +71,23 @@ def _of_two_outcomes(observed: int, size: int, one: int, other: int, bits: int) 
 
     level, everything = ways(observed), fmpz.bin_uiui(one + other, size)
     tables = range(most + 1)
-    start = (
-        observed + 1 if observed < peak else bisect_left(tables, True, least, peak + 1, key=lambda k: ways(k) > level)
-    )
+    if observed < peak:
+        start = observed + 1
+    else:
+        start = bisect_left(tables, True, least, peak + 1, key=lambda k: ways(k) > level)
     end = observed if observed > peak else bisect_left(tables, True, max(peak, start), key=lambda k: ways(k) <= level)
     if start < end and ways(start) == level:  # the peak may be two tables wide
         start += 1
     if start < end and ways(end - 1) == level:
         end -= 1
     likelier, tails = range(start, end), (range(least, start), range(max(start, end), most + 1))
-    limits.TEST_WORK.check(4 * min(len(likelier), sum(map(len, tails))) * bits, _ADVICE)
+    limits.TEST_WORK.check(_RECURRENCE_COST * min(len(likelier), sum(map(len, tails))) * bits, _ADVICE)
     extreme = everything - added(likelier) if len(likelier) < sum(map(len, tails)) else sum(map(added, tails), fmpz(0))
     return from_flint(fmpq(extreme, everything))
 
 
 def _enumeration_size(pooled: Sequence[int], size: int) -> int:
-    """At most so many partial tables. Outcomes of one size are interchangeable, which makes for fewer."""
+    """An estimate of the terms in `_products`. Outcomes of one size are interchangeable, which makes for fewer."""
     bound = math.prod(math.comb(min(whole, size) + alike, alike) for whole, alike in Counter(pooled).items())
     return min(bound, math.comb(size + len(pooled), len(pooled))) * max(1, len(pooled) // 2)
 
@@ -108,12 +119,12 @@ def ks_p_value(first: int, second: int, checkpoints: Collection[int], statistic:
     if first == second and len(checkpoints) == everyone:
         # With no ties, paths that leave the band are counted by reflection (Gnedenko and Korolyuk, 1951).
         step = -(-gap // first)
-        limits.TEST_WORK.check(first // step * everyone * 300, _ADVICE)
+        limits.TEST_WORK.check(first // step * everyone * _BINOMIAL_COST, _ADVICE)
         terms = (fmpz.bin_uiui(everyone, first - k * step) * (-1) ** (k + 1) for k in range(1, first // step + 1))
         return from_flint(fmpq(2 * sum(terms, fmpz(0)), paths))
     longest = max(later - earlier for earlier, later in pairwise([0, *sorted(checkpoints)]))
     width = min(first, second, 2 * gap // everyone + longest) + 1
-    limits.TEST_WORK.check(everyone * width * (1000 + paths.bit_length() // 2), _ADVICE)
+    limits.TEST_WORK.check(everyone * width * (_ADDITION_OVERHEAD + paths.bit_length() // 2), _ADVICE)
     # `inside` counts the paths so far that took `fewest`, `fewest` + 1, ... scores from the first sample.
     inside, fewest = [1], 0
     for length in range(1, everyone + 1):

@@ -45,7 +45,7 @@ class ShiftTestInputs(Inputs):
 
     def tallied(self, side: str) -> tuple[Vector, Positions]:
         """One sample's scores, and how often each occurs."""
-        scores = getattr(self, f"{side}_scores")
+        scores = self.source_scores if side == "source" else self.target_scores
         if (table := self.tables.get(f"{side}_records")) and table.has("count"):
             return table.used["score"], array("q", table.counts)
         return scores, array("q", [1]) * len(scores)

@@ -15,6 +15,7 @@ from verifier.values.labels import Labels
 from verifier.worksheet import Draw, Given, InputError, MissingInput, Problem, helper, step
 
 _INNER = Message("inner folds")
+_MOST_ROWS_SHOWN = 6
 
 
 class SplitAudit(Problem[SplitAuditInputs]):
@@ -77,7 +78,7 @@ class SplitAudit(Problem[SplitAuditInputs]):
         return tuple(entity for entity in dict.fromkeys(self._entities) if entity in chosen)
 
     def _role_at(self, role: str, rows: Sequence[int]) -> Message:
-        numbers = value_text([self.given.assignments.grid.rows[row] for row in rows], most=6)[1:-1]
+        numbers = value_text([self.given.assignments.grid.rows[row] for row in rows], most=_MOST_ROWS_SHOWN)[1:-1]
         return Message("{0} (row {1})", role, numbers) if len(rows) == 1 else Message("{0} (rows {1})", role, numbers)
 
     @helper
@@ -86,10 +87,10 @@ class SplitAudit(Problem[SplitAuditInputs]):
         given = self.given
         keys = list(zip(given.split_of_row, self._entities, strict=True))
         one_role = dict(zip(keys, given.roles, strict=True))
-        torn = {key for key, role in zip(keys, given.roles, strict=True) if one_role[key] != role}
+        conflicted = {key for key, role in zip(keys, given.roles, strict=True) if one_role[key] != role}
         rows: dict[tuple[int, str], dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
         for row, key in enumerate(keys):
-            if key in torn:
+            if key in conflicted:
                 rows[key][given.roles[row]].append(row)
         return [(*key, roles) for key, roles in rows.items()] + list(self._tested_in_inner_folds(keys))
 
@@ -130,10 +131,10 @@ class SplitAudit(Problem[SplitAuditInputs]):
         if not given.is_timed:
             raise MissingInput(Message("the columns available and origin"))
         for row, time in given.available.items():
-            own = given.split_of_row[row]
-            if time > given.origins[own] and not given.is_scored(row):
-                late.append((row, own))
-            elif (outer := given.outer_of[own]) != own and time > given.origins[outer]:
+            split = given.split_of_row[row]
+            if time > given.origins[split] and not given.is_scored(row):
+                late.append((row, split))
+            elif (outer := given.outer_of[split]) != split and time > given.origins[outer]:
                 late.append((row, outer))
         return late
 
