@@ -20,7 +20,7 @@ BLOCK = re.compile(
 
 
 def run(command):
-    program, *words = shlex.split(command, comments=True)
+    program, *words = shlex.split(command.partition("  #")[0])
     if program == "cat":
         return 0, Path(*words).read_text(encoding="utf-8")
     if program == "echo":
@@ -34,6 +34,7 @@ def with_output(page):
     """The page with what its `console` blocks really print. It works in the current folder, which gets `cases`."""
     Path("cases").symlink_to(ROOT / "cases")
     names = {}
+    sys.path.insert(0, str(Path.cwd()))
 
     def refreshed(block):
         kind, text = block["kind"], block["text"]

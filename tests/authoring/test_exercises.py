@@ -2,7 +2,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from support import ROOT, TASK3, blocks, report
+from support import ROOT, TASK3, report
 
 from verifier.authoring.templates import template
 from verifier.worksheet.registry import problem_names
@@ -117,7 +117,10 @@ def test_a_column_has_its_own_range_and_one_winner_stays_one(cli):
 
 
 def test_default_draws_keep_size_style_and_sense(cli):
-    for case in varied(cli, blocks("docs/teachers.md", "verifier")[0].partition("vary:")[0], 30):
+    text = "question: A share {prevalence} are ill. A test is right with chance {accuracy}.\n"
+    text += "given: {prevalence: 1%, accuracy: 90%}\nstated: {rate: 0.108, ppv: 1/12}\n"
+    text += "define: {rate: prevalence * accuracy + (1 - prevalence) * (1 - accuracy), ppv: prevalence * accuracy/rate}"
+    for case in varied(cli, text, 30):
         prevalence, accuracy = (Fraction(case.given[name].removesuffix("%")) for name in ("prevalence", "accuracy"))
         assert 0.5 <= prevalence <= 2 and 75 <= accuracy <= 95
     text = "given: {n: 40, k: 38, tails: [39, 40], r: 1/4}\n"

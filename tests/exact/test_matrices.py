@@ -64,7 +64,7 @@ def test_a_linear_programme_with_irrational_costs_or_targets():
 @pytest.mark.parametrize("scale", [Fraction(1, 1000), ONE, Fraction(1000, 7)])
 def test_the_certified_bounds_closely_surround_a_known_least_eigenvalue(scale):
     """A reflection leaves the singular values of a diagonal matrix as they are."""
-    size = spectrum.SMALL + 2
+    size = spectrum.FEW_COLUMNS + 2
     normal = np.random.default_rng(0).integers(1, 9, size).tolist()
     length = sum(entry * entry for entry in normal)
     matrix = Matrix(
@@ -81,7 +81,7 @@ def test_the_certified_bounds_closely_surround_a_known_least_eigenvalue(scale):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_no_positive_bound_is_certified_for_a_singular_matrix(seed):
-    rows = random_matrix(seed, spectrum.SMALL + 1, spectrum.SMALL + 2)
+    rows = random_matrix(seed, spectrum.FEW_COLUMNS + 1, spectrum.FEW_COLUMNS + 2)
     assert spectrum._certified_bounds(rows) is None
 
 

@@ -161,7 +161,7 @@ def test_the_float_certificate_agrees_with_the_characteristic_polynomial(gap, mo
     rows[-1] = [a + gap * b for a, b in zip(rows[0], rows[-1], strict=True)]
     matrix = Matrix(map(Fraction, row) for row in rows)
     certified = spectrum.smallest_singular_value(matrix)
-    monkeypatch.setattr(spectrum, "SMALL", 100)
+    monkeypatch.setattr(spectrum, "FEW_COLUMNS", 100)
     exact = spectrum.smallest_singular_value(matrix)
     if isinstance(certified, Real):
         low, high = certified.enclosure()

@@ -179,6 +179,20 @@ def test_check_and_sync_proofread_what_no_mark_holds_to_a_case(cli, tmp_path):
     assert [cli(command, "p.md").exit_code for command in ("sync", "check")] == [1, 1]
 
 
+@pytest.mark.parametrize("comment", ["verifier-ignore", "verifier-ignore: false on purpose"])
+def test_check_honours_the_comment_that_excuses_a_line(cli, tmp_path, comment):
+    (tmp_path / "c.yaml").write_text("given: {a: 1}")
+    (tmp_path / "p.md").write_text(f"<!--verifier: c.yaml-->\nIs <!--=a-->1<!--/-->.\n\n2 + 2 = 5 <!--{comment}-->")
+    (tmp_path / "p.tex").write_text(f"% verifier: c.yaml\n\\checked{{a}}{{1}}\n$2 + 2 = 5$ % {comment}\n")
+    assert [cli("check", page).exit_code for page in ("p.md", "p.tex")] == [0, 0]
+
+
+def test_a_total_with_too_little_evidence_is_unread():
+    assert [relation.text for relation in read(table("M A B Total", "a 10 20 30", "b 12 30 52")).unread] == [
+        "b, Total: 52"
+    ]
+
+
 numbers = st.decimals(-999, 999, places=2)
 
 

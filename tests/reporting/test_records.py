@@ -81,7 +81,7 @@ def test_a_record_never_replaces_another_kind_of_file(cli, tmp_path):
     assert (tmp_path / "data.json").read_text() == "[1, 2]"
 
 
-@pytest.mark.parametrize("name", ["record-1.json", "methods/record.json"])
+@pytest.mark.parametrize("name", ["record-1.json", "methods/record.json", "display/record.json"])
 def test_a_stored_record_of_format_one_still_matches(cli, name):
     assert cli("check", ROOT / "tests/stored" / name).exit_code == 0
 

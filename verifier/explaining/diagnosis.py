@@ -148,10 +148,11 @@ def _is_number(value: object) -> TypeGuard[int | Fraction | Real]:
 def _slips_in_a_number(stated: Entry, value: Scalar, actual: Scalar) -> Iterator[Message]:
     if stated.unit and stated.unit < 1 and (stated.claims_rounding or 100 * abs(actual - value) < abs(actual)):
         places = -magnitude(stated.unit) + 2
-        if abs(actual) < 10**30 and abs(actual) >= stated.unit / 100:
+        is_short = isinstance(actual, Fraction) and actual % (stated.unit / 10) == 0  # The report shows it whole.
+        if abs(actual) < 10**30 and abs(actual) >= stated.unit / 100 and not is_short:
             yield Message("To two more places than were stated, it is {0}.", decimal_text(actual, places))
-    is_short = stated.unit and not stated.claims_rounding and abs(value) < 10 * stated.unit
-    if stated.unit and not is_short and actual * value >= 0 and 0 < abs(actual) - abs(value) < stated.unit:
+    has_one_digit = stated.unit and not stated.claims_rounding and abs(value) < 10 * stated.unit
+    if stated.unit and not has_one_digit and actual * value >= 0 and 0 < abs(actual) - abs(value) < stated.unit:
         yield Message("The digits were cut off, not rounded.")
     if actual != 0 and value != 0:
         if agrees(stated, actual * 100):

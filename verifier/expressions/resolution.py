@@ -87,7 +87,7 @@ class _Resolution:
         return replace(term, form=Form((Axis(2, are_ends=True),))) if node.signs and term.form.shape == (2,) else term
 
     def _rounded(self, node: Node, inner: Node) -> Term:
-        raise Unreadable("only a whole answer, or a whole entry of one, can be marked as rounded", node.start)
+        raise Unreadable("only a whole answer, or a whole entry of one, can claim a rounding", node.start)
 
     def _spread(self, node: Node, centre: Node, half: Node) -> Term:
         raise Unreadable("± has no single value; it can only be a whole answer or definition", centre.end)

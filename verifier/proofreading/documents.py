@@ -17,12 +17,12 @@ from verifier.reading.discovery import PAGES, Discovery, files_under, is_page
 from verifier.reading.documents.formats import read_document
 from verifier.reading.documents.model import Document, Span, place_in
 from verifier.reading.pages import Page, covers
+from verifier.reading.signs import IGNORE
 from verifier.reading.source import Source, SourceError
 
 TEXTS = (".txt", ".text")
 _MARKUP = re.compile(r"-{2}:? ?\| ?:?-{2}|\\[A-Za-z$%]|\$\$")
 """It shows that plain text was copied from Markdown or LaTeX."""
-_IGNORE = re.compile(r"verifier[- ]ignore", re.IGNORECASE)
 
 
 def proofread_paths(
@@ -103,10 +103,10 @@ def _document(source: Source) -> Document:
 
 def relations_of(document: Document, marks: Sequence[Span] = (), *, is_a_sheet: bool = False) -> Iterator[Relation]:
     """In the order of the text. What lies inside one of the `marks` is checked against a case instead."""
-    notes = [note for note in document.notes if note.kind == "comment" and _IGNORE.search(note.text)]
+    notes = [note for note in document.notes if note.kind == "comment" and IGNORE.search(note.text)]
     lines = {(id(note.place.source), note.place.line) for note in notes}
     if not is_page((source := document.source).path):
-        lines = {(id(source), source.line_of(word.start())) for word in _IGNORE.finditer(source.text)}
+        lines = {(id(source), source.line_of(word.start())) for word in IGNORE.finditer(source.text)}
     followed = {len(document.text[: note.span[0]].rstrip()) for note in notes}
     for kind, (start, end), judgement, described, formula_end, stated in sorted(
         _found_in(document, is_a_sheet), key=lambda own: own.span

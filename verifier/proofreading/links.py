@@ -34,8 +34,10 @@ _BEYOND_THE_GRAMMAR = re.compile(
     r"(?:sin|cos|tan)h?\s*(?:\^\S+?)?(?:\\left)?[({\s]*(?:\d|\\?pi|π)|\\(?:sum|prod)_\{\w ?= ?\d+\}\^\{?\d"
     r"|\d[PC]\d|\b[PC]\(\d+, ?\d+\)"
 )
+"""Arithmetic that is not evaluated here: trigonometry, Σ, and counts such as `5C2`."""
 _WORKING = re.compile(rf"\w.*[-+*/·^(²³π!]|√|{_BEYOND_THE_GRAMMAR.pattern}")
 _RESULT = re.compile(r"\s*[-$€£¥]*\.?\d")
+"""In a sheet, `_WORKING` before `_RESULT` is a calculation, even if one of its names has no value."""
 _OTHER_PIS = (Interval(Fraction(1, 10**6), Fraction(1)), Interval(Fraction(50), Fraction(10**12)))
 """π is also the symbol of a probability, and of a profit. A link that one of those could make true is not accused."""
 _FAILURES = (Unreadable, Undefined, Undecided, ZeroDivisionError, OverflowError)

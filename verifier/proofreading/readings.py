@@ -34,6 +34,7 @@ _SPELLINGS = [
     (r"(\.\d+)\s*(?:\.{3}|…|\\[lc]?dots)\s*\Z", r"\1"),
     (r"(?<!\.)[.,:!](?<!\d!)\s*\Z", ""),
 ]
+"""Each pattern with what is put in its place, so that the grammar of answers can read what books print."""
 _IMPLIED_PRODUCT = re.compile(r"(?<![_\w])([\d.]+%?)\s*(?=\()|(\))\s*(?=[\d.])")
 _MIXED_NUMBER = re.compile(
     r"(?<![\d.^_])(\d+)\s*(\\[dt]?frac\s*\{\d+\}\s*\{\d+\}|\\[dt]?frac\d\d|[½¼¾]|(?<= )\d+/\d+(?![\d.]))"

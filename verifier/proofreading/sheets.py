@@ -1,44 +1,34 @@
 """A sheet of working in plain text, in which a name keeps its value until it is given another."""
 
 import re
-from contextlib import suppress
-from fractions import Fraction
+from functools import partial
 
-from verifier.exact import Undecided, Undefined
-from verifier.exact.numbers.digits import is_long
-from verifier.expressions import Unreadable, plain
-from verifier.proofreading.amounts import amount_of
 from verifier.proofreading.findings import VERDICTS, Found, Judgement
 from verifier.proofreading.links import links_of
-from verifier.proofreading.readings import readings_of
+from verifier.proofreading.names import CONSTANTS, FUNCTIONS, NAME, NO_VALUE, WORDS, key_of, value_as_text, with_values
 from verifier.proofreading.statements import TextChain, as_plain, chains_in_prose, chains_of
-from verifier.proofreading.units import SI_UNIT, UNIT_WORD, is_a_unit, with_units_set
+from verifier.proofreading.units import SI_UNIT, UNIT_WORD
 from verifier.reading.documents.model import Document, Span
 
 _LINE = re.compile(
     r"[ \t]*(?:(?:\d+[.)]|[-*•]) +(?=[^\W\d])|(?:\(?[a-z]\)|Q\d+[a-z]?[.):]) +)?"
     r"([^\n#]*(?:\n[ \t]*[=≈][^\n#]*)*)(?:#.*)?"
 )
-_NAME = re.compile(
-    r"(?<![^\W\d])(?<!\d[.,])(?!(?<=\d)[eE][-+]?\d)[^\W\d²³](?:[^\W²³]|['\u0302\u0304])*(?:\([^()]*\)|\[[^\[\]]*\])?"
-)
-_WORDS = re.compile(r"(?<![^\W\d])[^\W\d]\w+(?: [^\W\d]\w+)+")
-"""A name such as `total cost`."""
+"""A line, without its number or bullet and its comment, and with any following lines that start with `=`."""
 _BETWEEN_STATEMENTS = re.compile(r"(?<=[\d$%]) (?:and|then|so)(?= (?!a ))|(?: or|或者?)(?= ?\w+ *=)")
+"""The word between the statements of `a = 1 and b = 2`."""
 _SPACED_APART = re.compile(r"(\d%?(?: [^\s\d=]{1,5})?(?<![-+*/·^(]))(?:\t| (?= ))(?=[ \t]*[^\W\d]\w* *=)")
 """What stands between the statements of `a = 6 ohm   b = 12`."""
 _TYPED = re.compile(rf"\s*[\d.,%$€£¥-]+(?:{UNIT_WORD}| {SI_UNIT})?\s*")
-_MEASURE = re.compile(rf"\s*(-?[\d.,]+) ({SI_UNIT}|g|h|L)\s*")
+"""A number that is typed out, perhaps with its unit, as opposed to working."""
 _LEAD = re.compile(
     r"\s*(?:(?:let|so|then|and|thus|hence|with|where|given|therefore)\b,?\s+|[^:=]*:\s*|设|则|所以)*", re.IGNORECASE
 )
-_CONSTANTS = {"π": "1π", "pi": "1π"}
-"""The 1 is there since a side with no digit is not taken for arithmetic."""
-_NO_VALUE = "unknown"
-_FUNCTIONS = ("sqrt", "log", "log2", "log10", "ln", "exp", "min", "max", "sin", "cos", "tan")
+"""Words before a statement, such as `So` or `Step 2:`."""
 _LABELLED = re.compile(r"((?:[A-Za-z]{3,} +)+|[\u4e00-\u9fff]+ *)([A-Za-zα-ω](?:_\w+|\d)?)")
+"""A letter after its label, as in `radius r`."""
 _CALCULATES = re.compile(
-    rf"\b(?:{'|'.join(_FUNCTIONS)}|twice|half|double|times|minus|plus|root|delta)\b|(?:[倍乘除加减负]以?|一半|根号) *$",
+    rf"\b(?:{'|'.join(FUNCTIONS)}|twice|half|double|times|minus|plus|root|delta)\b|(?:[倍乘除加减负]以?|一半|根号) *$",
     re.IGNORECASE,
 )
 """What makes words before a letter a part of a formula, and no label."""
@@ -47,16 +37,20 @@ _QUESTION = re.compile(
     r"(?![\da-z(]| *[-+*/=]))",
     re.IGNORECASE,
 )
+"""The heading of a question, such as `Q2` or `第2题`. `Q2 = 5` is none."""
 _UNIT_IN_BRACKETS = re.compile(r"(?<=\d)\(((?:[平立]方)?[^\W\x00-\u4dff万亿]{1,2})\)")
 
 
 class WorkingSheet:
     def __init__(self) -> None:
-        self._worked = dict(_CONSTANTS)
-        self._stated = dict(_CONSTANTS)
-        """A line may go on from either value of a name, so a slip is blamed once."""
-        self._sure = dict(_CONSTANTS)
-        """Those that may accuse. A new question may mean something else by the letters of an earlier one."""
+        self._worked = dict(CONSTANTS)
+        self._stated = dict(CONSTANTS)
+        """Each name has the value that its working gives, and the one that its line ends with.
+
+        A later line may go on from either, so a slip is blamed once.
+        """
+        self._sure = dict(CONSTANTS)
+        """The stated values that may accuse a line. Those of earlier questions may not, since letters get reused."""
         self._above_the_questions: dict[str, str] | None = None
         self._found: dict[Span, Found] = {}
         self._equations: list[TextChain] = []
@@ -92,31 +86,37 @@ class WorkingSheet:
             return _best_links(*self._readings(equation))
         chain = TextChain(chain.sides[1:], chain.signs[1:])
         stated, worked, sure = self._readings(chain)
-        count = next((i for i, sign in enumerate(chain.signs) if sign not in "=≈"), len(chain.signs)) + 1
-        _assign(self._worked, name, [_value(side.text) for side in worked.sides[:count]])
-        last = stated.sides[count - 1].text
-        is_typed = _TYPED.fullmatch(chain.sides[count - 1].text) and _value(last)
-        _assign(self._stated, name, [last.strip() if is_typed else _value(last)])
-        if is_typed and count == 1 and last == worked.sides[0].text:
-            self._worked[name] = last.strip()
-        self._sure[name] = self._stated[name] if sure.sides[count - 1].text == last else _NO_VALUE
+        self._assign(name, chain, stated, worked, sure)
         self._solve_for(name)
         return _best_links(stated, worked, sure)
+
+    def _assign(self, name: str, typed: TextChain, stated: TextChain, worked: TextChain, sure: TextChain) -> None:
+        # In `p = 1/30 < 0.05`, only the sides before the inequality are values of p.
+        last = next((place for place, sign in enumerate(typed.signs) if sign not in "=≈"), len(typed.signs))
+        values = (value_as_text(side.text) for side in worked.sides[: last + 1])
+        self._worked[name] = next(filter(None, values), NO_VALUE)
+        result = stated.sides[last].text
+        self._stated[name] = value_as_text(result) or NO_VALUE
+        # A typed number keeps its digits, since they say how far it may have been rounded.
+        if self._stated[name] != NO_VALUE and _TYPED.fullmatch(typed.sides[last].text):
+            self._stated[name] = result.strip()
+            if last == 0 and result == worked.sides[0].text:
+                self._worked[name] = result.strip()
+        self._sure[name] = self._stated[name] if sure.sides[last].text == result else NO_VALUE
 
     def _readings(self, chain: TextChain) -> tuple[TextChain, TextChain, TextChain]:
         """Once m has a value, `5 m` may be five metres or a product, so each reading takes one of those too."""
         return (
-            _with_values(chain, self._stated, prefers_units=True),
-            _with_values(chain, self._worked, prefers_units=False),
-            _with_values(chain, self._sure, prefers_units=True),
+            with_values(chain, self._stated, prefers_units=True),
+            with_values(chain, self._worked, prefers_units=False),
+            with_values(chain, self._sure, prefers_units=True),
         )
 
     def _solve_for(self, name: str) -> None:
         """`3t + 5 = 20` just before `t = 5` is an equation for the new t, so an earlier t cannot accuse it."""
         for equation in self._equations:
-            if _with_values(equation, {name: "0"}, prefers_units=True) == _with_values(
-                equation, {}, prefers_units=True
-            ):
+            substituted = partial(with_values, equation, prefers_units=True)
+            if substituted({name: "0"}) == substituted({}):  # The name is not in this equation.
                 continue
             for link in _best_links(*self._readings(equation)):
                 if (before := self._found.get(link.span)) and before.judgement.verdict in ("wrong", "unread"):
@@ -128,11 +128,11 @@ class WorkingSheet:
         head, bracket, inside = text.partition("(")
         if re.fullmatch(r"C\(\d+, ?\d+\)", text):  # It is more likely a binomial coefficient.
             return None
-        if bracket and (head in _FUNCTIONS or (head in self._stated and re.search("[-+*/]", inside))):
+        if bracket and (head in FUNCTIONS or (head in self._stated and re.search("[-+*/]", inside))):
             return None
         if (labelled := _LABELLED.fullmatch(text)) and not _CALCULATES.search(labelled[1]):
             return None if any(word in self._stated for word in labelled[1].split()) else labelled[2]
-        return _key(text) if _NAME.fullmatch(text) or _WORDS.fullmatch(text) else None
+        return key_of(text) if NAME.fullmatch(text) or WORDS.fullmatch(text) else None
 
 
 def _best_links(*readings: TextChain) -> list[Found]:
@@ -156,56 +156,3 @@ def _unaccused(link: Found) -> Found:
 
 def _is_judged(links: list[Found]) -> bool:
     return any(link.judgement.verdict != "unread" for link in links)
-
-
-def _assign(values: dict[str, str], name: str, candidates: list[str | None]) -> None:
-    values[name] = next(filter(None, candidates), _NO_VALUE)
-
-
-def _key(name: str) -> str:
-    return "".join(name.split())
-
-
-def _with_values(chain: TextChain, values: dict[str, str], *, prefers_units: bool) -> TextChain:
-    def value(name: re.Match[str]) -> str:
-        before, (head, bracket, rest) = name.string[: name.start()], name[0].partition("(")
-        is_after_a_number = before.rstrip(" ")[-1:].isdigit()
-        factors = _factors(head, values)
-        # `3 nights` is a number with its unit, even if `nights` has a value.
-        is_a_word = name[0][1:].isalpha() and len(factors) == 1 and before.endswith(" ") and head not in _CONSTANTS
-        if before.endswith("\\") or (is_after_a_number and head[1:] and (is_a_word or is_a_unit(head))):
-            return name[0]
-        if _key(name[0]) in values:
-            return f"({values[_key(name[0])]})"
-        # With a bracket it may be a product, or a function of other names.
-        return ("".join(f"({values[own]})" for own in factors) or head) + bracket + _NAME.sub(value, rest)
-
-    def with_values(text: str) -> str:
-        if (measure := _MEASURE.fullmatch(text)) and (
-            prefers_units or not all(letter in values for letter in re.findall(r"[^\W\d]+", measure[2]))
-        ):
-            return rf"{measure[1]}\text{{{measure[2]}}}"
-        text = _WORDS.sub(lambda words: value(words) if _key(words[0]) in values else words[0], text)
-        return with_units_set(_NAME.sub(value, text))
-
-    return chain._replace(sides=[side._replace(text=with_values(side.text)) for side in chain.sides])
-
-
-def _factors(word: str, values: dict[str, str]) -> list[str]:
-    """The names of which it is the product, as `4ac` has two and `mcΔT` three. None unless each has a value."""
-    if word in values or word in _FUNCTIONS:
-        return [word] if word in values else []
-    factors = re.findall(r"Δ?[^\W\d]\d*", word)
-    return factors if "".join(factors) == word and all(own in values for own in factors) else []
-
-
-def _value(text: str) -> str | None:
-    """Written for later lines. An irrational value keeps its formula, since no digits would equal it."""
-    with suppress(Unreadable, Undefined, Undecided, ZeroDivisionError):
-        if (readings := readings_of(text)) and readings.ways:
-            tree = readings.ways[0].tree
-            value, units = amount_of(tree).value, {readings.unit, *readings.inner_units} - {""}
-            is_short = isinstance(value, Fraction) and not is_long(value)
-            number = str(value) if is_short else f"({plain(tree)})"
-            return None if len(units) > 1 else number + "".join(rf"\text{{{unit}}}" for unit in units)
-    return None

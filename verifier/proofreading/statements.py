@@ -21,6 +21,7 @@ _LAYOUT = re.compile(
     r"(?:(?<=\{array\})\s*\{[^{}]*\})?|\\(?:label|tag\*?|hspace\*?|phantom)\{[^{}]*\}|\\no(?:number|tag)|\\[()\[\]]"
     r"|(?<=\\\\)\[[\d.]+\w\w\]"
 )
+"""LaTeX that only lays a formula out."""
 _PIECE = re.compile(
     rf"(?P<relation>{_RELATION})|(?P<open>[(\[{{]|\\\{{|\\begin(?=\{{))|(?P<close>[)\]}}]|\\\}}|\\end(?=\{{))"
     r"|(?P<gap>(?:\\\\|&|\\q?quad)(?:\s|\\\\|&|\\q?quad|\\[,;:! ])*)"
@@ -28,12 +29,13 @@ _PIECE = re.compile(
     r"|\\(?:[lL]ong)?(?:[rR]ight|[lL]eftright)arrow|\\(?:implies|iff|therefore|to|neq?|sim|in|propto)(?![a-z])"
     r"|\\(?:text\w*|mbox)\{[\s,]*(?:and|or|so|where|with|if|for|since|then|thus|hence)\b[^{}]*\})|\\[A-Za-z]+|\\."
 )
+"""What shapes a chain: a relation, a bracket, a gap between rows or cells, or something that ends a statement."""
 _GOES_ON = re.compile(rf"{_GAP}(?:{_RELATION}|{_OPERATOR})")
 _LEFT_OPEN = re.compile(rf"(?:{_RELATION}|{_OPERATOR}){_GAP}\Z")
 _OWN_ROW = re.compile(rf"[^&\\]*(?:\\[^\\][^&\\]*)*&\s*(?:{_RELATION})")
 _COLUMNS = re.compile(r"&\s*=(?:[^\\&]|\\[^\\]){0,300}+&(?:[^\\&]|\\[^\\]){0,300}+&\s*=")
 """Two workings side by side, in which a row does not go on from the end of the row above."""
-_OTHER_ARITHMETIC = re.compile(r"\\[bp]?mod|\bmod(?:ulo)?\b|\\equiv|≡|\\oplus")
+_MODULAR = re.compile(r"\\[bp]?mod|\bmod(?:ulo)?\b|\\equiv|≡|\\oplus")
 
 # In prose, \1 stands for each character of a formula.
 _STRETCH = re.compile(
@@ -43,6 +45,7 @@ _STRETCH = re.compile(
     r"|(?<=% )of(?= \$?\d)|(?<=\d)!(?= ?[-+*/=)])"
     r"|(?<=\^)\{|(?<=\d)\}|\b(?:sqrt|log|ln|exp)(?=\()|(?<=\d )(?:thousand|[mb]illion|trillion)\b)+"
 )
+"""A run of prose that may be arithmetic: digits, operators, relations, inline formulas and the units between them."""
 _WORD_BEFORE = re.compile(
     r"(?:[A-Za-z_\\|'’.#\ufffc]|[\d:]:|[α-ωΑ-Ω]|[的乘除以加减]|分之|\d又|\d\.\n)\Z"
     r"|(?:\b(?:[b-zB-HJ-Z]|of|times|plus|minus|over|by|choose|log\w*|ln|sqrt|root|"
@@ -57,6 +60,7 @@ _WORD_AFTER = re.compile(
     r"|(?:out of|in|of|to)(?= \d| base| binary)|and a|remainder|R)\b"
     r"| ?[α-ω]| ?(?:…+|\.{3,}|余|又|分之) ?\d"
 )
+"""What makes the arithmetic before it only a part of an expression."""
 
 
 class TextSide(NamedTuple):
@@ -153,7 +157,7 @@ def _parts_of_stretch(text: str, masked: str, start: int, end: int) -> Iterator[
 def chains_of(text: str, start: int, end: int) -> Iterator[TextChain]:
     """Those of one formula. A row that starts with a relation or an operator goes on from the row above."""
     formula = _LAYOUT.sub(lambda layout: " " * len(layout[0]), text[start:end])
-    if _OTHER_ARITHMETIC.search(text, start, end + 12):
+    if _MODULAR.search(text, start, end + 12):
         return
     has_columns, is_a_table = bool(_COLUMNS.search(formula)), "{array}" in text[start:end]
     chain, depth, first = TextChain([], []), 0, 0

@@ -20,7 +20,9 @@ _F1 = re.compile(r"F[-_ ]?\{?1?\}?(?:[- ]?(?:score|measure))?(?: ?\(?%\)?)?", re
 _PRECISION = re.compile(r"(?:P|Prec\.?|Precision|精确率|准确率)(?: ?\(?%\)?)?", re.IGNORECASE)
 _RECALL = re.compile(r"(?:R|Rec\.?|Recall|召回率)(?: ?\(?%\)?)?", re.IGNORECASE)
 _MOST_OPERANDS, _MOST_PAIRED = 60, 8
+"""A total or a mean is tried on at most so many cells, and a difference on the pairs among so many."""
 _NEAR = Fraction(1, 20)
+"""A cell that misses its rule by less than this share is more likely a slip than a sign of another rule."""
 
 
 class _Rule(NamedTuple):
@@ -135,6 +137,9 @@ def _findings(rule: _Rule, trials: Sequence[_Trial]) -> Iterator[Found]:
     misses = [trial for trial in trials if not trial.fits and trial.judgement.verdict != "unread"]
     are_near = all(abs(t.amount.value - t.cell.value) <= _NEAR * abs(t.cell.value) for t in misses)
     if misses and not ((fits >= 2 and fits > len(misses)) or (fits >= 3 and are_near) or rule.kind == "f1"):
+        # A rule that fits some cells is too doubtful to accuse the others, which are counted as unread.
+        for trial in misses if fits else ():
+            yield Found(rule.kind, trial.cell.span, Judgement("unread"), trial.cell.described)
         return
     is_usual = fits >= 4 * len(misses)
     for cell, amount, judgement in trials:

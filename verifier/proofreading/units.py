@@ -19,6 +19,7 @@ _FOREIGN = re.compile(
 _OF_TIME = re.compile(r"\s*(?:s\b|sec|min|h\b|hr|hour|day|week|month|year|[秒分小天])")
 _OF_MEMORY = re.compile(r"\s*[A-Za-z]{0,4}(?:B|[bB]it|[bB]yte|bps)|\s*[kKMGT]b?\b")
 _TIMES = (60, 3600, 86400, 365 * 86400, 1440, 24, 7, 12, 365)
+"""The factors between units of time."""
 _MEMORIES = (2**10, 2**20, 2**30, 2**40)
 _CONVERTS = re.compile(r"(?<![\d.])(?:1[0,]+|0\.0*1|60|3,?600|3\.6|24|7|12|8|1024)(?![\d.]|\s*\\text)")
 """A bare number by which one unit is turned into another."""

@@ -53,10 +53,10 @@ def _tree(value: Any, place: Place, is_data: bool, depth: int) -> Any:
             raise place.error(
                 "an answer is taken by position, not by its pandas index; put it in order, and give a list"
             )
-        if is_table(value) and not hasattr(value, "axes"):
+        if is_table(value) and not kinds.is_pandas(value):
             raise place.error("an answer is taken by position, not by the names of its columns; give a list of rows")
         tree = Items(_tree(entry, place, is_data, depth + 1) for entry in kinds.entries(value))
-        tree.has_an_index = hasattr(value, "axes")
+        tree.has_an_index = kinds.is_pandas(value)
     elif is_data and isinstance(value, list | tuple) and not set(map(type, value)) <= {int, float, bool}:
         # A column of labels repeats a few words many times.
         texts = {entry: Text(entry, place) for entry in {entry for entry in value if type(entry) is str}}

@@ -27,6 +27,8 @@ _FENCE_START = re.compile(
     r"(?:(?<!`)`{3,}|(?<!~)~{3,}|(?<!:):{3,}(?= ?\{|verifier\s))([^\w\r\n`]*\w+(?:[^\w\r\n`]+\w+)?)"
 )
 _FILE_NAME = re.compile(r"""[^\s#:：="'`(]{1,300}\.(?:ya?ml|json)\b""", re.IGNORECASE)
+IGNORE = re.compile(r"verifier[- ]ignore", re.IGNORECASE)
+"""The comment that excuses a line from proofreading."""
 _TEX_POINTER = re.compile(r"[%\s!]*(\w+)\s*([:：=]?)\s*(\S.*?)\s*")
 
 
@@ -109,6 +111,8 @@ def _resemblance(comment: str, is_closed: bool) -> Literal["mark", "end of mark"
         return "mark"
     if re.match(r"numbers? *[:=]", comment, re.IGNORECASE) and is_closed:
         return "mark"
+    if IGNORE.fullmatch(comment):
+        return None
     if comment == "/":
         return "end of mark"
     return "pointer" if _is_addressed(comment) or _FILE_NAME.search(comment[:_SEARCHED]) else None

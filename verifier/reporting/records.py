@@ -173,6 +173,8 @@ def _differences(old: Any, new: Any, where: str) -> Iterator[str]:
         yield from _differences(dict(enumerate(old, 1)), dict(enumerate(new, 1)), where)
     elif old != new and where.startswith("sha256 > "):
         yield Message("the file {0} {1}", where.removeprefix("sha256 > "), _change_of_file(old, new))
+    elif where.endswith(" > stated") and isinstance(old, str) and isinstance(new, str) and old.split() == new.split():
+        return  # A record of 0.2.0 has the blank space around a displayed formula.
     elif old != new:
         yield Message("{0}: was {1}, and is now {2}", where, _brief(old), _brief(new))
 

@@ -154,7 +154,7 @@ def _stated(side: Side, names: AnswerNames, precision: Precision) -> Stated:
             require_comparable(names.quantity.form, named.form, part.start)
             return _as_written(named, claims_rounding, precision)
         if claims_rounding and not (part.children[0] if part.kind == "sign" else part).is_keyword:
-            raise Unreadable("only a decimal can be marked as rounded; a fraction claims equality", part.start)
+            raise Unreadable("only a decimal can claim a rounding; a fraction claims equality", part.start)
         term = aligned(names.term(part), names.quantity.form)
         if part.names:
             require_comparable(names.quantity.form, term.form, part.start)

@@ -142,7 +142,8 @@ class Gradebook:
 
     def _for_review(self, paper: Paper, grade: Grade) -> list[Line]:
         true = next(prompt.answer for prompt in self.sheets[paper.variant].prompts if prompt.name == grade.name)
-        return [[paper.student], [Code(grade.name)], [grade.answer[:200]], true, list(map(self.words, grade.hints[:1]))]
+        reasons = [grade.reason] if grade.reason else grade.hints[:1]
+        return [[paper.student], [Code(grade.name)], [grade.answer[:200]], true, list(map(self.words, reasons))]
 
     def _mistakes(self) -> Counter[tuple[str, Message]]:
         """A mistake that shows in several of a student's answers counts once."""

@@ -71,6 +71,8 @@ class Grade:
     mistakes: list[str] = field(default_factory=list)
     hints: list[Message] = field(default_factory=list)
     """They give away nothing of the true value."""
+    reason: Message | None = None
+    """What the teacher is told, where the first hint is about how to type the answer."""
     is_first_wrong: bool = False
     numbers: Numbers = ()
     """The answer's value, if it is made of numbers."""
@@ -191,6 +193,8 @@ class Grader:
             grade.outcome, grade.hints = Outcome.UNREADABLE, [doubt]
         elif result.verdict in (Verdict.UNREADABLE, Verdict.UNDECIDED):
             grade.outcome, grade.hints = Outcome(result.verdict.value), list(map(_without_column, result.notes))
+            if result.verdict is Verdict.UNREADABLE:
+                grade.reason = Message("This cannot be read as the kind of answer that was asked for.")
         else:
             sources = (
                 result.follows_from

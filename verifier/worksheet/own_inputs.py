@@ -42,7 +42,7 @@ class OwnInputs(Inputs):
         """Pandas objects of one length must share an index, since a formula may pair any two of them."""
         matrices = (name for name, value in self.known.items() if isinstance(value, Matrix))
         rows = {f"{name}[{i}]": row for name in matrices for i, row in enumerate(kinds.entries(self.raw[name]), 1)}
-        indexed: dict[str, Any] = {name: raw for name, raw in (self.raw | rows).items() if hasattr(raw, "axes")}
+        indexed: dict[str, Any] = {name: raw for name, raw in (self.raw | rows).items() if kinds.is_pandas(raw)}
         for length in set(map(len, indexed.values())):
             require_one_index({name: vector for name, vector in indexed.items() if len(vector) == length})
 

@@ -58,7 +58,7 @@ def _certified_bounds(matrix: Matrix) -> tuple[Fraction, Fraction] | None:
 
     entries = fmpq_mat([[fmpq(entry.numerator, entry.denominator) for entry in row] for row in matrix])
     whole, denominator = (entries.transpose() * entries).numer_denom()
-    size, largest = matrix.width, int(max(whole.entries()))
+    size, largest = matrix.width, int(max(whole.entries())) or 1
     floats = np.array([int(entry) / largest for entry in whole.entries()]).reshape(size, size)
     values, vectors = np.linalg.eigh(floats)
     shift = values[0] - _SHIFT_MARGIN * values[-1]

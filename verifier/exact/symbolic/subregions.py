@@ -219,6 +219,7 @@ def _over_positive_axis(polynomial: fmpq_mpoly, position: int, low: Scalar, high
 
     The variable becomes low + t, high − t or (high·t + low)/(t + 1). Clearing the positive denominator keeps the signs.
     """
+    assert all(isinstance(at, Fraction | Infinity) for at in (low, high)), "an irrational end would pass for infinite"
     ring, degree = polynomial.context(), int(polynomial.degrees()[position])
     t, one = ring.gens()[position], ring.constant(1)
     start, end = (ring.constant(to_flint(at)) if isinstance(at, Fraction) else None for at in (low, high))
