@@ -8,6 +8,7 @@ from verifier.exact.numbers.rationals import read_digits
 from verifier.expressions.spelling import PLAIN
 from verifier.proofreading.amounts import Amount, compared, explained
 from verifier.proofreading.findings import Found
+from verifier.proofreading.statements import paragraphs_with
 from verifier.reading.documents.model import Document
 
 _COUNT = r"(?:\d{1,3}(?:,\d{3}){1,4}|\d{1,15})"
@@ -28,7 +29,9 @@ _FORMS = [
 
 def shares_in(document: Document) -> Iterator[Found]:
     text = document.prose.translate(PLAIN)
-    for found in (found for form in _FORMS if "%" in text for found in form.finditer(text)):
+    for found in (
+        found for span in paragraphs_with("%", text) for form in _FORMS for found in form.finditer(text, *span)
+    ):
         part, whole = (int(found[name].replace(",", "")) for name in ("part", "whole"))
         if whole and part <= whole and (stated := read_digits(found["share"] + "%")):
             share = Fraction(part, whole)

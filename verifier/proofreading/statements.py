@@ -95,7 +95,15 @@ def chains_in(document: Document) -> Iterator[TextChain]:
             yield from (chain._replace(end=last) for chain in chains_of(text, first, last))
     for start, end in document.code_spans:
         yield from _chains_in_typewriter(document.text[start:end].translate(PLAIN), start)
-    yield from chains_in_prose(text, "".join([*pieces, text[reached:]]), (0, len(text)))
+    masked = "".join([*pieces, text[reached:]])
+    for paragraph in paragraphs_with(r"[=≈≤≥≃≐≅<>约]|\\(?:approx|sim|dot|cong|[lg][et])", text):
+        yield from chains_in_prose(text, masked, paragraph)
+
+
+def paragraphs_with(sign: str, text: str) -> Iterator[Span]:
+    """Most paragraphs hold no arithmetic, and looking for one sign is far quicker than looking for a whole pattern."""
+    pattern = re.compile(sign)
+    return (lines.span() for lines in re.finditer(r".+(?:\n.+)*", text) if pattern.search(text, *lines.span()))
 
 
 def _chains_in_typewriter(text: str, offset: int) -> Iterator[TextChain]:

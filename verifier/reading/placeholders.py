@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from verifier.exact import Undecided, Undefined
@@ -31,14 +31,15 @@ class Placeholder(NamedTuple):
     is_in_mathematics: bool
 
 
-def placeholders_in(text: str) -> Iterator[Placeholder]:
+@lru_cache(maxsize=1024)
+def placeholders_in(text: str) -> tuple[Placeholder, ...]:
     r"""Each brace group that holds a name, unless it is an argument in LaTeX, as that of `\hat{p}` is."""
-    reached = 0
+    found, reached = list[Placeholder](), 0
     for formula in MATHEMATICS.finditer(text):
-        yield from _groups(text, reached, formula.start(), _IN_PROSE)
-        yield from _groups(text, *formula.span(), ARGUMENTS | _IN_PROSE)
+        found += _groups(text, reached, formula.start(), _IN_PROSE)
+        found += _groups(text, *formula.span(), ARGUMENTS | _IN_PROSE)
         reached = formula.end()
-    yield from _groups(text, reached, len(text), _IN_PROSE)
+    return (*found, *_groups(text, reached, len(text), _IN_PROSE))
 
 
 def _groups(text: str, start: int, end: int, arguments: Mapping[str, int]) -> Iterator[Placeholder]:
