@@ -98,19 +98,23 @@ def _false_relation(claim: Claim, rewritten: Result) -> str:
 
 def synced(source: Source) -> Synced:
     """The file as it should be. Each answer that is rewritten has been checked as true. Raises `SourceError`."""
-    before, edits, left = _results(source), Edits(), dict[Claim, str]()
+    cases = list(cases_in(source))
+    before, edits, left = _results(cases), Edits(), dict[Claim, str]()
+    kept = _all_but_answers(source, cases)
     for case, result in before:
         if _is_stale(result):
             try:
                 edits.append((result.claim, _edits(case, result)))
             except LeftToTheAuthor as reason:
                 left[result.claim] = _why_it_stays(case, result, reason)
-    rewritten, after = _rewritten_and_checked(source, edits, before)
+    rewritten, after = _rewritten_and_checked(source, edits, before, kept)
     failed = {old.claim for (_, old), (_, new) in zip(before, after, strict=True) if _is_stale(new)} - left.keys()
     if failed:
         misfit = LeftToTheAuthor("it cannot be rewritten in its style")
         left |= {stale.claim: _why_it_stays(case, stale, misfit) for case, stale in before if stale.claim in failed}
-        rewritten, after = _rewritten_and_checked(source, [edit for edit in edits if edit[0] not in failed], before)
+        rewritten, after = _rewritten_and_checked(
+            source, [edit for edit in edits if edit[0] not in failed], before, kept
+        )
     outcome = Synced(source, rewritten)
     if source.page:
         outcome.false_arithmetic = proofread_pages([page_of(rewritten)]).failures
@@ -123,14 +127,15 @@ def synced(source: Source) -> Synced:
     return outcome
 
 
-def _rewritten_and_checked(source: Source, edits: Edits, before: Results) -> tuple[Source, Results]:
+def _rewritten_and_checked(source: Source, edits: Edits, before: Results, kept: list[object]) -> tuple[Source, Results]:
     if not edits:
         return source, before
-    if _all_but_answers(rewritten := _edited(source, edits)) != _all_but_answers(source):
-        raise _first_harmful(source, edits).place.error(
+    cases = list(cases_in(rewritten := _edited(source, edits)))
+    if _all_but_answers(rewritten, cases) != kept:
+        raise _first_harmful(source, edits, kept).place.error(
             "rewriting this answer would change an input or lose a comment; change it by hand"
         )
-    return rewritten, _results(rewritten)
+    return rewritten, _results(cases)
 
 
 def _is_stale(result: Result) -> bool:
@@ -160,20 +165,20 @@ def _edited(source: Source, edits: Edits) -> Source:
     return Source(source.path, edited(source), source.tables, included)
 
 
-def _first_harmful(source: Source, edits: Edits) -> Claim:
+def _first_harmful(source: Source, edits: Edits, kept: list[object]) -> Claim:
     """The first claim whose rewriting changes more than answers, found by bisection."""
-    original = _all_but_answers(source)
 
     def is_harmful(count: int) -> bool:
-        return _all_but_answers(_edited(source, edits[: count + 1])) != original
+        edited = _edited(source, edits[: count + 1])
+        return _all_but_answers(edited, cases_in(edited)) != kept
 
     return edits[bisect_left(range(len(edits) - 1), True, key=is_harmful)][0]
 
 
-def _all_but_answers(source: Source) -> list[object]:
+def _all_but_answers(source: Source, cases: Iterable[Case | SourceError]) -> list[object]:
     """What no rewriting may change: each case less its stated answers, what it claims them of, and every comment."""
     kept: list[object] = []
-    for case in cases_in(source):
+    for case in cases:
         if isinstance(case, SourceError):
             return [case]
         others = {key: value for key, value in case.tree.items() if key.casefold() != "stated"}
@@ -181,9 +186,9 @@ def _all_but_answers(source: Source) -> list[object]:
     return [*kept, *(note.text for note in source.page.document.notes)] if source.page else kept
 
 
-def _results(source: Source) -> Results:
+def _results(cases: Sequence[Case | SourceError]) -> Results:
     results = []
-    for case in all_valid(cases_in(source)):
+    for case in all_valid(cases):
         if case.claims:
             results += [(case, result) for result in check_case(case, diagnoses=False).results]
     return results
