@@ -76,7 +76,8 @@ def test_every_preset_and_every_key_of_a_strategy_is_documented():
     text = (ROOT / "docs/probing.md").read_text(encoding="utf-8")
     rows = dict(re.findall(r"^\| `([a-z-]+)` \|(.*)", text, re.MULTILINE))
     assert set(presets()) <= set(rows)
-    for problem in registry.problem_names():
+    # A problem with no draws of its own has the keys of its example, and needs no row.
+    for problem in (name for name in registry.problem_names() if "arbitrary" in vars(registry.problem_class(name))):
         kind, draw = registry.problem_class(problem), Draw(Random(0).randint)
         keys = {
             key for _ in range(20) for path in flattened(kind.arbitrary(draw), kind.inputs) for key in path.split(".")

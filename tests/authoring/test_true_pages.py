@@ -270,3 +270,15 @@ def test_marking_never_changes_the_rendered_page(tmp_path_factory, text):
     for _, data in marking.marked(page.document, {spot: spot.explanation.names[0] for spot in spots}).files:
         assert rendered(data.decode()) == rendered(before)
         assert Page(Source(path, data)).document.text.split() == page.document.text.split()
+
+
+def test_sync_keeps_the_counts_of_a_ratio(cli, tmp_path):
+    page = "```verifier\ngiven: {p: 3/65}\n```\nIt is <!--=p-->$60/250 = 0.24$<!--/-->."
+    (tmp_path / "p.md").write_text(page)
+    assert (cli("sync", "p.md").exit_code, (tmp_path / "p.md").read_text()) == (1, page)
+
+
+def test_mark_keeps_a_label_beside_its_formula(cli, tmp_path):
+    (tmp_path / "p.qmd").write_text("```verifier\ngiven: {y: 0.8637}\n```\nIt is $$y = 0.8637$$ {#eq-a} as shown.")
+    cli("mark", "--write", "p.qmd")
+    assert "$$ {#eq-a}" in (tmp_path / "p.qmd").read_text() and cli("check", "p.qmd").exit_code == 0

@@ -109,6 +109,7 @@ def test_the_right_value_is_given_in_the_style_of_the_text(text, actual, slip):
         ("2又1/3 + 1/2 = 17/6\n1/2 + 5/6 = 1又2/3\n3分之1 + 1 = 4/3", "exact wrong"),
         ("m = 0.5   c = 4 ohm\tΔT = 8\nQ = mcΔT = 61\na = 2, t = 3\ns = 1/2 at^2 = 9", "wrong exact"),
         ("x = (7 + 5)/4 = 4 or x = (7 - 5)/4 = 0.5\nx = 1 + 1 = 3或x = 2 + 2 = 4", "wrong exact wrong exact"),
+        ("45/60 = 75%\n(45/55) x 100% = 81.8%\nq = 50% (1/6) = 1/12", "exact rounded exact"),
         ("m = 3\ny = 2 m\ny + 1 = 7\nm + m = 2 m\n# m = 4\nm + 1 = 5", "exact exact wrong"),
     ],
 )
@@ -191,6 +192,23 @@ def test_a_total_with_too_little_evidence_is_unread():
     assert [relation.text for relation in read(table("M A B Total", "a 10 20 30", "b 12 30 52")).unread] == [
         "b, Total: 52"
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("<!--=p-->0.3<!--/--> < <!--=q-->0.24<!--/-->", 1),
+        ("<!--=p-->0.3<!--/--> > <!--=q-->0.24<!--/-->", 0),
+        ("<!--numbers: n, _-->$24 < 3$<!--/-->", 1),
+        ("<!--=n-->24<!--/--> × <!--=p-->0.3<!--/--> = <!--=q-->0.24<!--/-->", 1),
+        ("negative <!--=p-->0.3<!--/-->", 1),
+        ("<!--=n-->24<!--/-->½", 1),
+        ("about <!--=1/n-->0.042<!--/-->", 0),
+    ],
+)
+def test_true_marks_do_not_excuse_a_false_statement_about_them(cli, tmp_path, text, status):
+    (tmp_path / "p.md").write_text(f"```verifier\ngiven: {{p: 0.3, q: 0.24, n: 24}}\n```\nIt is {text} here.")
+    assert cli("check", "p.md").exit_code == status
 
 
 numbers = st.decimals(-999, 999, places=2)

@@ -335,6 +335,13 @@ def test_a_value_from_a_printed_table_is_listed_even_if_it_is_also_carried(tmp_p
     assert [grade.outcome for grade in found] == ["wrong", "undecided", "undecided"]
 
 
+@pytest.mark.parametrize("z", ["32", "32.00", "32.05"])
+def test_an_error_is_carried_from_the_digits_on_the_calculator_too(tmp_path, z):
+    case = "given: {k: 47, n: 60}\ndefine: {p: k/n, se: sqrt(1/16/n), z: (p - 3/4)/se, tail: pnorm(-z)}\n"
+    found = grades(tmp_path, case, p="0.783", se="0.00104", z=z, tail="0")
+    assert [grade.outcome for grade in found] == ["correct", "wrong", "carried", "carried"]
+
+
 def test_the_teacher_settles_an_answer_in_a_column_of_points(cli, tmp_path):
     (tmp_path / "key.yaml").write_text("given: {k: 2}\ndefine: {share: k/4}\nstated: {share: 1/2}\n")
     (tmp_path / "a.csv").write_text("student,share,Points for share\nAl,half,0.5\nBo,0.5,\nCy,0.5,0\nDi,dunno,\n")

@@ -17,6 +17,7 @@ Insertion = tuple[int, int, str]
 
 _LABEL = re.compile(r"[ \t]*(?:\{#[^{}\n]*\}|\([\w:-]+\))?[ \t]*(?=\r?\n|\Z)")
 """The label that Quarto or MyST allows after a displayed formula: `{#eq-risk}` or `(risk)`."""
+_ATTRIBUTES = re.compile(r"[ \t]*\{#[^{}\n]*\}")
 _DELICATE = re.compile(r"[*_~\\$&!\[\]<>^]")
 """Beside these, a comment may change how Markdown reads them."""
 _CONTEXT = 2_000
@@ -72,6 +73,8 @@ def _in_markdown(document: Document, names: Mapping[Spot, str]) -> Iterator[list
     if text.startswith(("$$", "\\[", "\\begin"), start) and not margin.strip() and (label := _LABEL.match(text, end)):
         newline = "\r\n" if "\r\n" in text else "\n"  # A display keeps its own lines.
         yield [(start, start, opening + newline + margin), (label.end(), label.end(), newline + margin + closing)]
+    if attributes := first.formula and _ATTRIBUTES.match(text, end):
+        end = attributes.end()  # A comment before them would part them from their formula.
     for _ in range(_MOST_EMPHASIS + 1):
         yield [(start, start, GUARD * opens_a_line(source, start) + opening), (end, end, closing)]
         if not (text[start - 1 : start] == text[end : end + 1] and text[end : end + 1] in ("*", "_")):

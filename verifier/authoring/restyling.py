@@ -1,5 +1,6 @@
 """A stale answer rewritten with the true value, in the style that it had."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -103,7 +104,10 @@ class Restyler:
             return dollar + self._fresh(value, text, claims_rounding=links[-1].claims_rounding) + dollar
         result = text[: links[0].node.start]
         for link, following in zip(links, [*links[1:], None], strict=True):
-            result += self._link(text, link, target_of(link.node, value, quantity, self.scope.case.precision))
+            new = self._link(text, link, target_of(link.node, value, quantity, self.scope.case.precision))
+            if following and new != text[link.node.start : link.node.end] and _shows_its_counts(link.node):
+                raise LeftToTheAuthor(Message("its working has to be redone"))
+            result += new
             result += text[link.node.end : following.node.start if following else None]
         return re.sub(r"=\s*(≈|~|\\approx )", lambda match: match[1].strip() + " ", result) if result != text else text
 
@@ -254,6 +258,13 @@ def _is_literal(node: Node | None) -> bool:
     parts = list(node.walk())
     signs, numbers = [sign for part in parts for sign in part.signs], sum(part.kind == "number" for part in parts)
     return numbers <= 2 and signs in ([], ["/"])
+
+
+def _shows_its_counts(node: Node) -> bool:
+    """Whether it is a ratio that is not in lowest terms. Before a result, `60/250` is working and not just a value."""
+    numbers = [part.text for part in node.walk() if part.kind == "number"]
+    is_a_ratio = len(numbers) == 2 and any("/" in part.signs for part in node.walk())
+    return is_a_ratio and not (all(map(str.isdecimal, numbers)) and math.gcd(*map(int, numbers)) == 1)
 
 
 def _labels(old: str, value: Worded, setting: Setting) -> str:

@@ -44,7 +44,7 @@ def _require_claims(case: Case) -> None:
         raise case.place.error("nothing to check; no mark follows this pointer, and `verifier mark` proposes some")
     if not case.claims:
         raise case.place.error(
-            "nothing to check; add `stated` answers or `bounds`, or run `verifier solve` for the values"
+            "nothing to check; add `stated` answers, `bounds` or marks, or run `verifier solve` for the values"
         )
 
 

@@ -70,6 +70,9 @@ def _statement(claim: Claim, scope: Scope) -> Statement:
     for rival in answer.rivals:
         _require_no_other_value(rival)
     readings = list(map(reading_of, answer.stated))
+    has_a_word = isinstance(readings[-1], Entry) and isinstance(readings[-1].value, bool)
+    if has_a_word and isinstance(true, Fraction) and true in (0, 1):
+        raise Unreadable("this is a number; a test such as (a < b) gives 1 or 0, so write one of those", 0)
     if answer.is_of_every_entry and not isinstance(true, Undefined):
         if not (is_vector(true) and all(isinstance(reading, Entry) for reading in readings)):
             raise Unreadable(

@@ -133,22 +133,22 @@ class StatedWork:
             part, sources = worked_from(used)
             if part is not None and sources and agrees(pair.stated, part, digits=2):
                 return sources
+        entry = pair.stated
+        if not (self.scope.case.is_answered and isinstance(entry, Entry) and isinstance(entry.value, Fraction)):
+            return []
         # A student may have gone on from more digits than they wrote. So allow the answer to be off by as much as it
         # moves when each false value that it reads is moved by half its last place.
-        entry = pair.stated
-        if not (choices and self.scope.case.is_answered and isinstance(entry, Entry)):
-            return []
-        if not entry.unit or entry.unit > _COARSEST_UNIT:
-            return []
-        part, sources = worked_from(choices[0])
-        if not (sources and isinstance(part, Fraction | Real) and isinstance(entry.value, Fraction)):
-            return []
-        if abs(entry.value - part) > _MOST_DRIFT * max(abs(part), abs(entry.value)) + entry.unit:
-            return []
-        moved = (worked_from(used)[0] for used in _nudged(choices[0], sources))
-        with suppress(Undecided):
-            slack = total([abs(other - part) for other in moved if isinstance(other, Fraction | Real)])
-            return sources if slack > 0 and abs(entry.value - part) <= entry.unit / 2 + slack else []
+        unit = entry.unit if entry.unit and entry.unit <= _COARSEST_UNIT else ZERO
+        for used in choices:
+            part, sources = worked_from(used)
+            if not (sources and isinstance(part, Fraction | Real)):
+                continue
+            with suppress(Undecided):
+                if (gap := abs(entry.value - part)) <= _MOST_DRIFT * max(abs(part), abs(entry.value)) + unit:
+                    moved = (worked_from(nudged)[0] for nudged in _nudged(used, sources))
+                    slack = total([abs(other - part) for other in moved if isinstance(other, Fraction | Real)])
+                    if slack > 0 and gap <= unit / 2 + slack:
+                        return sources
         return []
 
     def _worked_from(

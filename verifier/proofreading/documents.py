@@ -1,6 +1,7 @@
 """Proofreading whole documents, files and folders."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -70,7 +71,7 @@ def proofread(*paths: str | Path, text: str | None = None, strict: bool = False)
 def proofread_pages(pages: Iterable[Page]) -> Proofreading:
     """What their marks do not hold to a case."""
     report = Proofreading()
-    _add(report, (relation for page in pages for relation in relations_of(page.document, page.answers)))
+    _add(report, (relation for page in pages for relation in relations_of(page.document, page)))
     return report
 
 
@@ -101,15 +102,16 @@ def _document(source: Source) -> Document:
     return Document.as_typed(place_in(source, 0, len(source.text)))
 
 
-def relations_of(document: Document, marks: Sequence[Span] = (), *, is_a_sheet: bool = False) -> Iterator[Relation]:
-    """In the order of the text. What lies inside one of the `marks` is checked against a case instead."""
+def relations_of(document: Document, page: Page | None = None, *, is_a_sheet: bool = False) -> Iterator[Relation]:
+    """In the order of the text. On a `page`, what lies inside one answer is checked against its case instead."""
+    marks, answers = (page.marks, page.answers) if page else ([], [])
     notes = [note for note in document.notes if note.kind == "comment" and IGNORE.search(note.text)]
     lines = {(id(note.place.source), note.place.line) for note in notes}
     if not is_page((source := document.source).path):
         lines = {(id(source), source.line_of(word.start())) for word in IGNORE.finditer(source.text)}
     followed = {len(document.text[: note.span[0]].rstrip()) for note in notes}
     for kind, (start, end), judgement, described, formula_end, stated in sorted(
-        _found_in(document, is_a_sheet), key=lambda own: own.span
+        _found_in(document, is_a_sheet, marks), key=lambda own: own.span
     ):
         typed = document.text[start:end]
         start, end = start + len(typed) - len(typed.lstrip(" \n&$")), start + len(typed.rstrip(" \n&$"))
@@ -117,20 +119,26 @@ def relations_of(document: Document, marks: Sequence[Span] = (), *, is_a_sheet: 
         start, end = (max(start, own[0].at), min(end, own[-1].until)) if own else (start, end)
         place, last = document.place(start, end), document.place(end - 1, end)
         is_excused = any((id(place.source), line) in lines for line in range(place.line, last.line + 1))
-        if not (is_excused or formula_end in followed or (covers(marks, start) and covers(marks, end - 1))):
+        if not (is_excused or formula_end in followed or _is_within_one(answers, start, end)):
             text = described or " ".join(
                 re.sub(r"\\\\|&|(?<!\\)\$|\\[][()]|\\(?:begin|end)\{\w+\*?\}", " ", typed).split()
             )
             yield Relation(document.place(stated - 1, end) if start < stated <= end else place, kind, text, *judgement)
 
 
-def _found_in(document: Document, is_a_sheet: bool) -> Iterator[Found]:
+def _is_within_one(spans: Sequence[Span], start: int, end: int) -> bool:
+    position = bisect_right(spans, start, key=lambda span: span[0]) - 1
+    return position >= 0 and end <= spans[position][1]
+
+
+def _found_in(document: Document, is_a_sheet: bool, marks: Sequence[Span]) -> Iterator[Found]:
     yield from shares_in(document)
     if is_a_sheet:
         yield from WorkingSheet().links_in(document)
         return
     for chain in chains_in(document):
-        yield from links_of(chain)
+        ends = (side.span[0] + len(side.text.rstrip()) - 1 for side in chain.sides)
+        yield from links_of(chain._replace(has_a_mark=bool(marks) and any(covers(marks, end) for end in ends)))
     for table in document.tables:
         if grid := grid_of(table, document):
             yield from relations_in(grid)

@@ -103,7 +103,8 @@ def _judged_links(chain: TextChain) -> Iterator[Found]:
         is_direct = len(signs) == 1
         if earlier and (is_direct or set(signs) <= {"=", "≈"}):
             sign = "≈" if "≈" in signs else sign
-            if judgement := _link(earlier, sign, term, is_sure=is_direct and not chain.is_prose):
+            is_sure = chain.has_a_mark or (not chain.is_prose and "." in earlier[-1].side.text)
+            if judgement := _link(earlier, sign, term, is_sure=is_direct and is_sure):
                 yield Found(
                     "chain", (earlier[-1].side.span[0], side.span[1]), judgement, end=chain.end, stated=side.span[0]
                 )
@@ -123,7 +124,7 @@ def _link(earlier: Sequence[ArithmeticSide], sign: str, right: ArithmeticSide, *
     if left.is_a_number and right.is_a_number and judgement.verdict in ("loose", "wrong", "unread"):
         # Two bare numbers are more often a conversion, a code or a contradiction on purpose than a slip.
         is_a_result = len(earlier) > 1 and not (left.unit.strip() or units.is_a_unit(right.unit))
-        return judgement if is_a_result or (is_sure and sign not in "=≈" and "." in left.side.text) else None
+        return judgement if is_a_result or (is_sure and sign not in "=≈") else None
     return judgement
 
 

@@ -16,7 +16,7 @@ _OF = rf"(?<![\d.,/-])(?P<part>{_COUNT})(?: ?/ ?|\s(?:[a-z]+\s)?(?:out\s)?of\s(?
 _PERCENT = r"(?<![\d.])(?P<share>\d{1,3}(?:\.\d{1,9})?) ?\\?%"
 _FORMS = [
     re.compile(rf"{_OF}(?:\s[a-z]+){{0,2}}\s?\({_PERCENT}\)"),
-    re.compile(rf"{_PERCENT}\s?\({_OF}\)"),
+    re.compile(rf"{_PERCENT} ?\({_OF}\)(?! ?[x*·/=≈] ?[\d(])"),
     re.compile(
         rf"\b(?:Of|Out of|Among)\s(?:the\s)?(?P<whole>{_COUNT})(?:\s[a-z]+){{1,4}},\s"
         rf"(?P<part>{_COUNT})\s?\({_PERCENT}\)"

@@ -78,6 +78,8 @@ class TextChain(NamedTuple):
     is_prose: bool = False
     end: int = 0
     """Where its formula or its stretch of prose ends."""
+    has_a_mark: bool = False
+    """Whether one of its numbers is tied to a case, which shows that it is a quantity and no code or version."""
 
 
 def as_plain(text: str) -> str:

@@ -91,7 +91,7 @@ def answer_in(document: Document, start: int, end: int) -> str:
     text = document.text[start:end]
     if text.count("{") != text.count("}"):  # It reaches out of a style, as in -\mathbf{0.3}.
         text = document.outline[start:end].replace("\0", " ")
-    text = re.sub(r"\A(?:负|minus )(?=[\s$]*[\d.])", "-", text)
+    text = re.sub(r"\A(?:负|minus |negative )(?=[\s$]*[\d.])", "-", text)
     # If 1,250 is alone in a mark, it is one number and not the pair of 1 and 250.
     grouped = numbers.GROUPED.search(text)
     if grouped and not re.search(r"[,(\[]|\d[^\d.]+\d", text.replace(grouped[0], "0")):

@@ -43,7 +43,8 @@ def relation_lines(relation: Relation, words: Words) -> Iterator[str]:
 
 
 def advice_on(relation: Relation, words: Words) -> str:
-    value = [words("It comes to {0}.", relation.actual)] if relation.actual else []
+    is_news = relation.actual and not (relation.verdict == "loose" and relation.text.endswith(f" {relation.actual}"))
+    value = [words("It comes to {0}.", relation.actual)] if is_news else []
     return words.space.join([*value, *([words(relation.message)] if relation.message else [])])
 
 

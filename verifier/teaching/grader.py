@@ -173,13 +173,12 @@ class Grader:
         """What looks like too short a rounding of the true value may be carried, with its last zeros left off."""
         results = check_case(case).results
         typed = {result.claim.name: result.claim.text for result in results}
-        longer = {r.claim.name: with_zeros(r.claim.text, self._places) for r in results if r.verdict in _ROUNDINGS}
+        longer = {r.claim.name: with_zeros(r.claim.text, self._places) for r in results if _may_lack_zeros(r)}
         if len(results) == 1 or typed | longer == typed:
             return results
         again = check_case(self._stating(typed | longer)).results
         return [
-            new if new.follows_from and old.verdict in _ROUNDINGS else old
-            for old, new in zip(results, again, strict=True)
+            new if new.follows_from and _may_lack_zeros(old) else old for old, new in zip(results, again, strict=True)
         ]
 
     def _fill_in(
@@ -277,14 +276,20 @@ class Grader:
         is_unexplained = statement and len(statement.readings) == 1 and not (result.mistakes or self.point)
         entries = list(pairs(statement.readings[0], statement.target())) if statement and is_unexplained else []
         if not sources and (result.verdict in _ROUNDINGS or (entries and all(map(is_a_rounding, entries)))):
-            yield Message("This is rounded too far. Give at least {0} decimal places.", self._places)
             if any(isinstance(own, Fraction | Real) and 0 < abs(own) < SMALL for own in scalars_of(result.actual or 0)):
-                yield Message("Below 0.01, give two significant digits.")
+                yield Message("This is rounded too far. Below 0.01, give two significant digits.")
+            else:
+                yield Message("This is rounded too far. Give at least {0} decimal places.", self._places)
             return
         if sources:
             yield _following(sources)
         elif isinstance(part, Pair) and part.positions and any(is_near_enough(own, self._places) for own in entries):
-            yield Message("Look again at entry {0}.", ", ".join(str(position + 1) for position in part.positions))
+            is_a_spread = statement and statement.target() is not statement.expected
+            yield (
+                Message("Look again at the number after ±.")
+                if is_a_spread and part.positions == (1,)
+                else Message("Look again at entry {0}.", ", ".join(str(position + 1) for position in part.positions))
+            )
         yield from (lesson(self.case.kind, name) for name in mistakes)
         # A note with values in it would show the true one.
         yield from (note.as_sentence() for note in result.notes if not note.values)
@@ -294,6 +299,11 @@ class Grader:
         statement = result.decision.finding.statement
         values = [entry.value for entry in entries_of(statement.readings[-1])] if statement else []
         return [value for value in values if isinstance(value, str) and not self.sheet.given.all_labels.holds(value)]
+
+
+def _may_lack_zeros(result: Result) -> bool:
+    is_zero = result.claim.text.strip("~≈ ") == "0" and result.verdict is Verdict.WRONG
+    return is_zero or result.verdict in _ROUNDINGS
 
 
 def _following(parts: list[int]) -> Message:

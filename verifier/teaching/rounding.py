@@ -43,6 +43,7 @@ def is_a_rounding(pair: Pair) -> bool:
 
 def with_zeros(text: str, places: int) -> str:
     """`26.20` for `26.2`, which is how a spreadsheet saves it."""
+    text = re.sub(r"\A[~≈\s]*0\s*\Z", "0.0", text)
     return re.sub(r"(?<=\d\.)\d+(?![\d%eE])", lambda digits: digits[0].ljust(places, "0"), text)
 
 

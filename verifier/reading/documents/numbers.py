@@ -38,7 +38,7 @@ _SPACE = r"(?:[\0 \u00a0\u2009\u202f]|\n(?!\n)|\\[,;:! ])*"
 _EXPONENT = r"\0*(?:\^\0*(?:\{\0*[-−+]?\0*\d[^{}]*\}|[-−]?\d+)|⁻?[⁰¹²³⁴-⁹]+)"
 # What continues a number, such as `.5`, `,000`, `e-3`, `^2` or ` × 10^{-3}`.
 _MORE_DIGITS = re.compile(
-    rf"(?:\0*(?:\.|\{{,\}})?\d[\d.]*(?<!\.)|,\d{{3}}(?!\d)|[eE][-+]?\d+|{_EXPONENT}|{_SPACE}(?:[×x·]|\\times|\\cdot){_SPACE}10{_EXPONENT})+"
+    rf"(?:\0*(?:\.|\{{,\}})?\d[\d.]*(?<!\.)|,\d{{3}}(?!\d)|[¼-¾]|[eE][-+]?\d+|{_EXPONENT}|{_SPACE}(?:[×x·]|\\times|\\cdot){_SPACE}10{_EXPONENT})+"
 )
 _PERCENT = re.compile(rf"{_SPACE}(?:\\?[%‰]|per ?cent\b)", re.IGNORECASE)
 _SCALE = re.compile(
@@ -54,7 +54,7 @@ _AFTER_THE_FIRST = re.compile(rf"[(\[]\0*[-−]?[\d.]+(?:(?!-){_BETWEEN}|, ?)\0*
 PAIR = re.compile(rf"[\s\0(]*[-−+]?[\d.]+(?:\\?%)?(?:\0*_\{{)?{_BETWEEN}\0*[-−]?[\d.]+[\0)}}]*(?:{_SPACE}\\?%)?[\s\0]*")
 """A range, or a centre with its spread."""
 _DIGITS_BEFORE = re.compile(r"(?:(?<![_^])\d[\d.]*(?:\{,\})?|(?<![\w.)])\.|[十百千万]|[百千]分之)\0*\Z")
-_SIGN_IN_WORDS = r"(?<![胜正])负|(?:(?<=\bis )|(?<=\bwas )|(?<=\b(?:of|by|to|at) ))minus "
+_SIGN_IN_WORDS = r"(?<![胜正])负|(?:(?<=\bis )|(?<=\bwas )|(?<=\b(?:of|by|to|at) ))(?:minus|negative) "
 _SIGN = re.compile(rf"(?:[-−–+]|(?<=[=≈(] )[-−–] |{_SIGN_IN_WORDS})\0*[€£¥]?\0*\Z")
 # A dash after an operand, such as `x` or `3天`, is no sign. After a command such as `\approx`, it is one.
 _OPERAND = re.compile(r"(?:[A-Za-z\dα-ωΑ-Ω)\]}%!'∞]|\d[天日月年个次人岁元])(?:\0|\\[,;:!])*\Z")
@@ -65,7 +65,7 @@ _START_OF_A_NUMBER = re.compile(r"[\d.(∞一二三四五六七八九]|\\[dtc]?f
 _END_OF_A_NUMBER = re.compile(
     r"(?:[\d)\]}两一二三四五六七八九十]|\b(?:one|two|three|four|five|six|seven|eight|nine|ten))\Z"
 )
-_ABOUT = re.compile(rf"(?:≈|约|\\approx|(?<![\w%)])~){_SPACE}\Z")
+_ABOUT = re.compile(rf"(?:≈|约|\b[Aa]bout |\\approx|(?<![\w%)])~){_SPACE}\Z")
 
 
 class Seen(NamedTuple):
