@@ -75,6 +75,7 @@ def test_chains(text, expected):
         ("$0.05/4 = 0.125$", "0.0125", "factor of 10"),
         ("$2 \\times 102 - 218 = 14$", "-14", "sign"),
         ("1,200 * 3 = 3,700", "3,600", ""),
+        ("-log(0.002) = 2.07", "6.21", "base e"),
         ("4.5^2 = 9", "20.25", ""),
         ("3/8 = 42.0%", "37.5%", ""),
     ],
@@ -110,6 +111,7 @@ def test_the_right_value_is_given_in_the_style_of_the_text(text, actual, slip):
         ("m = 0.5   c = 4 ohm\tΔT = 8\nQ = mcΔT = 61\na = 2, t = 3\ns = 1/2 at^2 = 9", "wrong exact"),
         ("x = (7 + 5)/4 = 4 or x = (7 - 5)/4 = 0.5\nx = 1 + 1 = 3或x = 2 + 2 = 4", "wrong exact wrong exact"),
         ("45/60 = 75%\n(45/55) x 100% = 81.8%\nq = 50% (1/6) = 1/12", "exact rounded exact"),
+        ("（1）精确率 P = 0.84\n（2）F1 = 2P = 1.86\n(2)P = 1.68", "wrong exact"),
         ("m = 3\ny = 2 m\ny + 1 = 7\nm + m = 2 m\n# m = 4\nm + 1 = 5", "exact exact wrong"),
     ],
 )

@@ -149,7 +149,10 @@ def judged(left: ArithmeticSide, sign: str, right: ArithmeticSide) -> Judgement:
     is_in_one_unit = bool(left.readings.unit) and right.is_in(left.readings.unit)
     is_in_doubt = not is_in_one_unit and any(units.is_foreign(own.unit) for own in (left, right))
     is_in_doubt |= is_a_conversion or _mixes_units(left, right)
-    return _UNREAD if first is None or is_in_doubt or _holds_for_another_pi(left, sign, right) else first
+    if first is None or is_in_doubt or _holds_for_another_pi(left, sign, right):
+        return _UNREAD
+    has_no_base = re.search(r"log(?![_\d])", left.side.text)
+    return first._replace(message=Message("That takes log to base e.")) if has_no_base else first
 
 
 def _holds_for_another_pi(left: ArithmeticSide, sign: str, right: ArithmeticSide) -> bool:
@@ -240,7 +243,7 @@ def _with_both_sides(one: Node, left: Amount, other: Node, right: Amount) -> Jud
         plain(side) if stated_digits(side) else in_style(own.value, None, point)
         for side, own in ((one, left), (other, right))
     )
-    return Judgement("wrong", ours, Message("The other side is {0}.", theirs))
+    return Judgement("wrong", ours, "" if theirs == plain(other) else Message("The other side is {0}.", theirs))
 
 
 def _otherwise(amount: Amount, sign: str, other: Node, unit: str) -> Judgement | None:

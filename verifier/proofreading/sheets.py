@@ -11,7 +11,7 @@ from verifier.proofreading.units import SI_UNIT, UNIT_WORD
 from verifier.reading.documents.model import Document, Span
 
 _LINE = re.compile(
-    r"[ \t]*(?:(?:\d+[.)]|[-*•]) +(?=[^\W\d])|(?:\(?[a-z]\)|Q\d+[a-z]?[.):]) +)?"
+    r"[ \t]*(?:(?:\d+[.)]|[-*•]) +(?=[^\W\d])|(?:\(?[a-z]\)|Q\d+[a-z]?[.):]) +|\(\d\d?\) ?(?=[^\W\d]\w))?"
     r"([^\n#]*(?:\n[ \t]*[=≈][^\n#]*)*)(?:#.*)?"
 )
 """A line, without its number or bullet and its comment, and with any following lines that start with `=`."""

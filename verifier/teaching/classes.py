@@ -125,7 +125,11 @@ class AnswerTable:
         for name, place in self._points_places.items():
             if text := str(self._grid.columns[place][row]).strip():
                 most = case.parts.get(name, ExercisePart()).points if name in case.part_names else 0
-                if (points := read_literal(text.replace(",", "."))) is None or "%" in text or not 0 <= points <= most:
+                if (
+                    (points := read_literal(folded(text).replace(",", "."))) is None
+                    or "%" in text
+                    or not 0 <= points <= most
+                ):
                     raise self._fault(
                         Message("found {0}, but needs points from 0 to {1}", shown(text), shown(most)), row, place
                     )

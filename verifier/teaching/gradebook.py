@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -180,6 +181,7 @@ def _as_text(cell: str) -> str:
 
 def _file_name(student: str) -> str:
     """A name that is not safe as it stands gets a fingerprint, so that no two share a file."""
-    stem = re.sub(r"\W+", "-", student).strip("-")[:40]
+    storable = student.encode(sys.getfilesystemencoding(), "replace").decode(sys.getfilesystemencoding())
+    stem = re.sub(r"\W+", "-", storable).strip("-")[:40]
     is_safe = stem == student and not re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem, re.IGNORECASE)
     return f"{stem}.html" if is_safe else f"{stem or 'student'}-{sha256(student.encode()).hexdigest()[:8]}.html"
