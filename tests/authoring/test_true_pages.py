@@ -59,7 +59,7 @@ TRUE = [
     *("is «horizon|3»–«sold|24»", "a «horizon|3»-day wait", "COVID-«sold|24»", "is - «a|0.3»", "is —«a|0.3»"),
     *("is –«neg|0.3»", "is «a|30»%", "is («horizon|3»,«sold|24»)", "is «sold|24». 5 more", "is 3 «sold|$24$» 5"),
     *("is «sold * 10^6|24» million", "重«sold|24»千克", "is ≈«1/3|0.33»", "is «a, _|$a = 0.3, b = 7$»"),
-    *("is «numbers: horizon, neg, _|$s - 3 = -0.3^2$»", r"is «numbers: a, 1/3|$30\% \approx 0.33$»"),
+    *("is «numbers: horizon, neg, _|$s - 3 = -0.3^2$»", r"is «numbers: a, 1/3|$30\%, x \approx 0.33$»"),
     *(r"$b - \checked{a}{0.3}$", r"$x^{\checked{horizon}{3}}$", r"\checked{a}{0.3}\footnote{2 more}"),
     *(r"\checked{neg}{$-$0.3} $\checked{sold}{24}^\circ$", r"\def\v{0.3}\checked{a}{\v}"),
     r"\checked{a}{0.3} \iffalse \checked{a}{0.4} \fi \end{document} \checked{a}{0.4}",
@@ -282,3 +282,26 @@ def test_mark_keeps_a_label_beside_its_formula(cli, tmp_path):
     (tmp_path / "p.qmd").write_text("```verifier\ngiven: {y: 0.8637}\n```\nIt is $$y = 0.8637$$ {#eq-a} as shown.")
     cli("mark", "--write", "p.qmd")
     assert "$$ {#eq-a}" in (tmp_path / "p.qmd").read_text() and cli("check", "p.qmd").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\SI{\checked{n}{24}}{\percent}",
+        r"\checked{n}{24}\,000",
+        r"$\checked{n}{24}\,000$",
+        r"$\checked{n}{24}\frac12$",
+    ],
+)
+def test_latex_that_goes_on_from_a_mark_is_part_of_its_number(cli, tmp_path, text):
+    (tmp_path / "c.yaml").write_text("given: {n: 24}")
+    (tmp_path / "p.tex").write_text(f"% verifier: c.yaml\nIt is {text} here.\n")
+    assert cli("check", "p.tex").exit_code == 1
+
+
+def test_sync_mixes_no_separators_of_thousands(cli, tmp_path):
+    (tmp_path / "c.yaml").write_text("given: {n: 1234567, m: 2500}")
+    page = "% verifier: c.yaml\n" + r"\checked{n}{1\,200} and \checked{m}{1\,200}"
+    (tmp_path / "p.tex").write_text(page)
+    assert cli("sync", "p.tex").exit_code == 1
+    assert (tmp_path / "p.tex").read_text() == page.replace(r"{m}{1\,200}", r"{m}{2\,500}")

@@ -342,6 +342,15 @@ def test_an_error_is_carried_from_the_digits_on_the_calculator_too(tmp_path, z):
     assert [grade.outcome for grade in found] == ["correct", "wrong", "carried", "carried"]
 
 
+def test_work_from_an_earlier_answer_needs_its_places_too(tmp_path):
+    case = "given: {d: 0.05}\ndefine: {se: sqrt(0.16/180), z: d/se}\nplaces: 3\n"
+    found = [
+        grades(tmp_path, case, se=se, z=z)[1] for se, z in (("0.03", "1.667"), ("0.03", "1.67"), ("0.0323", "1.5"))
+    ]
+    assert [grade.outcome for grade in found] == ["correct", "wrong", "wrong"]
+    assert "rounded too far" in found[1].hints[-1]
+
+
 def test_the_teacher_settles_an_answer_in_a_column_of_points(cli, tmp_path):
     (tmp_path / "key.yaml").write_text("given: {k: 2}\ndefine: {share: k/4}\nstated: {share: 1/2}\n")
     (tmp_path / "a.csv").write_text("student,share,Points for share\nAl,half,0.5\nBo,0.5,\nCy,0.5,0\nDi,dunno,\n")

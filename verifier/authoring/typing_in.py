@@ -71,6 +71,12 @@ def _fitted(mark: Mark, new: str) -> str:
     document, (start, end) = mark.document, mark.span
     if (grouped := numbers.GROUPED.search(document.text[start:end])) and grouped[0] not in mark.text:
         new = re.sub(r"(?<![\d.])\d{4,}", lambda whole: f"{int(whole[0]):,}".replace(",", grouped[1]), new)
+        if (
+            grouped[1].isspace()
+            and grouped[0] not in mark.typed
+            and new.count(grouped[1]) > grouped[0].count(grouped[1])
+        ):
+            raise LeftToTheAuthor(Message("it needs one more separator of thousands, which you have to type"))
     if "-" not in mark.text and (document.is_tex or "−" in document.source.text):  # A hyphen is too short for a minus.
         new = re.sub(r"(?<![\w)])-(?=[\d.])", "−", new)
     is_bare = numbers.is_a_bare_argument(document, start)

@@ -104,14 +104,16 @@ def _judged_links(chain: TextChain) -> Iterator[Found]:
         if earlier and (is_direct or set(signs) <= {"=", "≈"}):
             sign = "≈" if "≈" in signs else sign
             is_sure = chain.has_a_mark or (not chain.is_prose and "." in earlier[-1].side.text)
-            if judgement := _link(earlier, sign, term, is_sure=is_direct and is_sure):
+            if judgement := _link(earlier, sign, term, is_sure=is_direct and is_sure, has_a_mark=chain.has_a_mark):
                 yield Found(
                     "chain", (earlier[-1].side.span[0], side.span[1]), judgement, end=chain.end, stated=side.span[0]
                 )
         earlier, signs = [*earlier, term] if set(signs) <= {"=", "≈"} else [term], []
 
 
-def _link(earlier: Sequence[ArithmeticSide], sign: str, right: ArithmeticSide, *, is_sure: bool) -> Judgement | None:
+def _link(
+    earlier: Sequence[ArithmeticSide], sign: str, right: ArithmeticSide, *, is_sure: bool, has_a_mark: bool
+) -> Judgement | None:
     left = earlier[-1]
     judgement = judged(left, sign, right)
     # A side that goes on from an earlier one is not blamed for a slip or a rounding in between.
@@ -123,7 +125,7 @@ def _link(earlier: Sequence[ArithmeticSide], sign: str, right: ArithmeticSide, *
         return None if before == "wrong" else judgement._replace(verdict="loose", message=FROM_ROUNDINGS)
     if left.is_a_number and right.is_a_number and judgement.verdict in ("loose", "wrong", "unread"):
         # Two bare numbers are more often a conversion, a code or a contradiction on purpose than a slip.
-        is_a_result = len(earlier) > 1 and not (left.unit.strip() or units.is_a_unit(right.unit))
+        is_a_result = (len(earlier) > 1 or has_a_mark) and not (left.unit.strip() or units.is_a_unit(right.unit))
         return judgement if is_a_result or (is_sure and sign not in "=≈") else None
     return judgement
 

@@ -170,16 +170,18 @@ class Grader:
         return list(grades.values())
 
     def _results(self, case: Case) -> list[Result]:
-        """What looks like too short a rounding of the true value may be carried, with its last zeros left off."""
+        """Whether a short decimal is carried is decided with its last zeros put back, since it has to meet `places`."""
         results = check_case(case).results
         typed = {result.claim.name: result.claim.text for result in results}
         longer = {r.claim.name: with_zeros(r.claim.text, self._places) for r in results if _may_lack_zeros(r)}
         if len(results) == 1 or typed | longer == typed:
             return results
-        again = check_case(self._stating(typed | longer)).results
-        return [
-            new if new.follows_from and _may_lack_zeros(old) else old for old, new in zip(results, again, strict=True)
-        ]
+        for place, padded in enumerate(check_case(self._stating(typed | longer)).results):
+            if results[place].follows_from and not padded.follows_from:
+                padded.notes.append(Message("It follows from your earlier answers, but is rounded too far."))
+            if padded.claim.name in longer and (padded.follows_from or results[place].follows_from):
+                results[place] = padded
+        return results
 
     def _fill_in(
         self, result: Result, scope: Scope, grades: dict[str, Grade], values: dict[str, Numbers], told: set[str]
@@ -303,7 +305,7 @@ class Grader:
 
 def _may_lack_zeros(result: Result) -> bool:
     is_zero = result.claim.text.strip("~≈ ") == "0" and result.verdict is Verdict.WRONG
-    return is_zero or result.verdict in _ROUNDINGS
+    return is_zero or result.verdict in (*_ROUNDINGS, Verdict.CARRIED)
 
 
 def _following(parts: list[int]) -> Message:

@@ -34,7 +34,8 @@ _BLOCK = re.compile(
 )
 _SYMBOLS = {
     **{f"\\{sign}": sign for sign in "%$&#_{}"},
-    **dict.fromkeys(("~", r"\,", r"\;", r"\:", "\\ ", "\\\n", "\\\r", r"\quad", r"\qquad", r"\thinspace"), " "),
+    **dict.fromkeys(("~", r"\;", r"\:", "\\ ", "\\\n", "\\\r", r"\quad", r"\qquad"), " "),
+    **dict.fromkeys((r"\,", r"\thinspace"), "\u2009"),
     **dict.fromkeys((r"\!", r"\-", r"\/", r"\@"), ""),
     "--": "–",
     "---": "—",

@@ -36,11 +36,13 @@ _REACH = 40
 """How many characters on each side of a number are searched for what belongs to it."""
 _SPACE = r"(?:[\0 \u00a0\u2009\u202f]|\n(?!\n)|\\[,;:! ])*"
 _EXPONENT = r"\0*(?:\^\0*(?:\{\0*[-−+]?\0*\d[^{}]*\}|[-−]?\d+)|⁻?[⁰¹²³⁴-⁹]+)"
+_FRACTION_OR_GROUP = r"\0*(?:[¼-¾]|\\[dt]?frac\s*[{\d]\d[\d{}]*)|(?:\\,|[\0\u2009\u202f])+\d{3}(?!\d)"
+"""The rest of a mixed number, or a group of thousands after a thin space."""
 # What continues a number, such as `.5`, `,000`, `e-3`, `^2` or ` × 10^{-3}`.
 _MORE_DIGITS = re.compile(
-    rf"(?:\0*(?:\.|\{{,\}})?\d[\d.]*(?<!\.)|,\d{{3}}(?!\d)|[¼-¾]|[eE][-+]?\d+|{_EXPONENT}|{_SPACE}(?:[×x·]|\\times|\\cdot){_SPACE}10{_EXPONENT})+"
+    rf"(?:\0*(?:\.|\{{,\}})?\d[\d.]*(?<!\.)|,\d{{3}}(?!\d)|{_FRACTION_OR_GROUP}|[eE][-+]?\d+|{_EXPONENT}|{_SPACE}(?:[×x·]|\\times|\\cdot){_SPACE}10{_EXPONENT})+"
 )
-_PERCENT = re.compile(rf"{_SPACE}(?:\\?[%‰]|per ?cent\b)", re.IGNORECASE)
+_PERCENT = re.compile(rf"(?:\}}\{{)?{_SPACE}(?:\\?[%‰]|\\?per ?cent\b)", re.IGNORECASE)
 _SCALE = re.compile(
     rf"{_SPACE}-?({'|'.join(sorted(SCALES, key=len, reverse=True))})(?![a-z克米瓦卡帕一分])", re.IGNORECASE
 )
