@@ -305,3 +305,18 @@ def test_sync_mixes_no_separators_of_thousands(cli, tmp_path):
     (tmp_path / "p.tex").write_text(page)
     assert cli("sync", "p.tex").exit_code == 1
     assert (tmp_path / "p.tex").read_text() == page.replace(r"{m}{1\,200}", r"{m}{2\,500}")
+
+
+@pytest.mark.parametrize("text", ["$<!--=n/3-->12.50<!--/--> a month", "<!--=n-->21<!--/-->st"])
+def test_sync_leaves_a_price_or_an_ordinal_that_it_would_garble(cli, tmp_path, text):
+    page = f"```verifier\ngiven: {{n: 25}}\n```\nIt is {text}."
+    (tmp_path / "p.md").write_text(page)
+    assert (cli("sync", "p.md").exit_code, (tmp_path / "p.md").read_text()) == (1, page)
+
+
+def test_a_mark_covers_only_its_half_of_a_ratio_and_none_goes_into_raw_latex(cli, tmp_path):
+    page = "```verifier\ngiven: {x: 56, r: 0.0875}\n```\nSo <!--=x-->56<!--/-->/400, a \\textbf{rate of 0.0875}."
+    (tmp_path / "p.qmd").write_text(page)
+    assert "56/400" in cli("check", "--unmarked", "p.qmd").stdout
+    cli("mark", "--write", "p.qmd")
+    assert (tmp_path / "p.qmd").read_text() == page

@@ -351,6 +351,12 @@ def test_work_from_an_earlier_answer_needs_its_places_too(tmp_path):
     assert "rounded too far" in found[1].hints[-1]
 
 
+def test_digits_that_are_cut_off_open_no_band_of_right_answers(tmp_path):
+    case = "given: {x: 51, n: 221}\ndefine: {p: x/n, se: sqrt(0.18 * 0.82/n), z: (p - 0.18)/se}\nplaces: 3\n"
+    found = {z: grades(tmp_path, case, p="0.2307", se="0.0258", z=z)[2].outcome for z in ("1.965", "1.963", "1.960")}
+    assert found == {"1.965": "correct", "1.963": "wrong", "1.960": "wrong"}
+
+
 def test_the_teacher_settles_an_answer_in_a_column_of_points(cli, tmp_path):
     (tmp_path / "key.yaml").write_text("given: {k: 2}\ndefine: {share: k/4}\nstated: {share: 1/2}\n")
     (tmp_path / "a.csv").write_text("student,share,Points for share\nAl,half,0.5\nBo,0.5,\nCy,0.5,0\nDi,dunno,\n")

@@ -18,6 +18,7 @@ Insertion = tuple[int, int, str]
 _LABEL = re.compile(r"[ \t]*(?:\{#[^{}\n]*\}|\([\w:-]+\))?[ \t]*(?=\r?\n|\Z)")
 """The label that Quarto or MyST allows after a displayed formula: `{#eq-risk}` or `(risk)`."""
 _ATTRIBUTES = re.compile(r"[ \t]*\{#[^{}\n]*\}")
+_IN_RAW_LATEX = re.compile(r"\\[A-Za-z]+\{[^{}]*\Z")
 _DELICATE = re.compile(r"[*_~\\$&!\[\]<>^]")
 """Beside these, a comment may change how Markdown reads them."""
 _CONTEXT = 2_000
@@ -69,6 +70,8 @@ def _in_markdown(document: Document, names: Mapping[Spot, str]) -> Iterator[list
     place, source = document.place(*(first.formula.whole if first.formula else first.span)), document.source
     start, end, text = place.start, place.end, source.text
     opening, closing = f"<!--{_heading(document, first.formula, names)}-->", "<!--/-->"
+    if not first.formula and _IN_RAW_LATEX.search(text, max(start - _CONTEXT, 0), start):
+        return  # Pandoc hands the argument to LaTeX as it stands, which would print the comments.
     margin = text[source.starts[place.line - 1] : start]
     if text.startswith(("$$", "\\[", "\\begin"), start) and not margin.strip() and (label := _LABEL.match(text, end)):
         newline = "\r\n" if "\r\n" in text else "\n"  # A display keeps its own lines.

@@ -106,7 +106,7 @@ class Restyler:
         for link, following in zip(links, [*links[1:], None], strict=True):
             new = self._link(text, link, target_of(link.node, value, quantity, self.scope.case.precision))
             if following and new != text[link.node.start : link.node.end] and _shows_its_counts(link.node):
-                raise LeftToTheAuthor(Message("its working has to be redone"))
+                raise LeftToTheAuthor(Message("its ratio has to be redone; a `numbers:` mark could tie each count"))
             result += new
             result += text[link.node.end : following.node.start if following else None]
         return re.sub(r"=\s*(≈|~|\\approx )", lambda match: match[1].strip() + " ", result) if result != text else text

@@ -69,6 +69,11 @@ def _imbalance(text: str) -> tuple[int, int]:
 def _fitted(mark: Mark, new: str) -> str:
     """The new text, with the page's separators and minus sign, and any brackets that its neighbours call for."""
     document, (start, end) = mark.document, mark.span
+    is_a_price = re.fullmatch("[$€£¥]", document.text[start - 1 : start]) and not document.formula_at(start)
+    if is_a_price and "≈" in new:
+        raise LeftToTheAuthor(Message("it is no short decimal, so put `decimals: rounded` on the case"))
+    if re.match(r"(?:st|nd|rd|th)\b", document.text[end : end + 3]):
+        raise LeftToTheAuthor(Message("the ending of the ordinal may have to change too"))
     if (grouped := numbers.GROUPED.search(document.text[start:end])) and grouped[0] not in mark.text:
         new = re.sub(r"(?<![\d.])\d{4,}", lambda whole: f"{int(whole[0]):,}".replace(",", grouped[1]), new)
         if (

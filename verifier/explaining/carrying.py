@@ -209,7 +209,7 @@ class StatedWork:
 def _nudged(used: list[Used], names: list[str]) -> Iterator[list[Used]]:
     """A false answer may be a rounding of what stayed on the calculator. Each is moved by half its last place."""
     for place, stated in enumerate(used):
-        entries = entries_of(stated.reading) if stated.name in names and not stated.is_right else []
+        entries = entries_of(stated.reading) if stated.name in names and not _shows_the_true_digits(stated) else []
         if len(entries) > _MOST_ROUNDINGS or isinstance(stated.value, Matrix):
             continue
         for position, entry in enumerate(entries):
@@ -218,6 +218,19 @@ def _nudged(used: list[Used], names: list[str]) -> Iterator[list[Used]]:
                 values[position] = entry.value + entry.unit / 2
                 moved = replace(stated, value=tuple(values) if is_vector(stated.value) else values[0])
                 yield [*used[:place], moved, *used[place + 1 :]]
+
+
+def _shows_the_true_digits(stated: Used) -> bool:
+    """Whether it is right, or only cut off. The digits on the calculator are then known: they are the true ones."""
+    entry, true = stated.reading, stated.quantity.value
+    if (
+        isinstance(entry, Entry)
+        and entry.unit
+        and isinstance(entry.value, Fraction)
+        and isinstance(true, Fraction | Real)
+    ):
+        return abs(true - entry.value) < entry.unit
+    return stated.is_right
 
 
 class _Unusable(Exception):

@@ -164,7 +164,9 @@ class Page:
             place = document.place(start, end)
             of_file = files.setdefault(id(place.source), Coverage(place.source.path))
             of_file.numbers += 1
-            if not covers(self._checked, end - 1) and not covers(self._checked, start):
+            # The other half of `56/400` is not checked by a mark on one half.
+            halves = (start, end - 1)
+            if not (all if "/" in document.text[start:end] else any)(covers(self._checked, at) for at in halves):
                 of_file.unmarked.append((place.line, document.text[start:end].replace("$", "")))
         for place, advice in self._advice:
             of_file = files.setdefault(id(place.source), Coverage(place.source.path))
