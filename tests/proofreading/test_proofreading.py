@@ -57,6 +57,7 @@ def verdicts(text, kind="md"):
         (r"$100\pi = 40$, $\pi^{(0)} = 0.46$, $\pi(3) = 2\pi(1)$, $0.3\pi = 600$, $2\pi_1 = 9$", ""),
         (r"So 180° − 90° − 35° = 65°, $90^\circ - 35^\circ = 55^\circ$ and 350° + 20° = 10°.", "wrong exact"),
         ("Of the 240 homes surveyed, 54 (25.2%) had one. Among 8 men, 2 (25%) did.", "wrong exact"),
+        ("$3/100 = 30$\n\nMB is the unit of the next paragraph.", "wrong"),
         ("`2 + 2 == 5` <!-- 2 + 2 = 5 -->\n\n```\n2 + 2 = 5\n```", ""),
         (
             "So $2 + 2 = 5$ <!--verifier-ignore-->\nand $2 + 2 = 5$\n\n$$\n2 + 2 = 5\n$$\n<!--verifier-ignore-->",

@@ -138,7 +138,7 @@ def chains_in_prose(text: str, masked: str, span: Span) -> Iterator[TextChain]:
                     sides[0] = sides[0]._replace(is_whole=not is_cut and own[0] != "+")
                 if sides[-1].span[1] == end:
                     is_whole = own[-1] == "\1" or not _WORD_AFTER.match(after)
-                    sides[-1] = sides[-1]._replace(is_whole=is_whole, after=after)
+                    sides[-1] = sides[-1]._replace(is_whole=is_whole, after=after.partition("\n\n")[0])
                 yield chain._replace(sides=sides, is_prose=own.strip("\1") != "", end=end)
 
 
