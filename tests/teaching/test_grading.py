@@ -357,6 +357,12 @@ def test_digits_that_are_cut_off_open_no_band_of_right_answers(tmp_path):
     assert found == {"1.965": "correct", "1.963": "wrong", "1.960": "wrong"}
 
 
+def test_accepted_roundings_lead_on_to_full_points_past_a_false_answer(tmp_path):
+    case = "given: {d: 0.094}\ndefine: {se: sqrt(0.16/170), z: d/se, p: 2 pnorm(-abs(z)), I: 1 ± 10se}\nplaces: 3\n"
+    found = grades(tmp_path, case, se="0.031", z="-3.032", p="0.0024", I="(1.31, 0.69)")
+    assert [grade.outcome for grade in found] == ["correct", "wrong", "correct", "undecided"]
+
+
 def test_the_teacher_settles_an_answer_in_a_column_of_points(cli, tmp_path):
     (tmp_path / "key.yaml").write_text("given: {k: 2}\ndefine: {share: k/4}\nstated: {share: 1/2}\n")
     (tmp_path / "a.csv").write_text("student,share,Points for share\nAl,half,0.5\nBo,0.5,\nCy,0.5,0\nDi,dunno,\n")

@@ -44,8 +44,10 @@ class Gradebook:
         papers = list(answers.papers())
         used = sorted({paper.variant for paper in papers})
         self.sheets = {variant: QuestionSheet(answers.key[variant - 1], words) for variant in used}
-        graders = {variant: Grader(sheet.case, carried) for variant, sheet in self.sheets.items()}
-        grades_of = cache(lambda variant, answers: graders[variant].grades(dict(answers)))  # Many papers are alike.
+        self._grader = cache(lambda variant: Grader(answers.key[variant - 1], carried))
+        grades_of = cache(
+            lambda variant, answers: self._grader(variant).grades(dict(answers))
+        )  # Many papers are alike.
         self.graded = [
             Graded(paper, [_settled(grade, paper) for grade in grades_of(paper.variant, tuple(paper.answers.items()))])
             for paper in papers
@@ -134,8 +136,13 @@ class Gradebook:
             fits = Counter(
                 variant for grade in lost for variant in holders.get((grade.name, *_briefly(grade.numbers)), ())
             )
-            for variant, count in fits.most_common(1):
-                if variant != own.paper.variant and count >= max(2, len(own.grades) / 2):
+            # Two places only suggest a variant. Grading the paper against that variant has to bear it out.
+            for variant in (
+                variant for variant, _ in fits.most_common(1) if variant != own.paper.variant and fits[variant] > 1
+            ):
+                there = self._grader(variant).grades(own.paper.answers)
+                count, earned = (sum(grade.outcome is Outcome.RIGHT for grade in of) for of in (there, own.grades))
+                if count > earned and count >= max(2, len(own.grades) / 2):
                     yield Message(
                         "{0} gave variant {1}, but {2} of their answers are those of variant {3}.",
                         own.paper.student, own.paper.variant, count, variant,

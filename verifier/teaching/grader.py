@@ -1,6 +1,5 @@
 """Points for a student's answers. The verdicts are those of `check`, under the rules of a class."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -15,7 +14,6 @@ from verifier.checking.statements import read_statement
 from verifier.checking.verdicts import Verdict
 from verifier.exact import HALF, ZERO, Infinity, Real, Scalar, Undecided, Undefined, is_vector, scalars_of, total
 from verifier.exact.numbers.digits import decimal_text
-from verifier.explaining.answers import what_to_write
 from verifier.explaining.cases import check_case
 from verifier.explaining.diagnosis import lesson
 from verifier.explaining.language import Words
@@ -25,23 +23,17 @@ from verifier.expressions.arithmetic import numbers
 from verifier.expressions.spelling import NARROW
 from verifier.messages import Message
 from verifier.reading.cases import Case, Claim
-from verifier.reading.phrases import COUNT
 from verifier.reading.questions import ExercisePart
 from verifier.reading.tree import Text
 from verifier.resolving.entries import entries_of, value_of
-from verifier.resolving.words import is_worded
+from verifier.teaching.doubts import Doubts
 from verifier.teaching.habits import as_meant
-from verifier.teaching.rounding import SMALL, is_a_near_miss, is_a_percentage, is_a_rounding, is_near_enough, with_zeros
+from verifier.teaching.rounding import SMALL, is_a_rounding, is_near_enough, with_zeros
 from verifier.teaching.routes import Numbers, Routes, as_numbers
-from verifier.teaching.units import stray_unit
 from verifier.worksheet.formulas import look_up
 
 _FALSE = (Verdict.WRONG, Verdict.CARRIED)
 _ROUNDINGS = (Verdict.INEXACT, Verdict.ROUNDED)
-_INEQUALITY = re.compile(r"\s*(?:[^\W\d]\w*\s*)?[<>≤≥]")
-_DATE = re.compile(
-    r"\d{4}-\d\d-\d\d.*|\d\d?/\d\d?/\d{4}|\d{4}/\d\d?/\d\d?|\d+月\d+日|\d+[-.] ?[a-z]{3}|[a-z]{3}-\d+", re.I
-)
 
 
 class Outcome(StrEnum):
@@ -100,7 +92,7 @@ def lead(grades: Sequence[Grade]) -> Iterator[Message]:
 
 
 class Grader:
-    """Marks any number of answer sheets for one case."""
+    """Grades any number of answer sheets for one case."""
 
     def __init__(self, case: Case, carried: Scalar = HALF) -> None:
         self.case, self.shares = case, {Outcome.RIGHT: 1, Outcome.CARRIED: carried}
@@ -108,6 +100,7 @@ class Grader:
         self.sheet, self.point = reference.sheet, reference.point
         self._routes = Routes(self.sheet, case.part_names)
         self._as_meant = cache(self._read)
+        self._doubts = Doubts(self.sheet, self._places, has_symbols=bool(self.point))
 
     def answered(self, answers: Mapping[str, str]) -> Case:
         return self._stating({name: self._as_meant(name, answer) for name, answer in answers.items()})
@@ -123,28 +116,16 @@ class Grader:
         unit, is_a_label = self._part(name).unit, self.sheet.given.all_labels.holds(answer.strip())
         return as_meant(answer, look_up(self.sheet, name), unit, is_a_label=is_a_label)
 
-    def _misfit(self, name: str, answer: str) -> Message | None:
-        """Why an answer goes to the teacher whatever its value is."""
-        if self.sheet.given.all_labels.holds(answer):
-            return None
-        if _DATE.fullmatch(answer):
-            return Message("This is a date. A spreadsheet may have made it out of a fraction.")
-        if self.point or is_worded(look_up(self.sheet, name).value):
-            return None
-        if _INEQUALITY.match(meant := self._as_meant(name, answer)):
-            return Message("This is an inequality, where a value is asked for.")
-        # A word such as `fits` only says what was counted, but days are a unit.
-        is_a_count = COUNT.fullmatch(meant) and not (self._part(name).unit or re.search("day|[天日]", meant))
-        unit = "" if is_a_count else stray_unit(meant)
-        return Message("This has `{0}`, which the part does not state as its unit.", unit) if unit else None
-
     def grades(self, answers: Mapping[str, str]) -> list[Grade]:
         grades = {
             n: Grade(n, answers.get(n, "").strip(), Outcome.BLANK, self._part(n).points) for n in self.case.part_names
         }
         typed = {}
         for name, grade in grades.items():
-            if grade.answer and (misfit := self._misfit(name, grade.answer)):
+            meant, unit = self._as_meant(name, grade.answer), self._part(name).unit
+            if grade.answer and (
+                misfit := self._doubts.about_the_text(name, grade.answer, meant, has_a_unit=bool(unit))
+            ):
                 grade.outcome, grade.hints = Outcome.UNREADABLE, [misfit]
             elif grade.answer.translate(NARROW) not in ("", "-"):  # a platform's sign for no response
                 typed[name] = grade.answer
@@ -190,7 +171,7 @@ class Grader:
         grade = grades[result.claim.name]
         if _is_right(result, self._places, scope):
             grade.outcome = Outcome.RIGHT
-        elif doubt := self._doubt(result):
+        elif doubt := self._doubts.about_the_kind(result):
             grade.outcome, grade.hints = Outcome.UNREADABLE, [doubt]
         elif result.verdict in (Verdict.UNREADABLE, Verdict.UNDECIDED):
             grade.outcome, grade.hints = Outcome(result.verdict.value), list(map(_without_column, result.notes))
@@ -207,7 +188,10 @@ class Grader:
             # What is carried from an answer in doubt may earn full points, once the teacher has settled that one.
             if doubtful := [list(grades).index(name) + 1 for name in sources if grades[name].outcome.needs_review]:
                 grade.outcome, grade.hints = Outcome.UNDECIDED, [_following(doubtful)]
-            elif sources and all(grades[name].outcome is Outcome.RIGHT for name in sources):
+            elif sources and (
+                all(grades[name].outcome is Outcome.RIGHT for name in sources)
+                or self._follows_from_accepted(result.claim, grades)
+            ):
                 grade.outcome = Outcome.RIGHT  # It goes on rightly from roundings that were accepted.
             elif not result.mistakes and (doubt := self._lesser_doubt(result, {} if sources else grades)):
                 grade.outcome, grade.hints = Outcome.UNDECIDED, [doubt]
@@ -218,6 +202,14 @@ class Grader:
                     self._hints(result, places, [m for m in result.mistakes if m not in told or not sources])
                 )
         grade.points = grade.most * self.shares.get(grade.outcome, 0)
+
+    def _follows_from_accepted(self, claim: Claim, grades: dict[str, Grade]) -> bool:
+        """Whether it also follows from the roundings that earned points, with the student's false answers left out."""
+        accepted = {n: self._as_meant(n, grade.answer) for n, grade in grades.items() if grade.outcome is Outcome.RIGHT}
+        if self.point or not any("." in text for text in accepted.values()):
+            return False
+        results = check_case(self._stating(accepted | {claim.name: with_zeros(claim.text, self._places)})).results
+        return any(result.follows_from for result in results if result.claim.name == claim.name)
 
     def _by_another_route(self, result: Result, values: dict[str, Numbers]) -> list[str]:
         """The student's own answers from which this one follows by a standard formula, if it does."""
@@ -238,33 +230,12 @@ class Grader:
     def _places(self) -> int:
         return self.case.precision.in_class().places or 0
 
-    def _doubt(self, result: Result) -> Message | None:
-        """Why a false answer may not be what the student meant, so that the teacher has to look at it."""
-        finding = result.decision.finding
-        if strangers := self._unknown_labels(result):
-            return Message("{0} is no label of this exercise.", strangers[0])
-        if not (finding.statement and isinstance(pair := finding.part, Pair)):
-            return None
-        stated, quantity = value_of(pair.stated), finding.statement.quantity
-        is_a_shape = is_vector(stated) or is_vector(pair.actual)
-        has_no_shape = isinstance(stated, Undefined) or isinstance(pair.actual, Undefined) or is_worded(quantity.value)
-        return what_to_write(quantity) if is_a_shape and not has_no_shape else None
-
     def _lesser_doubt(self, result: Result, grades: dict[str, Grade]) -> Message | None:
-        """Why a teacher might still give points for a false answer that nothing explains."""
+        """Why a teacher might still give points for a false answer that no named mistake explains."""
         if not ((statement := result.decision.finding.statement) and result.verdict in _FALSE) or self.point:
             return None
-        stated, true = statement.readings[-1], statement.target()
-        with suppress(Undecided):
-            if all(is_near_enough(pair, self._places) for pair in pairs(stated, true)):
-                return Message("This ends with the true value, but its working comes to another.")
-            if all(is_a_percentage(pair, self._places) for pair in pairs(stated, true)):
-                return Message("This is 100 times the true value. If it is a percentage, it needs the % sign.")
-            if all(is_a_near_miss(pair, self._places) for pair in pairs(stated, true)):
-                return Message("This is very near the true value, but its last digits are off.")
-            turned = stated[::-1] if isinstance(stated, tuple) and statement.quantity.is_interval else stated
-            if all(is_near_enough(pair, self._places) for pair in pairs(turned, true)):
-                return Message("The ends are right, but the upper one comes first.")
+        if doubt := self._doubts.about_the_value(statement):
+            return doubt
         for number, grade in enumerate(grades.values(), 1):
             if (
                 grade.outcome.needs_review
@@ -293,14 +264,9 @@ class Grader:
                 else Message("Look again at entry {0}.", ", ".join(str(position + 1) for position in part.positions))
             )
         yield from (lesson(self.case.kind, name) for name in mistakes)
-        # A note with values in it would show the true one.
-        yield from (note.as_sentence() for note in result.notes if not note.values)
-
-    def _unknown_labels(self, result: Result) -> list[str]:
-        """Such as `patient p1` for `p1`, which a teacher may accept."""
-        statement = result.decision.finding.statement
-        values = [entry.value for entry in entries_of(statement.readings[-1])] if statement else []
-        return [value for value in values if isinstance(value, str) and not self.sheet.given.all_labels.holds(value)]
+        # A note with values in it would show the true one. One about a single entry would hide the other false ones.
+        if sum(not is_near_enough(entry, self._places) for entry in entries) <= 1:
+            yield from (note.as_sentence() for note in result.notes if not note.values)
 
 
 def _may_lack_zeros(result: Result) -> bool:
