@@ -31,7 +31,7 @@ _ABOUT = re.compile(r"(?:approx(?:imately|\.)?|about|around|roughly|大?约(?:�
 _INTERVAL = re.compile(r"(?:\d\d ?% ?)?(?:CI|(?:confidence )?interval|置信区间)(?: is|为)? *[:=]? *", re.IGNORECASE)
 _WITH_ITS_PERCENTAGE = re.compile(r"([\d./]+) ?\(([\d.]+%)\)")
 _MIXED_NUMBER = re.compile(r"(-?)(\d+) (\d+/\d+)")
-_IMPLIED_PRODUCT = re.compile(r"(?<![\w.])([\d.]+)(?=\([\d.]+\).*[=≈])")
+_IMPLIED_PRODUCT = re.compile(r"(?<![\w.])([\d.]+)(?=\([\d.]+\).{0,200}[=≈])")
 """`2.87(8)` may be a value with its uncertainty, but not in working that goes on to a result."""
 _FLOAT = re.compile(r"(?<![\d.])\d{1,9}\.\d{13,30}(?![\d.eE])")
 
