@@ -363,6 +363,12 @@ def test_accepted_roundings_lead_on_to_full_points_past_a_false_answer(tmp_path)
     assert [grade.outcome for grade in found] == ["correct", "wrong", "correct", "undecided"]
 
 
+def test_a_right_answer_rules_out_a_mistake_in_that_very_step(tmp_path):
+    case = "given: {d: 0.03}\ndefine: {z: d/0.021, p: 1 - pnorm(z)}\nplaces: 3\n"
+    case += "mistakes: {flipped: {define: {z: -d/0.021}}, wrong_tail: {define: {p: pnorm(z)}}}\n"
+    assert grades(tmp_path, case, z="1.429", p="0.923")[1].mistakes == ["wrong_tail"]
+
+
 def test_the_teacher_settles_an_answer_in_a_column_of_points(cli, tmp_path):
     (tmp_path / "key.yaml").write_text("given: {k: 2}\ndefine: {share: k/4}\nstated: {share: 1/2}\n")
     (tmp_path / "a.csv").write_text("student,share,Points for share\nAl,half,0.5\nBo,0.5,\nCy,0.5,0\nDi,dunno,\n")

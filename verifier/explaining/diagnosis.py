@@ -82,8 +82,8 @@ def _fits_the_rest(mistake: str, claim: Claim, work: StatedWork, is_explained: b
             value = work.mistaken_value(mistake, other.quantity)
             if value is None or not is_changed(value, other.quantity):
                 continue
-            if other.is_right and not is_vector(value) and other.quantity.path in replaced:
-                continue  # A factor can be worked out rightly, and then be left out.
+            if other.is_right and not is_vector(value) and other.quantity.path in replaced and value in (0, 1):
+                continue  # A factor or a term can be worked out rightly, and then be left out.
             if agrees(other.reading, value, digits=1):
                 is_borne_out |= not other.is_right
             elif other.is_right or other.quantity.step_path in sources:

@@ -22,7 +22,7 @@ from verifier.reading.signs import IGNORE
 from verifier.reading.source import Source, SourceError
 
 TEXTS = (".txt", ".text")
-_MARKUP = re.compile(r"-{2}:? ?\| ?:?-{2}|\\[A-Za-z$%]|\$\$")
+_MARKUP = re.compile(r"-:? ?\| ?:?-|\\[A-Za-z$%]|\$\$")
 """It shows that plain text was copied from Markdown or LaTeX."""
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from verifier.exact import Undecided, Undefined
+from verifier.exact import Undecided, Undefined, limits
 from verifier.exact.numbers.intervals import Interval
 from verifier.expressions import Node, Unreadable, plain
 from verifier.expressions.arithmetic import RELATIONS
@@ -81,10 +81,11 @@ def links_of(chain: TextChain, *, names_have_values: bool = False) -> Iterator[F
 
 
 def _is_a_calculation(left: TextSide, sign: str, right: TextSide, names_have_values: bool) -> bool:
+    text = left.text[-limits.PROOFREAD_SIDE.most :]  # The patterns take quadratic time.
     if names_have_values and left.is_whole and right.is_whole:
-        return bool(_WORKING.search(left.text) and _RESULT.match(right.text))
+        return bool(_WORKING.search(text) and _RESULT.match(right.text))
     working = _BEYOND_THE_GRAMMAR if left.is_whole and right.is_whole else _PARTLY_READ
-    return bool(sign in "=≈" and working.search(left.text) and readings_of(right.text))
+    return bool(sign in "=≈" and working.search(text) and readings_of(right.text))
 
 
 def _judged_links(chain: TextChain) -> Iterator[Found]:
