@@ -82,8 +82,11 @@ def _fits_the_rest(mistake: str, claim: Claim, work: StatedWork, is_explained: b
             value = work.mistaken_value(mistake, other.quantity)
             if value is None or not is_changed(value, other.quantity):
                 continue
-            if other.is_right and not is_vector(value) and other.quantity.path in replaced and value in (0, 1):
-                continue  # A factor or a term can be worked out rightly, and then be left out.
+            # A mistake that replaces a step directly need not have been made in that answer too. If this answer is
+            # worked from that step, this is believable only of a factor or a term that was then left out.
+            is_replaced = other.is_right and not is_vector(value) and other.quantity.path in replaced
+            if is_replaced and (other.quantity.step_path not in sources or value in (0, 1)):
+                continue
             if agrees(other.reading, value, digits=1):
                 is_borne_out |= not other.is_right
             elif other.is_right or other.quantity.step_path in sources:
