@@ -369,6 +369,15 @@ def test_a_right_answer_rules_out_a_mistake_in_that_very_step(tmp_path):
     assert grades(tmp_path, case, z="1.429", p="0.923")[1].mistakes == ["wrong_tail"]
 
 
+def test_two_forms_of_a_value_are_one_answer_and_a_far_carried_one_is_listed(tmp_path):
+    case = "given: {a: 49}\ndefine: {p: a/67, f: a/1900, ratio: p/f}\n"
+    texts = ("0.73 (49/67)", "49/67 (0.73)", "0.71 (48/67)", "0.73 (3/4)", "7(7/67)")
+    found = [grades(tmp_path, case, p=text)[0].outcome for text in texts]
+    assert found == ["correct", "correct", "wrong", "unreadable", "correct"]
+    found = [grades(tmp_path, case, p="0.85", f="0.06", ratio=text)[2].outcome for text in ("14.17", "13.33", "17.00")]
+    assert found == ["carried", "undecided", "wrong"]
+
+
 def test_the_teacher_settles_an_answer_in_a_column_of_points(cli, tmp_path):
     (tmp_path / "key.yaml").write_text("given: {k: 2}\ndefine: {share: k/4}\nstated: {share: 1/2}\n")
     (tmp_path / "a.csv").write_text("student,share,Points for share\nAl,half,0.5\nBo,0.5,\nCy,0.5,0\nDi,dunno,\n")

@@ -52,14 +52,14 @@ def explain_answer(result: Result, domain: Domain, work: StatedWork) -> None:
     if scope is None:
         return
     if finding.verdict is Verdict.WRONG:
-        work.is_cut_short = False
+        work.is_cut_short = work.is_a_stretch = False
         work.reruns.renew()
         if domain.case.ranges:  # The point to show is one where the answer is not even carried.
             with suppress(Undecided):
                 scope = domain.counterexample(lambda s: _unexplained(claim, _work_at(s, work))[0] is None) or scope
         not_carried, follows_from = _unexplained(claim, _work_at(scope, work))
         finding = not_carried or finding
-        result.follows_from = follows_from
+        result.follows_from, result.is_a_stretch = follows_from, work.is_a_stretch
     result.counterexample = scope.point or None
     result.notes += _notes(result, finding, scope)
     if finding.verdict is Verdict.WRONG and finding.statement and not finding.statement.quantity.is_mistaken:

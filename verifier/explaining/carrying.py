@@ -25,6 +25,8 @@ _COARSEST_UNIT = Fraction(1, 100)
 """Only a decimal whose last place is at most this may stand for a longer value that stayed on the calculator."""
 _MOST_DRIFT = Fraction(1, 10)
 """The largest share by which such unwritten digits are taken to have moved an answer."""
+_SURE_DRIFT = Fraction(1, 100)
+"""An answer that has moved by more than this share may as well be another slip."""
 _MOST_ROUNDINGS = 4
 """Up to this many roundings are tried one at a time. With more, it is assumed that all were used or none."""
 
@@ -51,6 +53,8 @@ class StatedWork:
         self.reruns = Reruns(scope.sheet)
         self.is_cut_short = False
         """Whether an explanation of the latest claim was left untried, for want of budget."""
+        self.is_a_stretch = False
+        """Whether the latest claim follows only if digits that were not written moved it far."""
         self._sheets: dict[tuple[object, ...], AnyProblem] = {}
         self._kept: list[list[Used]] = []
         self._choices_for: dict[Address, list[list[Used]]] = {}
@@ -148,6 +152,7 @@ class StatedWork:
                     moved = (worked_from(nudged)[0] for nudged in _nudged(used, sources))
                     slack = total([abs(other - part) for other in moved if isinstance(other, Fraction | Real)])
                     if slack > 0 and gap <= unit / 2 + slack:
+                        self.is_a_stretch |= gap > unit / 2 + _SURE_DRIFT * abs(part)
                         return sources
         return []
 

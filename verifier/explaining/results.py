@@ -30,6 +30,8 @@ class Result:
     actual: Value | None = None
     """The true value: with symbols its closed form as text, and for a bound the text of both sides."""
     notes: list[Message] = field(default_factory=list)
+    is_a_stretch: bool = False
+    """Whether it is carried only from digits that were not written, and that would have moved it far."""
     mistakes: list[str] = field(default_factory=list)
     follows_from: list[str] = field(default_factory=list)
     counterexample: Point | None = None

@@ -13,6 +13,7 @@ from verifier.messages import Message
 from verifier.reading.phrases import COUNT
 from verifier.resolving.entries import entries_of, value_of
 from verifier.resolving.words import is_worded
+from verifier.teaching.habits import TWO_NUMBERS
 from verifier.teaching.rounding import is_a_near_miss, is_a_percentage, is_near_enough
 from verifier.teaching.routes import as_numbers
 from verifier.teaching.units import stray_unit
@@ -43,6 +44,8 @@ class Doubts:
             return None
         if _INEQUALITY.match(meant):
             return Message("This is an inequality, where a value is asked for.")
+        if TWO_NUMBERS.fullmatch(meant) and " " in meant:
+            return Message("This may be a product, or two different values.")
         # A word such as `fits` only says what was counted, but days are a unit.
         is_a_count = COUNT.fullmatch(meant) and not (has_a_unit or re.search("day|[天日]", meant))
         unit = "" if is_a_count else stray_unit(meant)

@@ -188,6 +188,9 @@ class Grader:
             # What is carried from an answer in doubt may earn full points, once the teacher has settled that one.
             if doubtful := [list(grades).index(name) + 1 for name in sources if grades[name].outcome.needs_review]:
                 grade.outcome, grade.hints = Outcome.UNDECIDED, [_following(doubtful)]
+            elif sources and result.is_a_stretch and not result.mistakes:
+                doubt = Message("This may follow from more digits of an earlier answer than were written.")
+                grade.outcome, grade.hints = Outcome.UNDECIDED, [doubt]
             elif sources and (
                 all(grades[name].outcome is Outcome.RIGHT for name in sources)
                 or self._follows_from_accepted(result.claim, grades)

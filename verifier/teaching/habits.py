@@ -29,7 +29,8 @@ _LEAD = re.compile(r"(?:∂?[^\W\d]\w*+(?:\^2)?['′]?(?: ?- ?|[ /])?){1,3}(?:\(
 """In `w = 0.75` or `dL/dw = 0.2` the student names the answer, even if the case has an input of that name."""
 _ABOUT = re.compile(r"(?:approx(?:imately|\.)?|about|around|roughly|大?约(?:为|等于)?) *(?=[-.\d])", re.IGNORECASE)
 _INTERVAL = re.compile(r"(?:\d\d ?% ?)?(?:CI|(?:confidence )?interval|置信区间)(?: is|为)? *[:=]? *", re.IGNORECASE)
-_WITH_ITS_PERCENTAGE = re.compile(r"([\d./]+) ?\(([\d.]+%)\)")
+TWO_NUMBERS = re.compile(r"([\d./]+%?) ?\(([\d./]+%?)\)")
+"""`0.73 (49/67)` is one value in two forms, and `2(1/3)` may be a product."""
 _MIXED_NUMBER = re.compile(r"(-?)(\d+) (\d+/\d+)")
 _IMPLIED_PRODUCT = re.compile(r"(?<![\w.])([\d.]+)(?=\([\d.]+\).{0,200}[=≈])")
 """`2.87(8)` may be a value with its uncertainty, but not in working that goes on to a result."""
@@ -60,9 +61,10 @@ def _as_a_number(text: str) -> str | None:
         return mixed.expand(r"\1(\2 + \3)")
     if percent := re.fullmatch(r"([\d.]+) ?per ?cent", text, re.IGNORECASE):
         return f"{percent[1]}%"
-    if both := _WITH_ITS_PERCENTAGE.fullmatch(text):  # It is no product if the two are the same share.
-        share, percentage = map(read_literal, both.groups())
-        return both[1] if share and percentage and round(share - percentage, 2) == 0 else None
+    if both := TWO_NUMBERS.fullmatch(text):
+        first, second = map(read_literal, both.groups())
+        are_one = first and second and abs(first - second) < min(Fraction(1, 100), first / 2)
+        return both[1] if are_one and (" " in text or "%" in text) else None
     if money := _GROUPED.fullmatch(text):
         return money[1].replace(",", "")
     return text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else None
