@@ -354,7 +354,7 @@ def test_work_from_an_earlier_answer_needs_its_places_too(tmp_path):
 def test_digits_that_are_cut_off_open_no_band_of_right_answers(tmp_path):
     case = "given: {x: 51, n: 221}\ndefine: {p: x/n, se: sqrt(0.18 * 0.82/n), z: (p - 0.18)/se}\nplaces: 3\n"
     found = {z: grades(tmp_path, case, p="0.2307", se="0.0258", z=z)[2].outcome for z in ("1.965", "1.963", "1.960")}
-    assert found == {"1.965": "correct", "1.963": "wrong", "1.960": "wrong"}
+    assert found == {"1.965": "correct", "1.963": "undecided", "1.960": "wrong"}
 
 
 def test_accepted_roundings_lead_on_to_full_points_past_a_false_answer(tmp_path):
@@ -376,6 +376,22 @@ def test_two_forms_of_a_value_are_one_answer_and_a_far_carried_one_is_listed(tmp
     assert found == ["correct", "correct", "wrong", "unreadable", "correct"]
     found = [grades(tmp_path, case, p="0.85", f="0.06", ratio=text)[2].outcome for text in ("14.17", "13.33", "17.00")]
     assert found == ["carried", "undecided", "wrong"]
+
+
+@pytest.mark.parametrize(
+    ("answers", "outcome"),
+    [
+        ({"z": "(0.7778 - 0.68)/0.0389 = 2.514"}, "undecided"),
+        ({"z": "2.53"}, "wrong"),
+        ({"z": "-14.474", "p": "1"}, "carried"),
+        ({"z": "2.515", "p": "0.006"}, "correct"),
+        ({"I": "0.68 ± 1.96(0.0389)"}, "undecided"),
+    ],
+)
+def test_answers_from_tables_and_spreadsheets(tmp_path, answers, outcome):
+    case = "given: {n: 144}\nplaces: 3\n"
+    case += "define: {se: sqrt(0.68 * 0.32/n), z: (7/9 - 0.68)/se, p: pnorm(-z), I: 0.68 ± 1.96se}\n"
+    assert grades(tmp_path, case, **answers)[-1].outcome == outcome
 
 
 def test_the_teacher_settles_an_answer_in_a_column_of_points(cli, tmp_path):
@@ -400,7 +416,11 @@ def test_the_teacher_is_told_of_answers_that_fit_another_variant(cli, tmp_path):
 def test_an_interval_may_come_from_its_rounded_centre_and_margin(tmp_path):
     case = "given: {c: 0.8996, h: 0.0274}\ndefine: {I: c ± h}\nmistakes: {half: {define: {I: c ± h/2}}}\nplaces: 3\n"
     found = [grades(tmp_path, case, I=text)[0] for text in ("(0.873, 0.927)", "(0.874, 0.926)", "(0.886, 0.913)")]
-    assert [(grade.outcome, grade.mistakes) for grade in found] == [("correct", []), ("wrong", []), ("wrong", ["half"])]
+    assert [(grade.outcome, grade.mistakes) for grade in found] == [
+        ("correct", []),
+        ("undecided", []),
+        ("wrong", ["half"]),
+    ]
 
 
 def test_a_set_has_no_order_but_a_list_by_row_has(tmp_path):

@@ -273,8 +273,9 @@ class Grader:
 
 
 def _may_lack_zeros(result: Result) -> bool:
-    is_zero = result.claim.text.strip("~≈ ") == "0" and result.verdict is Verdict.WRONG
-    return is_zero or result.verdict in (*_ROUNDINGS, Verdict.CARRIED)
+    """A bare 0 or 1 may, too, since it is how a chance of 0.000 or 1.000 is written."""
+    is_an_end = result.claim.text.strip("~≈ ") in ("0", "1") and result.verdict is Verdict.WRONG
+    return is_an_end or result.verdict in (*_ROUNDINGS, Verdict.CARRIED)
 
 
 def _following(parts: list[int]) -> Message:

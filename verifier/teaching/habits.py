@@ -32,8 +32,8 @@ _INTERVAL = re.compile(r"(?:\d\d ?% ?)?(?:CI|(?:confidence )?interval|置信区�
 TWO_NUMBERS = re.compile(r"([\d./]+%?) ?\(([\d./]+%?)\)")
 """`0.73 (49/67)` is one value in two forms, and `2(1/3)` may be a product."""
 _MIXED_NUMBER = re.compile(r"(-?)(\d+) (\d+/\d+)")
-_IMPLIED_PRODUCT = re.compile(r"(?<![\w.])([\d.]+)(?=\([\d.]+\).{0,200}[=≈])")
-"""`2.87(8)` may be a value with its uncertainty, but not in working that goes on to a result."""
+_IMPLIED_PRODUCT = re.compile(r"((?<![\w.])[\d.]+(?=\([\d.]+\).{0,200}[=≈])|± ?[\d.]+(?=\([\d.]+\)))")
+"""`2.87(8)` may be a value with its uncertainty, but not after ±, or in working that goes on to a result."""
 _FLOAT = re.compile(r"(?<![\d.])\d{1,9}\.\d{13,30}(?![\d.eE])")
 
 

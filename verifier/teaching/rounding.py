@@ -4,13 +4,15 @@ import re
 from fractions import Fraction
 
 from verifier.checking.comparison import Pair, verdict_on
-from verifier.exact import HALF, Real
+from verifier.exact import Real
 from verifier.exact.numbers.digits import magnitude
 from verifier.expressions.tree import digits_of
 from verifier.resolving.entries import Entry, value_of
 
 SMALL = Fraction(1, 100)
 """A value below this needs two significant digits, however few places the case asks for."""
+_NEAR_UNITS, _NEAR_SHARE = 3, Fraction(1, 100)
+"""A near miss is off by at most so many units in the last needed place, and by at most this share."""
 
 
 def is_near_enough(pair: Pair, places: int) -> bool:
@@ -43,7 +45,8 @@ def is_a_rounding(pair: Pair) -> bool:
 
 def with_zeros(text: str, places: int) -> str:
     """`26.20` for `26.2`, which is how a spreadsheet saves it."""
-    text = re.sub(r"\A[~≈\s]*0\s*\Z", "0.0", text)
+    text = re.sub(r"\A[~≈\s]*([01])\s*\Z", r"\1.0", text)
+    text = re.sub(r"(?<![\d.])0?\.00+[1-9](?![\d%eE])", r"\g<0>0", text)  # A small value needs two digits.
     return re.sub(r"(?<=\d\.)\d+(?![\d%eE])", lambda digits: digits[0].ljust(places, "0"), text)
 
 
@@ -54,10 +57,14 @@ def is_a_percentage(pair: Pair, places: int) -> bool:
 
 
 def is_a_near_miss(pair: Pair, places: int, scale: int = 1) -> bool:
-    """Whether it is as near as an accepted rounding would be, as work from a printed table is."""
+    """Whether it is off only in its last digits, and not just because they were cut off."""
     stated, actual = value_of(pair.stated), pair.actual
     if not (isinstance(stated, Fraction | Real) and isinstance(actual, Fraction | Real)) or actual == 0:
         return False
-    # A table gives a small tail to two digits, and doubling it for two tails doubles its error.
-    units = 2 if abs(actual) < SMALL else HALF
-    return stated != 0 and abs(actual - stated / scale) <= units * _needed_unit(actual, places)
+    unit, gap = _needed_unit(actual, places), abs(actual - stated / scale)
+    if stated == 0 or gap <= unit / 2:
+        return stated != 0
+    has_no_more_places = isinstance(stated, Fraction) and stated / scale % unit == 0
+    is_cut_off = has_no_more_places and abs(stated / scale) < abs(actual) and gap < unit
+    # A printed table or a rounded operand moves the last place a little. A small tail has only two digits to move.
+    return not is_cut_off and gap <= _NEAR_UNITS * unit and (abs(actual) < SMALL or gap <= _NEAR_SHARE * abs(actual))
