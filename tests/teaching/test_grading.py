@@ -383,6 +383,8 @@ def test_two_forms_of_a_value_are_one_answer_and_a_far_carried_one_is_listed(tmp
     [
         ({"z": "(0.7778 - 0.68)/0.0389 = 2.514"}, "undecided"),
         ({"z": "2.53"}, "wrong"),
+        ({"z": "2,515"}, "unreadable"),
+        ({"I": "(0.603, 0.756)"}, "undecided"),
         ({"z": "-14.474", "p": "1"}, "carried"),
         ({"z": "2.515", "p": "0.006"}, "correct"),
         ({"I": "0.68 ± 1.96(0.0389)"}, "undecided"),

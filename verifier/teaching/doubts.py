@@ -44,6 +44,8 @@ class Doubts:
             return None
         if _INEQUALITY.match(meant):
             return Message("This is an inequality, where a value is asked for.")
+        if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", meant) and not look_up(self.sheet, name).form.shape:
+            return Message("The comma may mark thousands or decimals.")
         if TWO_NUMBERS.fullmatch(meant) and " " in meant:
             return Message("This may be a product, or two different values.")
         # A word such as `fits` only says what was counted, but days are a unit.

@@ -57,7 +57,7 @@ def is_a_percentage(pair: Pair, places: int) -> bool:
 
 
 def is_a_near_miss(pair: Pair, places: int, scale: int = 1) -> bool:
-    """Whether it is off only in its last digits, and not just because they were cut off."""
+    """Whether it is off only in its last digits. A single number whose digits were just cut off is plainly wrong."""
     stated, actual = value_of(pair.stated), pair.actual
     if not (isinstance(stated, Fraction | Real) and isinstance(actual, Fraction | Real)) or actual == 0:
         return False
@@ -65,6 +65,6 @@ def is_a_near_miss(pair: Pair, places: int, scale: int = 1) -> bool:
     if stated == 0 or gap <= unit / 2:
         return stated != 0
     has_no_more_places = isinstance(stated, Fraction) and stated / scale % unit == 0
-    is_cut_off = has_no_more_places and abs(stated / scale) < abs(actual) and gap < unit
+    is_cut_off = not pair.positions and has_no_more_places and abs(stated / scale) < abs(actual) and gap < unit
     # A printed table or a rounded operand moves the last place a little. A small tail has only two digits to move.
     return not is_cut_off and gap <= _NEAR_UNITS * unit and (abs(actual) < SMALL or gap <= _NEAR_SHARE * abs(actual))
