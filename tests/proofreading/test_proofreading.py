@@ -208,6 +208,7 @@ def test_a_total_with_too_little_evidence_is_unread():
         ("<!--=p-->0.3<!--/--> = 30%", 0),
         ("negative <!--=p-->0.3<!--/-->", 1),
         ("<!--=n-->24<!--/-->½", 1),
+        ("a study about <!--=n + p-->24<!--/--> patients", 1),
         ("about <!--=1/n-->0.042<!--/-->", 0),
     ],
 )

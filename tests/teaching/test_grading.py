@@ -396,6 +396,15 @@ def test_answers_from_tables_and_spreadsheets(tmp_path, answers, outcome):
     assert grades(tmp_path, case, **answers)[-1].outcome == outcome
 
 
+def test_a_percent_sign_in_the_key_is_no_unit_and_false_working_is_no_label(tmp_path):
+    case = "given: {a: 0.45}\ndefine: {p: a, r: 5 + 0a}\nstated: {p: 45%, r: 5}\nparts: {p: {unit: percent}}\n"
+    (path := tmp_path / "case.yaml").write_text(case)
+    grader = Grader(find_cases([path])[0])
+    rows = ({"p": "45%", "r": "t(5) = 5"}, {"p": "45 percent", "r": "F(1, 5) = 5"}, {"p": "0.45%", "r": "sqrt(16) = 5"})
+    found = [[grade.outcome for grade in grader.grades(row)] for row in rows]
+    assert found == [["correct", "correct"], ["correct", "correct"], ["wrong", "undecided"]]
+
+
 def test_the_teacher_settles_an_answer_in_a_column_of_points(cli, tmp_path):
     (tmp_path / "key.yaml").write_text("given: {k: 2}\ndefine: {share: k/4}\nstated: {share: 1/2}\n")
     (tmp_path / "a.csv").write_text("student,share,Points for share\nAl,half,0.5\nBo,0.5,\nCy,0.5,0\nDi,dunno,\n")

@@ -25,7 +25,9 @@ _NUMBER = r"-?[\d./]*\d%?"
 _BETWEEN = re.compile(rf"({_NUMBER}) *(?:<=?|≤) *[^\W\d]\w* *(?:<=?|≤) *({_NUMBER})")
 _DASHED = re.compile(r"([\d.]*\d%?) *- *([\d.]*\d%?)")
 _IN_WORDS = re.compile(rf"between ({_NUMBER}) and ({_NUMBER})", re.IGNORECASE)
-_LEAD = re.compile(r"(?:∂?[^\W\d]\w*+(?:\^2)?['′]?(?: ?- ?|[ /])?){1,3}(?:\([\d, ]+\))? *(?:=|←|:=) *(?=.*\d)")
+_LEAD = re.compile(
+    r"(?:∂?[^\W\d]\w*+(?:\^2)?['′]?(?: ?- ?|[ /])?){1,3}(?:(?<=\b[tF])\([\d, ]+\))? *(?:=|←|:=) *(?=.*\d)"
+)
 """In `w = 0.75` or `dL/dw = 0.2` the student names the answer, even if the case has an input of that name."""
 _ABOUT = re.compile(r"(?:approx(?:imately|\.)?|about|around|roughly|大?约(?:为|等于)?) *(?=[-.\d])", re.IGNORECASE)
 _INTERVAL = re.compile(r"(?:\d\d ?% ?)?(?:CI|(?:confidence )?interval|置信区间)(?: is|为)? *[:=]? *", re.IGNORECASE)

@@ -67,7 +67,7 @@ _START_OF_A_NUMBER = re.compile(r"[\d.(∞一二三四五六七八九]|\\[dtc]?f
 _END_OF_A_NUMBER = re.compile(
     r"(?:[\d)\]}两一二三四五六七八九十]|\b(?:one|two|three|four|five|six|seven|eight|nine|ten))\Z"
 )
-_ABOUT = re.compile(rf"(?:≈|约|\b[Aa]bout |\\approx|(?<![\w%)])~){_SPACE}\Z")
+_ABOUT = re.compile(rf"(?:≈|约|\\approx|(?<![\w%)])~){_SPACE}\Z")
 
 
 class Seen(NamedTuple):
@@ -159,7 +159,10 @@ def follows_an_operand(document: Document, offset: int) -> bool:
 
 def with_its_rounding_sign(document: Document, start: int) -> int:
     """Where the ≈ right before a number starts, or else the number."""
-    sign = _ABOUT.search(document.outline[max(start - _REACH, 0) : start])
+    before = document.outline[max(start - _REACH, 0) : start]
+    # Before a whole number, "about" may be the preposition of "a study about 24 patients".
+    is_a_decimal = re.match(r"[\s\0]*[-−–+]?\d*\.\d", document.outline[start : start + _REACH])
+    sign = _ABOUT.search(before) or (is_a_decimal and re.search(rf"\b[Aa]bout {_SPACE}\Z", before))
     return start - len(sign[0]) if sign else start
 
 
