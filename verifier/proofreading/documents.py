@@ -1,7 +1,6 @@
 """Proofreading whole documents, files and folders."""
 
 import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -119,16 +118,11 @@ def relations_of(document: Document, page: Page | None = None, *, is_a_sheet: bo
         start, end = (max(start, own[0].at), min(end, own[-1].until)) if own else (start, end)
         place, last = document.place(start, end), document.place(end - 1, end)
         is_excused = any((id(place.source), line) in lines for line in range(place.line, last.line + 1))
-        if not (is_excused or formula_end in followed or _is_within_one(answers, start, end)):
+        if not (is_excused or formula_end in followed or covers(answers, start, end - 1)):
             text = described or " ".join(
                 re.sub(r"\\\\|&|(?<!\\)\$|\\[][()]|\\(?:begin|end)\{\w+\*?\}", " ", typed).split()
             )
             yield Relation(document.place(stated - 1, end) if start < stated <= end else place, kind, text, *judgement)
-
-
-def _is_within_one(spans: Sequence[Span], start: int, end: int) -> bool:
-    position = bisect_right(spans, start, key=lambda span: span[0]) - 1
-    return position >= 0 and end <= spans[position][1]
 
 
 def _found_in(document: Document, is_a_sheet: bool, marks: Sequence[Span]) -> Iterator[Found]:

@@ -98,7 +98,7 @@ def chains_in(document: Document) -> Iterator[TextChain]:
     for start, end in document.code_spans:
         yield from _chains_in_typewriter(document.text[start:end].translate(PLAIN), start)
     masked = "".join([*pieces, text[reached:]])
-    for paragraph in paragraphs_with(r"[=≈≤≥≃≐≅<>约]|\\(?:approx|sim|dot|cong|[lg][et])", text):
+    for paragraph in paragraphs_with(_RELATION, text):
         yield from chains_in_prose(text, masked, paragraph)
 
 

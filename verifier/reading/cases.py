@@ -145,6 +145,10 @@ class Case:
         """The quantities that the case asks for when it is set as an exercise."""
         return list(dict.fromkeys(claim.name for claim in self.claims if not claim.is_bound))
 
+    def part(self, name: str) -> ExercisePart:
+        """What `parts` says of a stated name, or else the defaults."""
+        return self.parts.get(name, ExercisePart())
+
     def answered(self, claims: list[Claim]) -> "Case":
         """A copy whose claims are a student's answers. It shares what has been computed."""
         case = replace(self, claims=claims, precision=self.precision.in_class(), is_answered=True)

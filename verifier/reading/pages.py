@@ -185,10 +185,10 @@ def _case_of(pointer: Pointer) -> Case | SourceError:
     return chosen[0] if len(chosen) == 1 else pointer.place.error(advice)
 
 
-def covers(spans: Sequence[Span], offset: int) -> bool:
-    """Whether the offset lies in one of the `spans`, which have to be in order."""
+def covers(spans: Sequence[Span], offset: int, last: int | None = None) -> bool:
+    """Whether one of the `spans`, which have to be in order, holds the offset, and any `last` offset too."""
     position = bisect_right(spans, offset, key=lambda span: span[0]) - 1
-    return position >= 0 and offset < spans[position][1]
+    return position >= 0 and (offset if last is None else last) < spans[position][1]
 
 
 def opens_a_line(source: Source, offset: int) -> bool:

@@ -11,7 +11,6 @@ from verifier.explaining.language import Words
 from verifier.expressions.labels import folded
 from verifier.messages import LANGUAGES, Message
 from verifier.reading.cases import Case
-from verifier.reading.questions import ExercisePart
 from verifier.reporting.authored import line_of
 from verifier.reporting.formats.text import plain_line
 from verifier.tables.opening import table_in_file
@@ -124,7 +123,7 @@ class AnswerTable:
     def _awarded(self, row: int, case: Case) -> Iterator[tuple[str, Fraction]]:
         for name, place in self._points_places.items():
             if text := str(self._grid.columns[place][row]).strip():
-                most = case.parts.get(name, ExercisePart()).points if name in case.part_names else 0
+                most = case.part(name).points if name in case.part_names else 0
                 if (
                     (points := read_literal(folded(text).replace(",", "."))) is None
                     or "%" in text

@@ -13,7 +13,6 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from verifier.checking.domain import Domain
 from verifier.exact import Real, Scalar, Undecided, Value, scalars_of, total
 from verifier.exact.numbers.digits import decimal_text
 from verifier.explaining.diagnosis import lesson
@@ -45,13 +44,13 @@ class Gradebook:
         used = sorted({paper.variant for paper in papers})
         self.sheets = {variant: QuestionSheet(answers.key[variant - 1], words) for variant in used}
         self._grader = cache(lambda variant: Grader(answers.key[variant - 1], carried))
-        grades_of = cache(
-            lambda variant, answers: self._grader(variant).grades(dict(answers))
-        )  # Many papers are alike.
+        # Many papers are alike.
+        grades_of = cache(lambda variant, answers: self._grader(variant).grades(dict(answers)))
         self.graded = [
             Graded(paper, [_settled(grade, paper) for grade in grades_of(paper.variant, tuple(paper.answers.items()))])
             for paper in papers
         ]
+        self._mix_ups = list(self._other_variants())
 
     def files(self) -> dict[Path, bytes]:
         pages = {Path("feedback", _file_name(own.paper.student)): self._feedback(own) for own in self.graded}
@@ -95,7 +94,7 @@ class Gradebook:
         most = points_text(total([grade.most for grade in self.graded[0].grades]))
         yield Paragraph([words("Students: {0}. Mean total: {1} of {2}.", len(self.graded), points_text(mean, 2), most)])
         yield from (Paragraph([words(line)]) for line in self.answers.account())
-        yield from (Paragraph([Strong(words(line))]) for line in self._other_variants())
+        yield from (Paragraph([Strong(words(line))]) for line in self._mix_ups)
         yield Heading(2, [words("Parts, hardest first")])
         counts = {
             name: Counter(grade.outcome for _, grade in grades if grade.name == name) for name in self.answers.parts
@@ -127,7 +126,7 @@ class Gradebook:
         """Who lost most parts with answers that are right for another sheet. They may have mistyped its number."""
         holders: dict[tuple[str, ...], list[int]] = defaultdict(list)
         for variant, case in enumerate(self.answers.key if len(self.answers.key) > 1 else (), 1):
-            sheet = Domain(case).reference.sheet
+            sheet = self._grader(variant).sheet
             for name in case.part_names:
                 with suppress(Undecided):
                     holders[name, *_briefly(look_up(sheet, name).value)].append(variant)
@@ -137,16 +136,16 @@ class Gradebook:
                 variant for grade in lost for variant in holders.get((grade.name, *_briefly(grade.numbers)), ())
             )
             # Two places only suggest a variant. Grading the paper against that variant has to bear it out.
-            for variant in (
-                variant for variant, _ in fits.most_common(1) if variant != own.paper.variant and fits[variant] > 1
-            ):
-                there = self._grader(variant).grades(own.paper.answers)
-                count, earned = (sum(grade.outcome is Outcome.RIGHT for grade in of) for of in (there, own.grades))
-                if count > earned and count >= max(2, len(own.grades) / 2):
-                    yield Message(
-                        "{0} gave variant {1}, but {2} of their answers are those of variant {3}.",
-                        own.paper.student, own.paper.variant, count, variant,
-                    )  # fmt: skip
+            variant = max(fits, key=fits.__getitem__, default=own.paper.variant)
+            if variant == own.paper.variant or fits[variant] < 2:
+                continue
+            there = self._grader(variant).grades(own.paper.answers)
+            count, earned = (sum(grade.outcome is Outcome.RIGHT for grade in of) for of in (there, own.grades))
+            if count > earned and count >= max(2, len(own.grades) / 2):
+                yield Message(
+                    "{0} gave variant {1}, but {2} of their answers are those of variant {3}.",
+                    own.paper.student, own.paper.variant, count, variant,
+                )  # fmt: skip
 
     def _for_review(self, paper: Paper, grade: Grade) -> list[Line]:
         true = next(prompt.answer for prompt in self.sheets[paper.variant].prompts if prompt.name == grade.name)

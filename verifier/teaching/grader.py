@@ -23,7 +23,6 @@ from verifier.expressions.arithmetic import numbers
 from verifier.expressions.spelling import NARROW
 from verifier.messages import Message, OwnText
 from verifier.reading.cases import Case, Claim
-from verifier.reading.questions import ExercisePart
 from verifier.reading.tree import Text
 from verifier.resolving.entries import entries_of, value_of
 from verifier.teaching.doubts import Doubts
@@ -109,22 +108,20 @@ class Grader:
         place = self.case.place
         return self.case.answered([Claim(name, Text(text, place), place) for name, text in texts.items()])
 
-    def _part(self, name: str) -> ExercisePart:
-        return self.case.parts.get(name, ExercisePart())
-
     def _read(self, name: str, answer: str) -> str:
-        unit, is_a_label = self._part(name).unit, self.sheet.given.all_labels.holds(answer.strip())
+        unit, is_a_label = self.case.part(name).unit, self.sheet.given.all_labels.holds(answer.strip())
         if any("%" in claim.text for claim in self.case.claims if claim.name == name):
             unit = OwnText()  # The key's own 45% is the value 0.45, so a student's sign is part of the number too.
         return as_meant(answer, look_up(self.sheet, name), unit, is_a_label=is_a_label)
 
     def grades(self, answers: Mapping[str, str]) -> list[Grade]:
         grades = {
-            n: Grade(n, answers.get(n, "").strip(), Outcome.BLANK, self._part(n).points) for n in self.case.part_names
+            n: Grade(n, answers.get(n, "").strip(), Outcome.BLANK, self.case.part(n).points)
+            for n in self.case.part_names
         }
         typed = {}
         for name, grade in grades.items():
-            meant, unit = self._as_meant(name, grade.answer), self._part(name).unit
+            meant, unit = self._as_meant(name, grade.answer), self.case.part(name).unit
             if grade.answer and (
                 misfit := self._doubts.about_the_text(name, grade.answer, meant, has_a_unit=bool(unit))
             ):

@@ -19,7 +19,6 @@ from verifier.explaining.language import Words
 from verifier.expressions import label_text
 from verifier.messages import Message
 from verifier.reading.cases import Case
-from verifier.reading.questions import ExercisePart
 from verifier.reporting import machine
 from verifier.reporting.answers import Answers
 from verifier.reporting.document import Block, Heading, Line, Math, Paragraph, Strong
@@ -134,7 +133,7 @@ def _require_true_key(domain: Domain) -> None:
 
 def _prompts(domain: Domain, answers: Answers) -> Iterator[Prompt]:
     for solved in answers.solved:
-        part, line = domain.case.parts.get(solved.name, ExercisePart()), answers.title(solved)
+        part, line = domain.case.part(solved.name), answers.title(solved)
         symbol = solved.quantity and symbol_of(solved.quantity)
         if not part.prompt and symbol:
             words = solved.name.rpartition(".")[2].replace("_", " ")
