@@ -77,6 +77,15 @@ def test_work_past_a_limit_is_undecided():
     assert (result.verdict, "calibration samples" in result.notes[0]) == ("undecided", True)
 
 
+@pytest.mark.slow
+def test_thirty_calibration_points_in_two_strata_are_within_the_limit():
+    case = template("conformal-coverage").replace("size: 3", "size: 30").partition("stated:")[0]
+    assert [result.verdict for result in results(case + "bounds: [achieved > 0, achieved > 1]")] == [
+        "proved",
+        "wrong",
+    ]
+
+
 def test_work_is_counted_as_the_entries_of_a_formula_are_made():
     (result,) = results("given: {n: 400000}\ndefine: {x: 'sum(choose(n, 200000 + (1..100000)))'}\nstated: {x: 1}")
     assert (result.verdict, "long values" in result.notes[0]) == ("undecided", True)
