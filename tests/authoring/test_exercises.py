@@ -144,3 +144,13 @@ def test_default_draws_keep_size_style_and_sense(cli):
 def test_a_faulty_vary_is_refused(cli, vary, message):
     Path("case.yaml").write_text(f"{SHARE}vary: {vary}")
     assert message in cli("vary", "case.yaml").stderr
+
+
+def test_a_mistake_shows_in_the_digits_that_a_student_gives(cli, tmp_path):
+    """From n = 11 on, dividing by n or by n - 1 gives values less than 0.01 apart."""
+    (tmp_path / "case.yaml").write_text(
+        "given: {n: 3}\ndefine: {share: 1/(n - 1), twice: 2 * n}\nstated: {share: 1/2, twice: 6}\nvary: {n: 4..40}\n"
+        "mistakes: {by_n: {lesson: Divide by n - 1., define: {share: 1/n}}}\n"
+    )
+    varied = report(cli("vary", "case.yaml", "--count", 7).stdout).cases
+    assert sorted(int(checked.case.typed_inputs["n"]) for checked in varied) == list(range(4, 11))

@@ -371,9 +371,9 @@ def test_a_right_answer_rules_out_a_mistake_in_that_very_step(tmp_path):
 
 def test_two_forms_of_a_value_are_one_answer_and_a_far_carried_one_is_listed(tmp_path):
     case = "given: {a: 49}\ndefine: {p: a/67, f: a/1900, ratio: p/f}\n"
-    texts = ("0.73 (49/67)", "49/67 (0.73)", "0.71 (48/67)", "0.73 (3/4)", "7(7/67)")
+    texts = ("0.73 (49/67)", "49/67 (0.73)", "0.71 (48/67)", "0.73 (3/4)", "7(7/67)", "0.731 (73.9%)")
     found = [grades(tmp_path, case, p=text)[0].outcome for text in texts]
-    assert found == ["correct", "correct", "wrong", "unreadable", "correct"]
+    assert found == ["correct", "correct", "unreadable", "unreadable", "correct", "unreadable"]
     found = [grades(tmp_path, case, p="0.85", f="0.06", ratio=text)[2].outcome for text in ("14.17", "13.33", "17.00")]
     assert found == ["carried", "undecided", "wrong"]
 
@@ -418,10 +418,14 @@ def test_the_teacher_settles_an_answer_in_a_column_of_points(cli, tmp_path):
 
 def test_the_teacher_is_told_of_answers_that_fit_another_variant(cli, tmp_path):
     case = "given: {{k: {0}}}\ndefine: {{p: k/7, q: sqrt(k)}}\nstated: {{p: {0}/7, q: sqrt({0})}}\n"
+    case += "mistakes: {{more: {{lesson: Do not add one., define: {{p: (k + 1)/7}}}}}}\n"
     (tmp_path / "key.yaml").write_text("---\n".join(map(case.format, (2, 3))))
     (tmp_path / "a.csv").write_text("student,variant,p,q\nAl,1,0.43,1.732\nBo,2,0.43,1.732\nCy,1,0.43,0.5\n")
     told = [line for line in cli("grade", "key.yaml", "a.csv", "-o", "out").stdout.splitlines() if "those of" in line]
     assert told == ["Al gave variant 1, but 2 of their answers are those of variant 2."]
+    pages = {name: (tmp_path / f"out/feedback/{name}.html").read_text() for name in ("Al", "Cy")}
+    assert ["another variant" in page for page in pages.values()] == [True, False]
+    assert ["Do not add one." in page for page in pages.values()] == [False, True]
 
 
 def test_an_interval_may_come_from_its_rounded_centre_and_margin(tmp_path):

@@ -56,8 +56,8 @@ class Exercise:
     denominator: int
     flaws: int
     """How many answers have become zero, negative or all alike."""
-    exposes: Mapping[str, str]
-    """For each mistake that gives another answer, the last of the stated quantities where it does."""
+    exposes: frozenset[str]
+    """The mistakes that would cost a student points."""
 
 
 class Variations:
@@ -134,7 +134,7 @@ class Variations:
             self._reads_alike(sheet)
             and self._keeps_its_sense(sheet)
             and self._is_alike(sheet, max(SMALL_DENOMINATOR, self.model.denominator) * self._demands[0])
-            and (self._takes_any or all(self._differs(sheet, *pair) for pair in self.model.exposes.items()))
+            and (self._takes_any or all(self._shows(sheet, mistake) for mistake in sorted(self.model.exposes)))
             and self._meets_the_bounds(given)
         )
         if not (is_good and self._is_new(exercise := self._assessed(sheet, given))):
@@ -170,21 +170,31 @@ class Variations:
         domain = Domain(replace(self.case, given=given))
         return all(decide(claim, domain).verdict.passes for claim in self.case.claims if claim.is_bound)
 
+    def _shows(self, sheet: AnyProblem, mistake: str) -> bool:
+        """Whether a student who makes this mistake loses points for some answer."""
+        return any(self._differs(sheet, mistake, name) for name in self.order)
+
     def _differs(self, sheet: AnyProblem, mistake: str, name: str) -> bool:
         reruns, quantity = Reruns(sheet), look_up(sheet, name)
         with suppress(MissingInput):
             if not (quantity.is_mistaken or reruns.reached_by_mistake(mistake).isdisjoint(quantity.steps_read)):
                 value = value_under(reruns.with_mistake(mistake), name)
-                return value is not None and is_changed(value, quantity)
+                return (
+                    value is not None and is_changed(value, quantity) and not self._rounds_alike(value, quantity.value)
+                )
         return False
+
+    def _rounds_alike(self, mistaken: Value, true: Value) -> bool:
+        """Whether a student could round the mistaken value and still earn full points."""
+        if is_vector(mistaken) and is_vector(true):
+            return len(mistaken) == len(true) and all(map(self._rounds_alike, mistaken, true))
+        if not (isinstance(mistaken, Fraction | Real) and isinstance(true, Fraction | Real)):
+            return value_text(mistaken) == value_text(true)
+        return abs(mistaken - true) < precision.needed_unit(true, self.case.precision.in_class().places or 0)
 
     def _assessed(self, sheet: AnyProblem, given: Mapping[Any, object]) -> Exercise:
         quantities = {name: look_up(sheet, name) for name in self.names}
-        last = (
-            (m, next((name for name in reversed(self.order) if self._differs(sheet, m, name)), None))
-            for m in sheet.mistakes
-        )
-        exposes = {mistake: name for mistake, name in last if name}
+        exposes = frozenset(mistake for mistake in sheet.mistakes if self._shows(sheet, mistake))
         flaws = sum(
             _is_flat(quantities[name].value) > _is_flat(look_up(self.original, name).value) for name in self.names
         )
@@ -214,7 +224,7 @@ class Variations:
         if bounds := [f"  - {case_text.flow(claim.answer)}\n" for claim in case.claims if claim.is_bound]:
             text += "bounds:\n" + "".join(bounds)
         if unseen := [name for name in case.kind.mistakes if name not in exercise.exposes]:
-            text += f"# These mistakes do not change the stated answers: {', '.join(unseen)}\n"
+            text += f"# These mistakes do not change the stated answers, as students round them: {', '.join(unseen)}\n"
         outcome = synced(Source(case.place.source.path.with_suffix(".yaml"), text.encode()))
         if outcome.left and not afresh:
             return self._text(exercise, [claim.name for claim, _ in outcome.left])

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from verifier.exact import limits
+from verifier.exact import Real, limits
 from verifier.exact.numbers.digits import magnitude
 from verifier.exact.numbers.rationals import Digits
 from verifier.values import kinds
@@ -15,6 +15,14 @@ FLOAT_DIGITS = 12
 """How many significant digits of a float count, where a student has pasted one."""
 _STUDENT_PLACES = 2
 """How many decimal places a student's rounding has to show, unless the case says otherwise."""
+SMALL = Fraction(1, 100)
+"""A student's value below this needs two significant digits, however few places the case asks for."""
+
+
+def needed_unit(actual: Fraction | Real, places: int) -> Fraction:
+    """The worth of the last digit that a student has to give of this value."""
+    unit = Fraction(1, 10**places)
+    return min(unit, Fraction(10) ** (magnitude(actual) - 1)) if 0 < abs(actual) < SMALL else unit
 
 
 @dataclass(frozen=True)

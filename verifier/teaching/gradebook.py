@@ -7,7 +7,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 from hashlib import sha256
@@ -50,7 +50,10 @@ class Gradebook:
             Graded(paper, [_settled(grade, paper) for grade in grades_of(paper.variant, tuple(paper.answers.items()))])
             for paper in papers
         ]
-        self._mix_ups = list(self._other_variants())
+        self._mix_ups = dict(self._other_variants())
+        for own in self.graded:
+            if own.paper.student in self._mix_ups:  # A mistake that fits the wrong sheet does so by chance.
+                own.grades[:] = [replace(grade, mistakes=[], hints=_reason_for(grade)) for grade in own.grades]
 
     def files(self) -> dict[Path, bytes]:
         pages = {Path("feedback", _file_name(own.paper.student)): self._feedback(own) for own in self.graded}
@@ -71,6 +74,10 @@ class Gradebook:
         words, sheet = self.words, self.sheets[own.paper.variant]
         yield Heading(1, [own.paper.student, words(": "), *sheet.title])
         yield Paragraph([Strong(words.space.join(map(words, lead(own.grades))))])
+        if own.paper.student in self._mix_ups:
+            yield Paragraph(
+                [words("Your answers seem to be for another variant than the one that you gave. Tell your teacher.")]
+            )
         yield from sheet.problem
         for number, (prompt, grade) in enumerate(zip(sheet.prompts, own.grades, strict=True), 1):
             context = [*prompt.context, " "] if prompt.context else []
@@ -94,7 +101,7 @@ class Gradebook:
         most = points_text(total([grade.most for grade in self.graded[0].grades]))
         yield Paragraph([words("Students: {0}. Mean total: {1} of {2}.", len(self.graded), points_text(mean, 2), most)])
         yield from (Paragraph([words(line)]) for line in self.answers.account())
-        yield from (Paragraph([Strong(words(line))]) for line in self._mix_ups)
+        yield from (Paragraph([Strong(words(line))]) for line in self._mix_ups.values())
         yield Heading(2, [words("Parts, hardest first")])
         counts = {
             name: Counter(grade.outcome for _, grade in grades if grade.name == name) for name in self.answers.parts
@@ -122,7 +129,7 @@ class Gradebook:
             ]
             yield TableBlock([header, *(self._for_review(paper, grade) for paper, grade in open_grades)])
 
-    def _other_variants(self) -> Iterator[Message]:
+    def _other_variants(self) -> Iterator[tuple[str, Message]]:
         """Who lost most parts with answers that are right for another sheet. They may have mistyped its number."""
         holders: dict[tuple[str, ...], list[int]] = defaultdict(list)
         for variant, case in enumerate(self.answers.key if len(self.answers.key) > 1 else (), 1):
@@ -142,7 +149,7 @@ class Gradebook:
             there = self._grader(variant).grades(own.paper.answers)
             count, earned = (sum(grade.outcome is Outcome.RIGHT for grade in of) for of in (there, own.grades))
             if count > earned and count >= max(2, len(own.grades) / 2):
-                yield Message(
+                yield own.paper.student, Message(
                     "{0} gave variant {1}, but {2} of their answers are those of variant {3}.",
                     own.paper.student, own.paper.variant, count, variant,
                 )  # fmt: skip
@@ -167,6 +174,11 @@ def _settled(grade: Grade, paper: Paper) -> Grade:
     if grade.name not in paper.awarded:
         return grade
     return Grade(grade.name, grade.answer, Outcome.AWARDED, grade.most, paper.awarded[grade.name])
+
+
+def _reason_for(grade: Grade) -> list[Message]:
+    """The hints that the teacher needs, to settle an answer."""
+    return grade.hints if grade.outcome.needs_review else []
 
 
 def _briefly(value: Value) -> list[str]:

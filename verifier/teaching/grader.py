@@ -23,11 +23,12 @@ from verifier.expressions.arithmetic import numbers
 from verifier.expressions.spelling import NARROW
 from verifier.messages import Message, OwnText
 from verifier.reading.cases import Case, Claim
+from verifier.reading.precision import SMALL
 from verifier.reading.tree import Text
 from verifier.resolving.entries import entries_of, value_of
 from verifier.teaching.doubts import Doubts
 from verifier.teaching.habits import as_meant
-from verifier.teaching.rounding import SMALL, is_a_rounding, is_near_enough, with_zeros
+from verifier.teaching.rounding import is_a_rounding, is_near_enough, with_zeros
 from verifier.teaching.routes import Numbers, Routes, as_numbers
 from verifier.worksheet.formulas import look_up
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from verifier.exact import is_vector
 from verifier.exact.numbers.digits import significant_text
-from verifier.exact.numbers.rationals import read_literal
+from verifier.exact.numbers.rationals import read_digits, read_literal
 from verifier.expressions.spelling import NARROW
 from verifier.messages import OwnText
 from verifier.reading.precision import FLOAT_DIGITS
@@ -64,12 +64,17 @@ def _as_a_number(text: str) -> str | None:
     if percent := re.fullmatch(r"([\d.]+) ?per ?cent", text, re.IGNORECASE):
         return f"{percent[1]}%"
     if both := TWO_NUMBERS.fullmatch(text):
-        first, second = map(read_literal, both.groups())
-        are_one = first and second and abs(first - second) < min(Fraction(1, 100), first / 2)
-        return both[1] if are_one and (" " in text or "%" in text) else None
+        return both[1] if (" " in text or "%" in text) and _are_one_value(*both.groups()) else None
     if money := _GROUPED.fullmatch(text):
         return money[1].replace(",", "")
     return text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else None
+
+
+def _are_one_value(first: str, second: str) -> bool:
+    """Whether the two are equal, or the one with fewer places is a rounding of the other."""
+    one, other = read_literal(first), read_literal(second)
+    units = [digits.unit for text in (first, second) if (digits := read_digits(text)) and digits.unit < 1]
+    return bool(one and other and abs(one - other) <= max(units, default=Fraction(0)) / 2)
 
 
 def _as_a_list(text: str, shape: Sequence[int | None]) -> str | None:

@@ -5,12 +5,10 @@ from fractions import Fraction
 
 from verifier.checking.comparison import Pair, verdict_on
 from verifier.exact import Real
-from verifier.exact.numbers.digits import magnitude
 from verifier.expressions.tree import digits_of
+from verifier.reading.precision import SMALL, needed_unit
 from verifier.resolving.entries import Entry, value_of
 
-SMALL = Fraction(1, 100)
-"""A value below this needs two significant digits, however few places the case asks for."""
 _NEAR_UNITS, _NEAR_SHARE = 3, Fraction(1, 100)
 """A near miss is off by at most so many units in the last needed place, and by at most this share."""
 
@@ -25,14 +23,9 @@ def is_near_enough(pair: Pair, places: int) -> bool:
     if digits is None or not isinstance(actual, Fraction | Real) or actual == 0:
         return verdict_on(entry, actual).passes
     assert isinstance(entry, Entry)
-    needed = _needed_unit(actual, places)
+    needed = needed_unit(actual, places)
     unit, beyond = min(needed, entry.unit or needed), (actual - digits.value) * (-1 if actual < 0 else 1)
     return digits.value != 0 and (abs(beyond) <= unit / 2 or (unit < needed and 0 < beyond < unit))
-
-
-def _needed_unit(actual: Fraction | Real, places: int) -> Fraction:
-    unit = Fraction(1, 10**places)
-    return min(unit, Fraction(10) ** (magnitude(actual) - 1)) if 0 < abs(actual) < SMALL else unit
 
 
 def is_a_rounding(pair: Pair) -> bool:
@@ -61,7 +54,7 @@ def is_a_near_miss(pair: Pair, places: int, scale: int = 1) -> bool:
     stated, actual = value_of(pair.stated), pair.actual
     if not (isinstance(stated, Fraction | Real) and isinstance(actual, Fraction | Real)) or actual == 0:
         return False
-    unit, gap = _needed_unit(actual, places), abs(actual - stated / scale)
+    unit, gap = needed_unit(actual, places), abs(actual - stated / scale)
     if stated == 0 or gap <= unit / 2:
         return stated != 0
     has_no_more_places = isinstance(stated, Fraction) and stated / scale % unit == 0

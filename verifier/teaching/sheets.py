@@ -19,6 +19,7 @@ from verifier.explaining.language import Words
 from verifier.expressions import label_text
 from verifier.messages import Message
 from verifier.reading.cases import Case
+from verifier.reading.precision import SMALL
 from verifier.reporting import machine
 from verifier.reporting.answers import Answers
 from verifier.reporting.document import Block, Heading, Line, Math, Paragraph, Strong
@@ -28,7 +29,6 @@ from verifier.reporting.publishing import Publication
 from verifier.reporting.showing import needed_inputs, require_known_placeholders, shown_inputs
 from verifier.reporting.solution import title_of, typesetter
 from verifier.reporting.values import valid_domain
-from verifier.teaching.rounding import SMALL
 from verifier.teaching.units import first_spelling
 from verifier.worksheet.formulas import look_up
 from verifier.worksheet.symbols import symbol_of
