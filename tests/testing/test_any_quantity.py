@@ -214,3 +214,16 @@ def test_a_real_result_is_compared_too():
 
     assert_agrees("proportion.standard_error", error, examples=30)
     assert list(probe("proportion.standard_error", lambda successes, trials: 2 * error(successes, trials), examples=30))
+
+
+@pytest.mark.slow
+def test_a_product_of_four_counts_is_taken_past_64_bits():
+    def wrapping_mcc(y_true, y_pred):
+        (tn, fp), (fn, tp) = np.bincount(2 * np.asarray(y_true) + y_pred, minlength=4).reshape(2, 2)
+        product = (tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)
+        return (tp * tn - fp * fn) / np.sqrt(product) if product else None
+
+    options = {"call": LABELS, "given": {"classes": [0, 1]}, "shrink": False, "seed": 3}
+    with np.errstate(all="ignore"):
+        assert next(probe("classification.mcc", wrapping_mcc, **options), None)
+        assert not next(probe("classification.mcc", wrapping_mcc, rows=100_000, **options), None)

@@ -24,8 +24,8 @@ from verifier.worksheet.formulas import look_up
 from verifier.worksheet.presets import Argument
 from verifier.worksheet.problem import AnyProblem
 
-LONG_INPUT, VERY_LONG_INPUT = 1_100, 2**16 + 100
-"""The sizes of long inputs. They lie just past 2¹⁰ and 2¹⁶ rows."""
+LONG_INPUT, VERY_LONG_INPUT = 1_100, 2**17 + 100
+"""The sizes of long inputs. They lie just past 2¹⁰ and 2¹⁷ rows, where a product of four counts overflows 64 bits."""
 
 _PILOT = 20  # So many inputs are drawn first, to see whether the target can be probed at all.
 _MOST_DRAWS = 300  # Drawing stops after so many unusable inputs in a row.
