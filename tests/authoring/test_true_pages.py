@@ -131,6 +131,10 @@ def test_the_advice_for_a_mark_inside_an_index_works(run):
         r"\checked{a/9}{\num{0.5}}",
         r"$\mathbf{\checked{a}{50}}\%$",
         r"So «numbers: a|$-\mathbf{0.5}$»",
+        *("So «a|300» per 1,000", "So «a|250» cases per thousand", "即«a|25»个百分点"),
+        *("So «a|28.5» percentage points", "So «a|30»", r"\checked{a}{25000} per 100{,}000"),
+        "| Group | Risk (%) |\n|-|-|\n| Men | «a|28.5» |\n\nAnd",
+        "| Group | Men |\n|-|-|\n| Sales in millions | «sold * 10^6|23» |\n\nAnd",
     ],
 )
 def test_what_sync_cannot_update_stays_and_is_reported(run, text):
@@ -144,6 +148,14 @@ def test_what_sync_cannot_update_stays_and_is_reported(run, text):
     [
         ("So «numbers: horizon, _|$Y_{s+2} / 7$»", "So «numbers: horizon, _|$Y_{s+3} / 7$»"),
         ("So «numbers: size(folds)|$Y_{s+2}$»", "So «numbers: size(folds)|$Y_{s+3}$»"),
+        ("So «1000 * a|250» per 1,000", "So «1000 * a|300» per 1,000"),
+        ("So «a|0.2» at the 5% level", "So «a|0.3» at the 5% level"),
+        (
+            "One in about «5/a|24», 1 in «5/a|24» or «5 * a|2».",
+            r"One in about «5/a|16.7», 1 in «5/a|$\approx 16.7$» or «5 * a|1.5».",
+        ),
+        ("So 1/2 and «5/a|24»", "So 1/2 and «5/a|50/3»"),
+        ("So «1 - a/75|≈94%» or «1 - a/75|≈0.94»", "So «1 - a/75|≈99.6%» or «1 - a/75|≈0.996»"),
         ("So «numbers: a, risk|10–20%»", "So «numbers: a, risk|30–37.5%»"),
         ("So «numbers: sold, risk|$x^2 = 1$»", "So «numbers: sold, risk|$x^{24} = 0.375$»"),
         (r"So «numbers: sold, sold|$\frac12$»", r"So «numbers: sold, sold|$\frac{24}{24}$»"),
@@ -196,6 +208,7 @@ def test_an_edit_that_is_made_meanwhile_stays(run, tmp_path, monkeypatch, comman
             r"So $\rho = 1/3$, but 1/3 and ρ = 1/3.",
             r"So «target_share|$\rho = 1/3$», but 1/3 and ρ = «target_share|1/3».",
         ),
+        ("given: {sensitivity: 0.95}", "It is 95% (95% CI 90 to 98).", None),
         (CASE, "So 0.3, 30%, 24 and horizon = 3.", "So 0.3, 30%, 24 and horizon = «horizon|3»."),
         (CASE, r"So $98.1 \pm 1.0$ or 98.1 ± 1.0.", r"So «folds|$98.1 \pm 1.0$» or «folds|98.1 ± 1.0»."),
         (CASE, r"GPT-0.375, Llama 0.375 and $37.5$%", r"GPT-0.375, Llama 0.375 and «risk|$37.5$%»"),
@@ -320,3 +333,9 @@ def test_a_mark_covers_only_its_half_of_a_ratio_and_none_goes_into_raw_latex(cli
     assert "56/400" in cli("check", "--unmarked", "p.qmd").stdout
     cli("mark", "--write", "p.qmd")
     assert (tmp_path / "p.qmd").read_text() == page
+
+
+def test_mark_reads_a_number_of_a_formula_with_its_rounding_sign_and_its_thin_space(run):
+    text = r"\begin{document} $PPV = \frac{170}{170+588} \approx 22.4\%$ of 9\,800 \end{document}"
+    said = run("mark", text, "given: {n: 9800}\ndefine: {ppv: 170/758}")[0].stderr
+    assert ("could be ppv" in said, "could be n" in said, "has no ≈" in said) == (True, True, False)

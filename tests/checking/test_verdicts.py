@@ -155,3 +155,16 @@ def test_an_empty_list_of_labels_is_right_only_where_there_are_none(answer):
     case = "problem: split-audit\ngiven: {assignments: {fold: [1, 1], entity: ENTITIES, role: [train, test]}}\n"
     assert stating(case.replace("ENTITIES", "[A, B]"), "leaked_entities", answer).verdict == "exact"
     assert stating(case.replace("ENTITIES", "[A, A]"), "leaked_entities", answer).verdict == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("answer", "verdict"),
+    [("about 600", "inexact"), ("~1000", "inexact"), ("~700", "wrong"), ("600", "wrong"), ("~630", "wrong")],
+)
+def test_a_rounding_to_its_final_zeros_neither_passes_nor_is_called_false(answer, verdict):
+    assert stating("given: {x: 643}\n", "x", answer).verdict == verdict
+
+
+def test_the_advice_on_final_zeros_leads_to_a_pass():
+    (note,) = stating("given: {x: 643}\n", "x", "about 600").notes
+    assert stating("given: {x: 643}\n", note.split("`")[1], "about 600").verdict == "exact"

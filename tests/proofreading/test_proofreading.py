@@ -38,6 +38,10 @@ def verdicts(text, kind="md"):
         ("So 1200 * 2000 = 2.4 million, not 1200 * 2000 = 2.9 million.", "exact wrong"),
         (r"$2\frac{1}{2} + 1 = 3.5$, $2(3) = 6$, $[1 + 2]4 = 12$", "exact exact exact"),
         (r"$10 \pm 1.96 \times 2 = (6.08, 13.92)$ or $10 \pm 1.96 \times 2 = (6.08, 14.92)$", "exact wrong"),
+        ("The NNT is $1/0.03 = 34$, rounded up, and not $1/0.03 = 34$.", "loose wrong"),
+        ("So 84/1200 = 0.07 per 1,000, or 84/1200 * 1000 = 70 per 1,000.", "exact"),
+        ("Of 200 patients, 30 (60%) of the 50 smokers. Of 200 patients, 30 (60%) of them left.", "wrong"),
+        ("Roughly 600 of 2,000 (31%) came, and 600 of 2,000 (31%) left.", "wrong"),
         (r"$3/4 < 0.7$ and $3/4 \le 0.75$", "wrong exact"),
         ("$$\\begin{aligned} a &= 1 + 2 \\\\ &\\quad + 3 \\\\ &= 6 \\\\ -2 + 1 &= -1 \\end{aligned}$$", "exact exact"),
         (r"$$a &= 1 + 1 & b &= 2 + 1 \\ &= 2 & &= 3$$ and $1 + 1/2 + 1/4 \cdots = 2$, $1/3 = 0.33\dots$", "rounded"),
@@ -302,3 +306,7 @@ def test_what_a_folder_leaves_unread_is_listed(tmp_path, cli):
 def test_a_name_in_a_sheet_keeps_an_irrational_value_exactly():
     report = proofread(text="a = sqrt(2)\na^2 > 2\na^2 < 2\na^2 = 2\nb = 3*a\nb = 4.24\nb + 1 = 5.42")
     assert [own.verdict for own in report.relations if own.place.line != 6] == ["wrong", "wrong", "exact", "wrong"]
+
+
+def test_a_share_with_a_stray_percent_sign_is_given_its_true_percentage():
+    assert [(found.verdict, found.actual) for found in read("So 84/1200 = 0.07%.").relations] == [("loose", "7.00%")]

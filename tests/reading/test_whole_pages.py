@@ -290,7 +290,7 @@ def test_aligned_rows_are_marked_and_kept_true(cli, tmp_path, name, text):
 
 
 def test_a_percentage_in_words_is_marked_and_synced(cli, tmp_path):
-    (page := tmp_path / "p.md").write_text(POINTER + "\nIt is 74 percent.")
+    (page := tmp_path / "p.md").write_text(POINTER + "\nIt is target_risk = 74 percent.")
     cli("mark", "p.md", "--write")
     (tmp_path / "case.yaml").write_text(TASK3.replace("0.9]", "0.6]"))
     cli("sync", "p.md")

@@ -91,6 +91,7 @@ class Candidates:
                 return Explanation(named, named[0], is_a_value=True, is_telling=is_telling)
             # Many values round to the same two digits.
             is_sure = len(names) == 1 and _is_telling(last.node, more=true[names[0]] is Verdict.ROUNDED)
+            is_sure &= not re.fullmatch(r"[~+-]*\d+%", plain(last.node))  # Such as the 95% of a confidence interval.
             # A number that only a mistake explains may be that very mistake, which a mark would then certify.
             return Explanation(
                 names or [name for name in mistaken if mistaken[name].passes and is_telling],

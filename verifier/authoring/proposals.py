@@ -88,7 +88,8 @@ class _Finder:
 
     def _spot(self, span: Span, label: str = "", *, formula: Formula | None = None) -> Spot:
         core = span[0], numbers.without_its_scale(self.document, *span)
-        case, text = self.page.case_at(span[0]), answer_in(self.document, *core)
+        start = numbers.with_its_rounding_sign(self.document, span[0]) if formula else span[0]
+        case, text = self.page.case_at(span[0]), answer_in(self.document, start, core[1])
         scale = numbers.as_seen(self.document, core).scale
         found = self._candidates(case).explain(text, label, scale) if isinstance(case, Case) else Explanation()
         is_doubtful = any(run.style.is_doubtful or run.style.is_borrowed for run in self.document.runs_in(*span))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import TypeGuard
 
 from verifier.authoring.typing_in import LeftToTheAuthor
 from verifier.checking.comparison import Pair, pairs, verdict_on
@@ -17,7 +18,8 @@ from verifier.expressions.values import decimal
 from verifier.messages import Message
 from verifier.reading.answers import Answer
 from verifier.reading.cases import Claim
-from verifier.reading.marks import Mark
+from verifier.reading.documents.units import factors_around
+from verifier.reading.marks import Mark, in_units
 from verifier.reading.phrases import numeral_like, run_like, run_of_labels
 from verifier.resolving.answers import Link
 from verifier.resolving.entries import Entry, Reading, entries_of
@@ -27,6 +29,7 @@ from verifier.worksheet.quantities import Quantity
 
 _TRUTH_WORDS = (("false", "true"), ("no", "yes"), ("否", "是"), ("假", "真"))
 _CHINESE_WORDS = {"undefined": "无定义", "true": "是", "false": "否"}
+_PERCENT = re.compile("[%％]|cent", re.IGNORECASE)
 _NO_ROOM = "it is no short decimal, and has no ≈ before it"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _CONTEXT = 300
@@ -42,6 +45,7 @@ _FULL_WIDTH = {ord(sign): ord(sign) + 0xFEE0 for sign in "0123456789./-"}
 class Setting:
     """Where an answer stands."""
 
+    name: str = ""
     is_page: bool = False
     is_formula: bool = False
     is_chinese: bool = False
@@ -50,6 +54,11 @@ class Setting:
     is_an_operand: bool = False
     """Whether it is only a part of a formula, so that a ≈ before it would make no sense."""
     is_one_number: bool = False
+    is_plain_prose: bool = False
+    """Whether it stands in a sentence, with no fraction near it."""
+    follows_about: bool = False
+    factors: tuple[Fraction, ...] = ()
+    """By how much the number may be larger than its quantity, going by a unit such as `per 1,000`."""
 
     @classmethod
     def of(cls, claim: Claim) -> "Setting":
@@ -59,6 +68,7 @@ class Setting:
         before, after = document.prose[max(start - _CONTEXT, 0) : start], document.prose[end : end + _CONTEXT]
         formula, around = document.formula_at(start), f"{before} {after}"
         return cls(
+            name=claim.name,
             is_page=True,
             is_formula=formula is not None,
             is_chinese=len(re.findall("[一-鿿]", around + claim.text)) > _FEW_CHINESE,
@@ -66,6 +76,9 @@ class Setting:
             is_among_decimals=len(re.findall(r"\d\.\d", around)) > len(re.findall(r"\d/\d|frac", around)),
             is_an_operand=bool(formula and document.text[formula.inside[0] : start].strip() and "=" not in claim.text),
             is_one_number=claim.is_one_number,
+            is_plain_prose=not re.search(r"\d/\d|frac", around) and not (formula or _is_latex(claim.text)),
+            follows_about=before.lower().endswith("about "),
+            factors=tuple(factors_around(document, claim.span)),
         )
 
     def word(self, text: str) -> str:
@@ -179,14 +192,19 @@ class Restyler:
         return text.replace(r"\frac", command[0]) if command else text
 
     def _entry(self, entry: Entry, old: str, value: Value, context: str) -> str:
-        if isinstance(value, int | Fraction | Real) and not isinstance(value, bool) and entry.unit is not None:
-            return self._decimal(entry, old, value + ZERO, context)
+        if isinstance(value, int | Fraction | Real) and not isinstance(value, bool):
+            self._require_the_same_unit(entry, old, value + ZERO)
+            if entry.unit is not None:
+                return self._decimal(entry, old, value + ZERO, context)
+            if self.setting.is_plain_prose and old.isdecimal() and not (self.setting.is_one_number or _is_whole(value)):
+                text = self._decimal(entry, old, value + ZERO, context)
+                needs_no_sign = self.setting.follows_about or self.scope.case.precision.decimals_are_rounded
+                return text.removeprefix(self.about) if needs_no_sign and "." in text else text
         if isinstance(value, bool) and (pair := next((p for p in _TRUTH_WORDS if old.casefold() in p), None)):
             return pair[value].capitalize() if old[0].isupper() else pair[value]
-        is_whole = isinstance(value, int | Fraction) and not isinstance(value, bool) and value.denominator == 1
-        if is_whole and (word := numeral_like(old, int(value), is_ordinal=self.setting.is_ordinal)):  # type: ignore[arg-type]
+        if _is_whole(value) and (word := numeral_like(old, int(value), is_ordinal=self.setting.is_ordinal)):
             return word
-        if self.setting.is_one_number and not (is_whole or _is_a_short_decimal(value)):
+        if self.setting.is_one_number and not (_is_whole(value) or _is_a_short_decimal(value)):
             raise LeftToTheAuthor(_NO_ROOM)
         if "/" in old and isinstance(value, Fraction) and not is_long(value):
             return value_text(value)
@@ -195,14 +213,26 @@ class Restyler:
         )
         return self._printed(expression_of(value, digits=6, places=places), old if "frac" in old else context)
 
+    def _require_the_same_unit(self, entry: Entry, old: str, value: Scalar) -> None:
+        """`70 per 1,000` that is tied to a risk of 0.07 is not out of date, and must not become `0.07 per 1,000`."""
+        if not (self.setting.is_page and isinstance(stated := entry.value, Fraction) and stated and value != 0):
+            return
+        ratio = abs(stated / value)
+        for factor in () if _PERCENT.search(old) else self.setting.factors or (Fraction(100),) * (ratio == 100):
+            # On a logarithmic scale, the ratio is nearer to the factor than to 1.
+            if (ratio**2 > factor) == (factor > 1):
+                formula = in_units(self.setting.name, 1 / factor)
+                raise LeftToTheAuthor(
+                    Message("its unit may stand elsewhere; if so, mark it as {0}, and if not, empty the mark", formula)
+                )
+
     def _decimal(self, entry: Entry, old: str, value: Scalar, context: str) -> str:
         match = re.fullmatch(r"[^\d.]*\d*(?:[.．](\d*))?(.*)", old, re.DOTALL)
         assert match is not None
         places, suffix = len(match[1] or ""), match[2]
-        if re.search("[%％]|cent", suffix, re.IGNORECASE):
-            value *= 100
-        elif self.setting.is_page and not suffix and value != 0 and entry.value == 100 * value:
-            raise LeftToTheAuthor(Message("it may be a percentage whose sign stands elsewhere"))
+        whole = 100 if _PERCENT.search(suffix) else 1
+        if whole > 1:
+            value *= whole
         elif suffix.strip():
             power = magnitude(value) if value != 0 else 0
             value /= Fraction(10) ** power
@@ -214,7 +244,10 @@ class Restyler:
         if entry.claims_rounding:
             # A smaller value gets the places that it needs to show two digits, or one if there was only one.
             digits = min(len(re.sub(r"\D", "", old[: match.start(2)]).lstrip("0")), 2) or 1
-            return decimal_text(value, max(places, digits - 1 - magnitude(value) if value != 0 else 0)) + suffix
+            places = max(places, digits - 1 - magnitude(value) if value != 0 else 0)
+            while places < _MOST_PLACES and whole - Fraction(1, 2 * 10**places) <= value < whole:
+                places += 1  # A share just below 100% must not read as all.
+            return decimal_text(value, places) + suffix
         exact = decimal_places(value) if isinstance(value, Fraction) else None
         if exact is not None and exact <= max(places, _MOST_PLACES):
             return decimal_text(value, max(exact, places if (match[1] or "").endswith("0") else 0)) + suffix
@@ -226,6 +259,10 @@ class Restyler:
             return latex(expression_of(value))
         places = max(places, 2 - magnitude(value), self.scope.case.precision.places or 0)  # at least three digits
         return self._rounding_sign(context) + decimal_text(value, places) + suffix
+
+
+def _is_whole(value: Value) -> TypeGuard[int | Fraction]:
+    return isinstance(value, int | Fraction) and not isinstance(value, bool) and value.denominator == 1
 
 
 def _is_a_short_decimal(value: Value) -> bool:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
+from itertools import count, takewhile
 
 from verifier.checking.verdicts import Verdict
-from verifier.exact import Undecided, Undefined, Value, is_vector
+from verifier.exact import Real, Undecided, Undefined, Value, is_vector
 from verifier.expressions.labels import are_one_label
 from verifier.resolving.entries import Entry, Reading
 
@@ -60,6 +62,20 @@ def verdict_on(stated: Reading, actual: Value) -> Verdict:
     if stated.unit is None or not value - stated.unit / 2 <= actual <= value + stated.unit / 2:
         return Verdict.WRONG
     return Verdict.ROUNDED if stated.claims_rounding and not stated.is_too_coarse else Verdict.INEXACT
+
+
+def place_of_zeros(pair: Pair) -> int | None:
+    """The place, counted as `round` counts it, to which `≈600` is right for 640. None for any other pair.
+
+    Its writer may or may not have meant the zeros as digits, so such an answer neither passes nor is called false.
+    """
+    stated, actual = pair.stated, pair.actual
+    if not (isinstance(stated, Entry) and stated.claims_rounding and stated.unit == 1 and not stated.is_too_coarse):
+        return None
+    if not (isinstance(value := stated.value, Fraction) and value and isinstance(actual, int | Fraction | Real)):
+        return None
+    zeros = takewhile(lambda power: value % 10**power == 0, count(1))
+    return next((-power for power in zeros if 2 * abs(actual - value) <= 10**power), None)
 
 
 def _same_word(value: Value, actual: Value) -> bool:

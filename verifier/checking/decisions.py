@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from verifier.checking.bounds import Bound, Comparison, by_entry
-from verifier.checking.comparison import Pair, pairs, verdict_on
+from verifier.checking.comparison import Pair, pairs, place_of_zeros, verdict_on
 from verifier.checking.domain import Domain, Scope
 from verifier.checking.statements import Statement, read_statement
 from verifier.checking.verdicts import Verdict
@@ -113,6 +113,8 @@ def _graded(pair: Pair, statement: Statement, link: int) -> Verdict:
     lets a false answer pass: the last link never counts as working, so it is always compared with the true value.
     """
     verdict = verdict_on(pair.stated, pair.actual)
+    if verdict is Verdict.WRONG and place_of_zeros(pair) is not None:
+        return Verdict.INEXACT
     is_working = isinstance(pair.stated, Entry) and pair.stated.unit is None
     if verdict is not Verdict.WRONG or not is_working or not statement.is_working_from_roundings(link):
         return verdict

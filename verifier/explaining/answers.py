@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from verifier.checking.bounds import Comparison
-from verifier.checking.comparison import Pair
+from verifier.checking.comparison import Pair, place_of_zeros, verdict_on
 from verifier.checking.decisions import Finding, findings
 from verifier.checking.domain import Domain, Scope, point_text
 from verifier.checking.statements import Statement, read_statement
@@ -134,6 +134,12 @@ def _causes(result: Result, finding: Finding, statement: Statement, pair: Pair, 
     yield from diagnosis.float_noise(pair, statement.precision)
     if finding.verdict is Verdict.INEXACT and isinstance(pair.stated, Entry) and pair.stated.is_too_coarse:
         yield Message("A rounding has to show {0} decimal places here, as `places` says.", statement.precision.places)
+    elif finding.verdict is Verdict.INEXACT and verdict_on(pair.stated, pair.actual) is Verdict.WRONG:
+        yield Message(
+            "It is right only if its zeros come from rounding. If they do, make the claim about `round({0}, {1})`.",
+            result.claim.name,
+            place_of_zeros(pair),
+        )
     elif finding.verdict is Verdict.INEXACT:
         number = pair.stated.node if isinstance(pair.stated, Entry) else None
         typed = text[number.start : number.end] if number else text

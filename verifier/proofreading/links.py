@@ -25,6 +25,7 @@ from verifier.proofreading.amounts import (
 from verifier.proofreading.findings import VERDICTS, Found, Judgement
 from verifier.proofreading.readings import Readings, readings_of
 from verifier.proofreading.statements import TextChain, TextSide
+from verifier.reading.documents.units import PER
 
 _TWO_STATEMENTS = re.compile(r"\s*[-\d.,]+(?:\\?%)?(?:[\s~$]|\\[,;: ]|\\text\w*\{[^{}]*\})+\S")
 """The `50 ~~ b` of `a = 50 ~~ b = 7` ends one statement and starts another."""
@@ -38,6 +39,9 @@ _BEYOND_THE_GRAMMAR = re.compile(
 _WORKING = re.compile(rf"\w.*[-+*/·^(²³π!]|√|{_BEYOND_THE_GRAMMAR.pattern}")
 _RESULT = re.compile(r"\s*[-$€£¥]*\.?\d")
 """In a sheet, `_WORKING` before `_RESULT` is a calculation, even if one of its names has no value."""
+_ROUNDED_UP = re.compile(r"round(?:ed|ing)?(?: \w+)? up|向上取整")
+_QUOTIENT = re.compile(r"[^\d]*[\d,{}]+(?:/|\}\s*\{)[\d,{}]+[^\d]*")
+"""One count over another."""
 _OTHER_PIS = (Interval(Fraction(1, 10**6), Fraction(1)), Interval(Fraction(50), Fraction(10**12)))
 """π is also the symbol of a probability, and of a profit. A link that one of those could make true is not accused."""
 _FAILURES = (Unreadable, Undefined, Undecided, ZeroDivisionError, OverflowError)
@@ -185,6 +189,8 @@ def _mixes_units(left: ArithmeticSide, right: ArithmeticSide) -> bool:
 
 
 def _lacks_a_conversion(left: ArithmeticSide, right: ArithmeticSide) -> bool:
+    if (per := PER.search(right.unit)) and per.start() < 3 and _QUOTIENT.fullmatch(left.side.text.replace(" ", "")):
+        return True  # `84/1200 = 0.07 per 1,000` holds only if the 1200 counts thousands.
     ours = {*left.readings.inner_units, left.readings.unit} - {""}
     return bool(ours) and right.is_a_number and units.lacks_a_conversion(ours, right.stated_unit, left.side.text)
 
@@ -221,9 +227,11 @@ def _of_numbers(one: Node, sign: str, other: Node, left: ArithmeticSide, right: 
         amount = amount.times(Fraction(100))
     theirs = None if stated else amount_of(other, is_a_result=True)
 
+    is_rough = sign == "≈" or bool(_ROUNDED_UP.search(right.side.after))
+
     def judge(own: Amount) -> Judgement:
         if stated:
-            return compared(own, stated, is_rough=sign == "≈", is_percent="%" in plain(other))
+            return compared(own, stated, is_rough=is_rough, is_percent="%" in plain(other))
         assert theirs is not None
         if own.value == theirs.value:
             return Judgement("exact")
@@ -233,7 +241,8 @@ def _of_numbers(one: Node, sign: str, other: Node, left: ArithmeticSide, right: 
         has_units = _mixes_units(left, right)
         for factor, understood in units.factors(plain(one), plain(other), (left.unit, right.unit), has_units):
             if judge(amount.times(factor)).verdict != "wrong":
-                return explained(Judgement("loose", message=understood), amount.value * factor, stated, right.side.text)
+                shown = amount.value if factor < 1 and "%" in plain(other) else amount.value * factor
+                return explained(Judgement("loose", message=understood), shown, stated, right.side.text)
         judgement = _otherwise(amount, sign, other, right.unit) or judgement
     if theirs and judgement.verdict == "wrong":
         return _with_both_sides(one, amount, other, theirs)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from verifier.exact.numbers.rationals import read_digits
 from verifier.expressions.spelling import PLAIN
 from verifier.proofreading.amounts import Amount, compared, explained
-from verifier.proofreading.findings import Found
+from verifier.proofreading.findings import Found, Judgement
 from verifier.proofreading.statements import paragraphs_with
 from verifier.reading.documents.model import Document
 
@@ -25,6 +25,12 @@ _FORMS = [
         rf"(?<![\d.,])(?P<whole>{_COUNT}) ?[一-鿿]{{1,4}}中,?有? ?(?P<part>{_COUNT}) ?[一-鿿]{{0,4}}\(占?{_PERCENT}\)"
     ),
 ]
+_ROUGHLY = re.compile(
+    r"\b(?:about|roughly|around|approximately|nearly|almost|some|over|under|than)\s\Z|[约近~≈]\Z", re.I
+)
+_OF_OTHERS = re.compile(r"\s(?:out\s)?of\s(?!them|these|whom|which)")
+"""In "Of 200 patients, 30 (60%) of the smokers", the share is not of the 200."""
+_REACH = 15
 
 
 def shares_in(document: Document) -> Iterator[Found]:
@@ -35,8 +41,12 @@ def shares_in(document: Document) -> Iterator[Found]:
         part, whole = (int(found[name].replace(",", "")) for name in ("part", "whole"))
         if whole and part <= whole and (stated := read_digits(found["share"] + "%")):
             share = Fraction(part, whole)
-            yield Found(
-                "share",
-                found.span(),
-                explained(compared(Amount(share, share, share), stated, is_percent=True), share, stated, "%"),
-            )
+            judgement = explained(compared(Amount(share, share, share), stated, is_percent=True), share, stated, "%")
+            is_in_doubt = judgement.verdict == "wrong" and _may_have_other_counts(found)
+            yield Found("share", found.span(), Judgement("unread") if is_in_doubt else judgement)
+
+
+def _may_have_other_counts(found: re.Match[str]) -> bool:
+    text, part = found.string, found.start("part")
+    is_rough = _ROUGHLY.search(text[max(part - _REACH, 0) : part])
+    return bool(is_rough or (found.start("whole") < part and _OF_OTHERS.match(text, found.end())))

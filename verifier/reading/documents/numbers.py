@@ -7,7 +7,7 @@ from typing import NamedTuple
 from verifier.reading.documents.model import NARROW_NUMBERS, Document, Span
 
 # The groups after the first digits of `1,250` or `1\,250`. In `(1,250)` the comma parts two numbers.
-_THOUSANDS = r",\d{3}(?!\d|,\d)(?<![(\[]\d,\d{3})|(?:,\d{3}){2,}(?!\d)|(?:(?:\{,\}|\\,)\d{3})+"
+_THOUSANDS = r",\d{3}(?!\d|,\d)(?<![(\[]\d,\d{3})|(?:,\d{3}){2,}(?!\d)|(?:(?:\{,\}|\\,|[\u2009\u202f])\d{3})+"
 _DIGITS = rf"(?:\d+(?:{_THOUSANDS})?(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
 # A number that may state a value, such as `0.25`, `3/4`, `\frac{1}{2}` or `∞`.
 _VALUE = re.compile(
