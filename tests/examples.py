@@ -48,7 +48,7 @@ def with_output(page):
             assert doctest.DocTestRunner().run(test, clear_globs=False).failed == 0
             names.update(test.globs)
         elif kind == "sh":
-            # `site` needs npm, so the browser tests run it.
+            # `site` needs npm, so `tests/browser` runs its examples.
             for command in re.findall(r"^verifier (?!site).*", text.replace("\\\n", ""), re.MULTILINE):
                 status, output = run(command)
                 assert status == 0, f"{command}\n{output}"

@@ -127,7 +127,10 @@ def test_a_sheet_keeps_its_names_and_blames_a_slip_once(text, expected):
 def test_a_line_that_is_partly_checked_lists_the_rest_as_unread():
     report = read("a = 2\nv = a * 3 = 6 = z * 2 = 7 kg m\n2 * a > 1 + 4", "txt")
     assert [relation.text for relation in report.unread] == ["z * 2 = 7 kg m"]
-    assert [relation.text for relation in read("Q = m * c = 1500 J = 1.5 kJ", "txt").unread] == ["m * c = 1500 J"]
+    assert [relation.text for relation in read("Q = m * c = 1500 J = 1.5 kJ", "txt").unread] == [
+        "m * c = 1500 J",
+        "1500 J = 1.5 kJ",
+    ]
     assert (report.failures[-1].actual, report.failures[-1].message) == ("4", "The other side is 5.")
 
 
@@ -310,3 +313,9 @@ def test_a_name_in_a_sheet_keeps_an_irrational_value_exactly():
 
 def test_a_share_with_a_stray_percent_sign_is_given_its_true_percentage():
     assert [(found.verdict, found.actual) for found in read("So 84/1200 = 0.07%.").relations] == [("loose", "7.00%")]
+
+
+@pytest.mark.parametrize("kind", ["md", "txt"])
+def test_a_conversion_is_counted_as_unread(kind):
+    report = read(r"$250 \text{ mL} = 0.025 \text{ L}$", kind)
+    assert (len(report.relations), len(report.unread)) == (0, 1)

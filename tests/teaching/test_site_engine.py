@@ -112,6 +112,13 @@ def test_a_refusal_names_its_field(typed):
     assert (reply["field"], "given" in reply["error"]) == ("given.source", False)
 
 
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_refusal_keeps_the_letter_case_of_a_name(language):
+    form = {"problem": "", "given": [["x", "1"], ["x", "2"]], "steps": [["a", "x", "1"]]}
+    reply = ask_engine("check", form=form, language=language)
+    assert (reply["field"], reply["error"][:2]) == ("given.x", "x ")
+
+
 def test_a_pasted_table_may_have_an_empty_first_header():
     inputs = {"records": {"text": "\tactual\tpredicted\n0\t1\t2\n1\t3\t3\n"}}
     assert ask_engine("check", form={"problem": "regression", "inputs": inputs, "stated": [["mae", "0.5"]]})["report"][

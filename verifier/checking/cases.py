@@ -63,5 +63,5 @@ def about(claim: Claim) -> Iterator[None]:
         yield
     except InputError as error:
         raise claim.place.error(
-            Message("{0}: {1}", f"{'bounds: ' if claim.is_bound else 'stated.'}{claim.name}", error)
+            Message("{0}: {1}", f"{'bounds: ' if claim.is_bound else 'stated.'}{claim.name}", error), error
         ) from None

@@ -129,6 +129,8 @@ def _link(
             return judgement  # Nothing was rounded on the way.
         return None if before == "wrong" else judgement._replace(verdict="loose", message=FROM_ROUNDINGS)
     if left.is_a_number and right.is_a_number and judgement.verdict in ("loose", "wrong", "unread"):
+        if sign in "=≈" and units.is_a_unit(left.unit) and units.is_a_unit(right.unit):
+            return _UNREAD  # Units are not converted, as `250 mL = 0.25 L` would need.
         # Two bare numbers are more often a conversion, a code or a contradiction on purpose than a slip.
         is_a_result = (len(earlier) > 1 or has_a_mark) and not (left.unit.strip() or units.is_a_unit(right.unit))
         return judgement if is_a_result or (is_sure and sign not in "=≈") else None

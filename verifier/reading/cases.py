@@ -220,7 +220,7 @@ def located(tree: Tree) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise place_of(tree, error.path).error(with_keyboard_advice(error.explanation, tree.place)) from None
+        raise place_of(tree, error.path).error(with_keyboard_advice(error.explanation, tree.place), error) from None
 
 
 def read_cases(source: Source, text: str | None = None, line: int = 0, offset: int = 0) -> list[Case | SourceError]:

@@ -19,11 +19,11 @@ from verifier.values.files import read_bytes
 
 
 class SourceError(Explained, ValueError):
-    """Bad input, at a line of a file."""
+    """Bad input, at a line of a file. Its `cause`, if it has one, says the same about a field of the case."""
 
-    def __init__(self, file: Path, line: int | None, message: str) -> None:
+    def __init__(self, file: Path, line: int | None, message: str, cause: InputError | None = None) -> None:
         super().__init__(message)
-        self.file, self.line = file, line
+        self.file, self.line, self.cause = file, line, cause
 
     @property
     def explanation(self) -> Message:

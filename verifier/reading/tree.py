@@ -29,8 +29,8 @@ class Place:
     def __str__(self) -> str:
         return f"{self.source.path}:{self.line}" if self.line else str(self.source.path)
 
-    def error(self, message: str) -> SourceError:
-        return SourceError(self.source.path, self.line, message)
+    def error(self, message: str, cause: InputError | None = None) -> SourceError:
+        return SourceError(self.source.path, self.line, message, cause)
 
 
 class Text(Written):

@@ -27,13 +27,12 @@ from verifier.tables.opening import table_in_file
 from verifier.tables.origin import Options, TableOrigin
 from verifier.teaching.site import forms
 from verifier.teaching.site.engine import Data
-from verifier.teaching.site.filled import FilledForm, read_field, table_file, table_options
+from verifier.teaching.site.filled import FilledForm, table_file, table_options
+from verifier.teaching.site.refusals import as_chosen, refusal_in
 from verifier.values.errors import InputError
 from verifier.values.labels import in_sorted_order
 
 _FIRST_ROWS, _MOST_COLUMNS, _MOST_VALUES = 4, 40, 50
-_SETTING = re.compile(r"`(\{file: .*?\})`")
-"""How a refusal says that a table should be given in a case file."""
 _ADVICE = {
     "A right rounding, typed as an equality. Write ~{0}, or put `decimals: rounded` on the case.": Message(
         "A right rounding, typed as an equality. Write ~{0}, or tick the box for roundings."
@@ -55,39 +54,9 @@ def _in_the_forms_words(job: Callable[[Data, Words], Data]) -> Callable[[Data, W
         except (InputError, SourceError) as error:
             if "form" not in request:
                 raise
-            text = words(error.explanation if isinstance(error, InputError) else error.message)
-            where = re.match(r"(given|define|stated)\.([^:：,，]+?)(?:[,，.] ?(.*?))?(?:: |：)|(digits)(?:: |：)", text)
-            field = (where[4] or f"{where[1]}.{where[2]}") if where else ""
-            if isinstance(error, SourceError):
-                field = FilledForm(request["form"]).field_at(error.line) or field
-            text = text[where.end() :] if where else text.removeprefix("given: ").removeprefix("given：")
-            text = f"{where[3]}{words(': ')}{text}" if where and where[3] else text
-            settings = [read_field(own) for own in _SETTING.findall(text)]
-            text = re.sub(r"[;；][^;；`]*`\{file: .*", "", text).replace("`", "")
-            if missing := re.search(r"\b(\w+)\.(\w+)", text) if _lacks_a_column(error, request["form"]) else None:
-                role = words.term(f"role {missing[2]}") or missing[2]
-                field, text = (
-                    f"given.{missing[1]}",
-                    words("No column of this table is chosen as {0}, which an answer needs.", role),
-                )
-            text = _as_chosen(text[:1].upper() + text[1:], request["form"], words)
-            return {"error": text, "field": field, "settings": settings}
+            return refusal_in(request["form"], error, words)
 
     return answer
-
-
-def _lacks_a_column(error: Exception, form: Data) -> bool:
-    found = re.search(r"needs (\w+)\.\w+, which is not given", str(error))
-    return bool(found and isinstance(form.get("inputs", {}).get(found[1]), dict))
-
-
-def _as_chosen(text: str, form: Data, words: Words) -> str:
-    """A table goes by the name of the file that was chosen, rather than by the one that it has beside the case."""
-    for name, entered in form.get("inputs", {}).items():
-        if isinstance(entered, dict):
-            own = entered["name"] if entered.get("data") else words("The table")
-            text = own.join(re.split(rf"(?i)\b{name}\.(?:csv|{re.escape(own.rpartition('.')[2])})\b", text))
-    return text
 
 
 def _files(request: Data) -> dict[str, bytes]:
@@ -130,7 +99,7 @@ def check(request: Data, words: Words) -> Data:
     terminal = Terminal(words, has_lines=not is_a_form)
     cases = [_verdicts(checked, terminal) for checked in report.cases]
     cases = [
-        own | {"lines": [_as_chosen(line, request.get("form", {}), words) for line in own["lines"]]} for own in cases
+        own | {"lines": [as_chosen(line, request.get("form", {}), words) for line in own["lines"]]} for own in cases
     ]
     return {
         "report": machine.report_data(report, words=words),
