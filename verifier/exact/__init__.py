@@ -72,4 +72,4 @@ from verifier.exact.linalg.matrices import Matrix
 from verifier.exact.numbers.functions import PI, E, exp, log, log_base, power, root, sqrt
 from verifier.exact.numbers.rationals import HALF, ONE, ZERO, binary_value, rational
 from verifier.exact.numbers.reals import Real
-from verifier.exact.numbers.scalars import INF, Infinity, Scalar, Undefined, Varying, as_fraction, infinite
+from verifier.exact.numbers.scalars import INF, Infinity, Operand, Scalar, Undefined, Varying, as_fraction, infinite

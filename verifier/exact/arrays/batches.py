@@ -59,7 +59,7 @@ def _floored(tops: Integers, bottoms: Integers) -> Integers:
     return _combined(operator.floordiv, tops, bottoms, max)
 
 
-def _exactly(method: Callable[["Batch", Any], T]) -> Callable[["Batch", object], T]:
+def _exactly(method: Callable[["Batch", object], T]) -> Callable[["Batch", object], T]:
     """If the other operand is in floats, the method returns `NotImplemented`, so that Python asks `Rough` instead."""
     return lambda batch, other: NotImplemented if isinstance(other, Rough) else method(batch, other)
 
@@ -97,7 +97,7 @@ class Batch(HasFloats):
         self.parts = tops, bottoms
         self.is_shared = isinstance(bottoms, int)
 
-    def __getitem__(self, rows: Any) -> "Batch":
+    def __getitem__(self, rows: Array | slice) -> "Batch":
         return Batch(self.tops[rows], self.bottoms if self.is_shared else self.bottoms[rows])
 
     __iter__ = None

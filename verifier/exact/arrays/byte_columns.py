@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import Any
 
 import numpy as np
 
@@ -160,12 +159,12 @@ def _split_block(data: bytes, delimiter: bytes, width: int) -> list[Array | list
     return columns
 
 
-def _joined(parts: Sequence[Any]) -> Sequence[str]:
-    if any(isinstance(part, list) for part in parts):
+def _joined(parts: Sequence[Array | list[str]]) -> Sequence[str]:
+    if len(arrays := [part for part in parts if not isinstance(part, list)]) < len(parts):
         return [
             cell for part in parts for cell in (part if isinstance(part, list) else ByteColumn(part.view(np.uint8)))
         ]
-    words = np.zeros((sum(map(len, parts)), max(part.shape[1] for part in parts)), dtype=np.uint64)
-    for part, end in zip(parts, accumulate(map(len, parts)), strict=True):
+    words = np.zeros((sum(map(len, arrays)), max(part.shape[1] for part in arrays)), dtype=np.uint64)
+    for part, end in zip(arrays, accumulate(map(len, arrays)), strict=True):
         words[end - len(part) : end, : part.shape[1]] = part
     return ByteColumn(words.view(np.uint8))

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, cached_property, lru_cache, partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from flint import arb
@@ -29,8 +29,11 @@ from verifier.exact.limits import Undecided
 from verifier.exact.numbers.digits import certain_digits
 from verifier.exact.numbers.functions import exp, log, log_base, power, root, sqrt
 from verifier.exact.numbers.reals import FIRST_BITS, ROUGH_BITS, Real, precision, real, value_of_terms
-from verifier.exact.numbers.scalars import Scalar
+from verifier.exact.numbers.scalars import Operand, Scalar
 from verifier.exact.numbers.terms import Terms, added
+
+T = TypeVar("T")
+Bounds = Rough | Array
 
 _FUNCTIONS = (log, exp, sqrt)
 _ARITHMETIC = (
@@ -82,7 +85,7 @@ class Enclosures(View[Scalar], EnclosuresBase):
 
         operands = [x if is_vector(x) or type(x) is int else Rough.of(x) for x in self._operands]
 
-        def formula(*parts: Rough) -> Any:
+        def formula(*parts: Rough) -> object:
             given = iter(parts)
             return self._enclose(*(next(given) if is_vector(x) else x for x in operands))
 
@@ -119,7 +122,7 @@ class Enclosures(View[Scalar], EnclosuresBase):
         terms = cache(lambda: running_terms(self.grouped))
         return self._derived(lambda bounds: bounds.cumsum(), lambda row: terms()(row))
 
-    def extreme(self, pick: Callable[..., Any]) -> Scalar:
+    def extreme(self, pick: Callable[[Vector], Scalar]) -> Scalar:
         """`pick` is `min` or `max`."""
         low, high = self.rough.ends()
         rivals = np.flatnonzero(low <= high.min() if pick is min else high >= low.max())
@@ -140,13 +143,16 @@ class Enclosures(View[Scalar], EnclosuresBase):
                 return factorized(sorted_of(tuple(Picked(entries, self.grouped.positions))))
             return Picked(entries, positions_from(np.repeat(order, counts[order])))
 
-        def enclose(bounds: Any) -> Any:
+        def enclose(bounds: Bounds) -> Bounds:
             return bounds.sorted() if isinstance(bounds, Rough) else np.array(sorted_balls(bounds), dtype=object)
 
         return self._derived(enclose, lambda row: real(in_order()[row]).terms, lambda: np.asarray(in_order().positions))
 
     def _derived(
-        self, enclose: Callable[[Any], Any], terms: Callable[[int], Terms], kinds: Callable[[], Array] | None = None
+        self,
+        enclose: Callable[[Bounds], Bounds],
+        terms: Callable[[int], Terms],
+        kinds: Callable[[], Array] | None = None,
     ) -> "Enclosures":
         """A vector whose entries each depend on many of ours, so that even one is best read from the bounds on all."""
 
@@ -176,7 +182,7 @@ class Enclosures(View[Scalar], EnclosuresBase):
     def totals(self, starts: Array) -> "Enclosures":
         """The sums of the runs that start at these positions."""
 
-        def enclose(bounds: Any) -> Any:
+        def enclose(bounds: Bounds) -> Bounds:
             return bounds.run_sums(starts) if isinstance(bounds, Rough) else np.add.reduceat(bounds, starts)
 
         edges = [*starts.tolist(), len(self)]
@@ -189,7 +195,7 @@ def enclosures_of(values: Sequence[Scalar]) -> Enclosures:
     return Enclosures(len(values), values.__getitem__, lambda x: x, [values], kinds=lambda: kinds_of(values))
 
 
-def kinds_of(*vectors: Sequence[Any]) -> Array:
+def kinds_of(*vectors: Sequence[object]) -> Array:
     """Integers from 0 up that agree on two rows only if each vector has the same entry in both."""
     kinds = np.zeros(len(vectors[0]), dtype=np.int64)
     for vector in vectors:
@@ -201,7 +207,7 @@ def kinds_of(*vectors: Sequence[Any]) -> Array:
 def partial_sums(column: Column) -> Enclosures:
     """The running totals of fractions with no shared denominator. Each is worked out exactly only when needed."""
 
-    def enclose(bounds: Any) -> Any:
+    def enclose(bounds: Bounds) -> Bounds:
         return column.rough_sums if isinstance(bounds, Rough) else bounds.cumsum()
 
     terms = running_terms(column)
@@ -220,7 +226,7 @@ def floats_of(value: object) -> Rough:
     return Rough.each_of(value if is_vector(value) else [value])
 
 
-def _balls_of(value: Any, bits: int) -> Any:
+def _balls_of(value: Any, bits: int) -> Array:
     if isinstance(value, Enclosures):
         return value.balls(bits)
     if isinstance(value, Column):
@@ -239,7 +245,10 @@ def are_finite_constants(values: Sequence[object]) -> bool:
 
 
 def enclosed(
-    operation: Callable[..., Any], operands: Sequence[Any], length: int, entry: Callable[[int], Scalar]
+    operation: Callable[..., Operand],
+    operands: Sequence[Operand | Sequence[Operand]],
+    length: int,
+    entry: Callable[[int], Scalar],
 ) -> Vector | None:
     """The operation on each entry, by way of bounds. None leaves the work to the caller.
 
@@ -271,20 +280,23 @@ def enclosed(
     return result if is_finite else None
 
 
-def _tightened(value: Any) -> Any:
+def _tightened(value: T) -> T | Column:
     return (
         value.tightened(value.rough.radius > _LOOSE * abs(value.rough.middle)) if isinstance(value, Column) else value
     )
 
 
-def _bounded(function: Callable[..., Any], bounds: Any) -> Any:
+def _bounded(function: Callable[..., Operand], bounds: Any) -> Any:
     """`log`, `exp` or `sqrt`, of floats or of an array of balls."""
     method = operator.methodcaller(function.__name__)
     return method(bounds) if isinstance(bounds, Rough) else np.frompyfunc(method, 1, 1)(bounds)
 
 
 def _power_root_or_log(
-    operation: Callable[..., Any], operands: Sequence[Any], length: int, entry: Callable[[int], Scalar]
+    operation: Callable[..., Operand],
+    operands: Sequence[Operand | Sequence[Operand]],
+    length: int,
+    entry: Callable[[int], Scalar],
 ) -> Vector:
     """The bounds of log and exp serve the rows that are well inside the operation's domain.
 
@@ -328,7 +340,7 @@ def _power_root_or_log(
     return merged(length, [(inside, result.take(inside)), (outside, rest)]) if len(inside) else rest
 
 
-def _are_whole(value: Any) -> bool:
+def _are_whole(value: object) -> bool:
     if isinstance(value, Column):
         return not any((batch.tops % batch.bottoms).any() for batch in value.chunks())
     return all(

@@ -56,7 +56,7 @@ class Rough:
 
     @classmethod
     @quietly
-    def rounded(cls, middle: Any, error: Any = 0.0, roundings: int = 1) -> "Rough":
+    def rounded(cls, middle: Any, error: Array | float = 0.0, roundings: int = 1) -> "Rough":
         """Bounds for a result that was off by at most `error`, and has since been rounded `roundings` times."""
         radius = abs(middle)
         radius *= roundings * UNIT
@@ -66,7 +66,7 @@ class Rough:
         return cls(middle, radius)
 
     @classmethod
-    def of(cls, value: Any) -> "Rough":
+    def of(cls, value: object) -> "Rough":
         if isinstance(value, int | Fraction):
             return cls.rounded(np.float64(quotient(value.numerator, value.denominator)))
         if isinstance(value, Real):
@@ -79,11 +79,11 @@ class Rough:
         return value
 
     @classmethod
-    def each_of(cls, values: Iterable[Any]) -> "Rough":
+    def each_of(cls, values: Iterable[object]) -> "Rough":
         entries = list(map(cls.of, values))
         return cls(np.array([entry.middle for entry in entries]), np.array([entry.radius for entry in entries]))
 
-    def __getitem__(self, rows: Any) -> "Rough":
+    def __getitem__(self, rows: Array | slice) -> "Rough":
         if isinstance(rows, np.ndarray):
             return Rough(self.middle.take(rows), self.radius.take(rows))
         return Rough(self.middle[rows], self.radius[rows])
@@ -184,7 +184,7 @@ class Rough:
         return Rough.rounded(value, np.where(is_usable, 2 * self.radius * value, np.inf), 8)
 
     @quietly
-    def _added_up(self, add: Callable[[Array], Any]) -> "Rough":
+    def _added_up(self, add: Callable[[Array], Array | float]) -> "Rough":
         """Each entry is split into a coarse part and a tiny rest, so that only the sum of the rests is rounded.
 
         This is Rump, Ogita and Oishi's extraction (Accurate floating-point summation I, 2008, lemma 3.3). In any

@@ -1,7 +1,6 @@
 """A formula of plain arithmetic on whole columns: at once if its integers stay short, and else in floats first."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -18,7 +17,7 @@ _TRIAL_ROWS = 32
 """The formula is first tried on at most this many of the operands' `hard_rows`, to see how long its integers get."""
 
 
-def applied(formula: Callable[..., Any], columns: Sequence[Column]) -> Column:
+def applied(formula: Callable[..., object], columns: Sequence[Column]) -> Column:
     """Raises TypeError if the formula needs single entries, and ZeroDivisionError if any row divides by zero."""
 
     def at(rows: Rows) -> Batch:
@@ -54,12 +53,12 @@ def _exact(value: object) -> Batch | Wholes:
     return value
 
 
-def _in_floats(formula: Callable[..., Any], columns: Sequence[Column]) -> Rough:
+def _in_floats(formula: Callable[..., object], columns: Sequence[Column]) -> Rough:
     operands = [column.batch if column.is_narrow and column.bits <= _LABEL_BITS else column.rough for column in columns]
     return by_chunks(formula, operands, len(columns[0]))
 
 
-def by_chunks(formula: Callable[..., Any], operands: Sequence[Any], length: int) -> Rough:
+def by_chunks(formula: Callable[..., object], operands: Sequence[Batch | Rough], length: int) -> Rough:
     middle, radius = np.empty(length), np.empty(length)
     for start in range(0, length, CHUNK):
         rows = slice(start, start + CHUNK)

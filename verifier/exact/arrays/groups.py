@@ -56,13 +56,13 @@ def factorized(values: Sequence[T]) -> Picked[T]:
     return Picked(tuple(distinct.values()), array("q", map(code.__getitem__, keys)))
 
 
-def zipped(*columns: Sequence[Any]) -> Picked[tuple[Any, ...]]:
+def zipped(*columns: Sequence[object]) -> Picked[tuple[Any, ...]]:
     """The rows, as picks from the distinct rows."""
     examples, codes = distinct_rows(*columns)
     return Picked(tuple(tuple(column[row] for column in columns) for row in examples), codes)
 
 
-def distinct_rows(*columns: Sequence[Any]) -> tuple[list[int], Positions]:
+def distinct_rows(*columns: Sequence[object]) -> tuple[list[int], Positions]:
     """Where each distinct row first appears, and each row's number in that order."""
     picks = list(map(factorized, columns))
     if not is_many(len(picks[0])):

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from verifier.exact import limits
 from verifier.exact.arrays.points import Points
+from verifier.exact.numbers.scalars import Operand
 
 if TYPE_CHECKING:
     from verifier.exact.arrays.floats import Array
 
 
-def within_reach(distances: Sequence[Any], rows: Sequence[int], count: int) -> list[bool]:
+def within_reach(distances: Sequence[Operand], rows: Sequence[int], count: int) -> list[bool]:
     """Whether each point is as near as the count-th nearest row, where point i stands for `rows[i]` rows."""
     order = sorted(range(len(distances)), key=distances.__getitem__)
     reached = accumulate(rows[i] for i in order)

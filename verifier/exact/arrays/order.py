@@ -1,6 +1,6 @@
 """The least, the greatest and the order of some numbers. Their values can be enclosed even where a tie is undecided."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache, partial, reduce
 from typing import Any
 
@@ -36,25 +36,25 @@ def _varies(value: Scalar) -> bool:
     return not (is_constant(value) or isinstance(value, Infinity))
 
 
-def extreme_of(pick: Callable[..., Any], values: Vector) -> Scalar:
+def extreme_of(pick: Callable[[Vector], Scalar], values: Vector) -> Scalar:
     """`pick` is `min` or `max`. A tie matters only between entries whose bounds leave them a chance."""
     if not _are_enclosed(values):
-        return pick(values)  # type: ignore[no-any-return]
+        return pick(values)
     finite = [value for value in values if is_constant(value)]
     with precision(FIRST_BITS):
         balls = [real(value).ball(FIRST_BITS) for value in finite]
         bound = extreme_ball(pick, balls)
     rivals = [value for value, ball in zip(finite, balls, strict=True) if ball.overlaps(bound)]
     try:
-        best: Scalar = pick(rivals)
+        best = pick(rivals)
     except Undecided:
         parts = list(map(real, rivals))
         depth = 1 + max(part.depth for part in parts)
         best = Real(lambda bits: extreme_ball(pick, [part.ball(bits) for part in parts]), depth=depth)
-    return pick([best, *(value for value in values if not is_constant(value))])  # type: ignore[no-any-return]
+    return pick([best, *(value for value in values if not is_constant(value))])
 
 
-def extreme_ball(pick: Callable[..., Any], balls: Sequence[arb]) -> arb:
+def extreme_ball(pick: Callable[[Vector], Scalar], balls: Sequence[arb]) -> arb:
     return reduce(arb.min if pick is min else arb.max, balls)
 
 
@@ -72,7 +72,7 @@ def sorted_of(values: Vector) -> Vector:
     return (*(value for value in infinite if value < 0), *middle, *(value for value in infinite if value > 0))
 
 
-def sorted_balls(balls: Sequence[arb]) -> list[arb]:
+def sorted_balls(balls: Collection[arb]) -> list[arb]:
     """The k-th least value lies between the k-th least lower bound and the k-th least upper bound."""
     if not all(map(arb.is_finite, balls)):
         return [arb("nan")] * len(balls)

@@ -193,7 +193,7 @@ def rounded_entries(values: object, digits: int) -> list[str | None] | None:
     return values.rounded(digits) if is_enclosures(values) else None
 
 
-def bulk(value: Any) -> tuple[int, int]:
+def bulk(value: object) -> tuple[int, int]:
     """The bits of the longest fraction in a value, and how many entries the value has."""
     if not is_vector(value):
         return bit_size(value) if isinstance(value, Fraction) else 0, 1

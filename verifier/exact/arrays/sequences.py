@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeGuard, TypeVar, overload
+from typing import TYPE_CHECKING, Self, TypeAlias, TypeGuard, TypeVar, overload
 
 from verifier.exact.numbers.scalars import Scalar
 
@@ -119,7 +119,7 @@ class View(Sequence[T]):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and tuple(self) == tuple(other)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return tuple, (tuple(self),)
 
     def __repr__(self) -> str:
@@ -138,7 +138,7 @@ class Picked(View[T]):
     def _entry(self, position: int) -> T:
         return self.source[self.positions[position]]
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Picked, (self.source, self.positions)
 
     def __iter__(self) -> Iterator[T]:

@@ -68,14 +68,14 @@ def _plain_decimals(cells: Sequence[str]) -> Vector | None:
     return tuple(Fraction(*Decimal(cell).as_integer_ratio()) for cell in cells)
 
 
-def distinct_cells(cells: Sequence[Any]) -> Picked[Any]:
+def distinct_cells(cells: Sequence[object]) -> Picked[Any]:
     """The cells as picks from the distinct ones, in order of first appearance."""
     if _is_packed(cells):
         return cells.distinct
     # Across types, equal cells can read differently: 0.1 equals its own binary value.
     if len(set(map(type, cells))) > 1 or not isinstance(cells[0], str | numbers.Number):
         return Picked(cells, array("q", range(len(cells))))
-    codes: dict[Any, int] = {}
+    codes: dict[object, int] = {}
     positions = array("q", [codes.setdefault(cell, len(codes)) for cell in cells])
     return Picked(tuple(codes), positions)
 

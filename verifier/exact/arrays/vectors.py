@@ -212,14 +212,14 @@ class Ranking:
     def totals(self, weights: Sequence[Operand], cuts: Sequence[int] = ()) -> Vector:
         """The weight at each distinct value, or between cuts that each come after so many distinct values."""
         ends = [self._ends[cut - 1] for cut in cuts] if cuts else self._ends
-        whole: Any = weights if is_enclosures(weights) else as_column(weights)
-        if whole and (is_enclosures(whole) or whole.is_shared or len(ends) == len(whole)):
+        whole = weights if is_enclosures(weights) else as_column(weights)
+        if whole and (not is_column(whole) or whole.is_shared or len(ends) == len(whole)):
             import numpy as np
 
             ordered, starts = whole.take(self._order), np.append(0, np.asarray(ends)[:-1] + 1).astype(np.intp)
-            return ordered if len(ends) == len(whole) else ordered.totals(starts)  # type: ignore[no-any-return]
-        ordered = [weights[i] for i in self._order]
-        return tuple(total(ordered[start + 1 : end + 1]) for start, end in pairwise([-1, *ends]))
+            return ordered if len(ends) == len(whole) else ordered.totals(starts)
+        entries = [weights[i] for i in self._order]
+        return tuple(total(entries[start + 1 : end + 1]) for start, end in pairwise([-1, *ends]))
 
 
 def expectation(masses: Vector, values: Vector) -> Scalar:
