@@ -29,7 +29,7 @@ def shape_of(value: Value) -> tuple[int, ...]:
     return (len(value), *(shape_of(value[0]) if len(value) else ())) if is_vector(value) else ()
 
 
-def flattened(value: Value) -> Sequence[Any]:
+def flattened(value: Value) -> Sequence[Value]:
     """All the entries, row by row."""
     if (isinstance(value, tuple | list) and any(map(is_vector, value))) or is_matrix(value):
         return tuple(exact.scalars_of(value))
@@ -80,10 +80,10 @@ def undefined_entries(vector: Sequence[Value]) -> dict[int, Undefined]:
     return {row: entry for row, entry in enumerate(vector) if type(entry) is Undefined}
 
 
-def each(operation: Callable[..., Any]) -> Callable[..., Value]:
+def each(operation: Callable[..., Scalar | int]) -> Callable[..., Value]:
     """An operation on numbers, made to work on each entry, with a single number standing for all."""
 
-    def on_entries(*operands: Any) -> Value:
+    def on_entries(*operands: Value) -> Value:
         return exact.broadcast(operation, *operands) if any(map(is_vector, operands)) else operation(*operands) + ZERO
 
     return on_numbers(on_entries)

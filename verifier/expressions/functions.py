@@ -5,10 +5,9 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from verifier import exact
-from verifier.exact import HALF
+from verifier.exact import HALF, Value
 from verifier.exact.numbers import distributions
 from verifier.expressions import arithmetic, rules, statistics
 from verifier.expressions.arithmetic import each, each_counted, on_numbers
@@ -25,7 +24,7 @@ class Function:
     """Such as `x, places=0`."""
     rule: Callable[..., Term]
     """A function of `rules`, which says which shapes fit, and what becomes of their labels and counts."""
-    compute: Callable[..., Any]
+    compute: Callable[..., Value]
     means: str
     """The description in the manual."""
     latex: str = ""
@@ -35,7 +34,7 @@ class Function:
     """Whether its name can be nothing else. Such a function needs no brackets, as in `log 2`."""
     takes_a_list: bool = False
     """Whether several arguments stand for one vector, as in `mean(4, 6)`."""
-    of_two: Callable[..., Any] | None = None
+    of_two: Callable[..., Value] | None = None
     """If set, several arguments are instead combined two at a time, entry by entry, as in `min(u, v)`."""
     of_groups: rules.OfGroups | None = None
     """A quicker way for `by=`, which gives the results of all the groups at once."""
@@ -61,7 +60,7 @@ class Function:
 _OUTRANKING = ("mean", "sd", "size", "sort", "cumsum", "floor", "ceil", "choose", "dot", "where", "inv", "det")
 
 
-def _log_to(base: int) -> Callable[..., Any]:
+def _log_to(base: int) -> Callable[..., Value]:
     return lambda x: each(exact.log_base)(x, base)
 
 

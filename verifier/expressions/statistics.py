@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
-from typing import Any
 
 from verifier import exact
 from verifier.exact import ONE, ZERO, Ranking, Real, Scalar, Undefined, Value, Vector, is_vector, limits
@@ -18,7 +17,7 @@ from verifier.expressions.forms import Counts
 
 @dataclass(frozen=True)
 class Observations:
-    cells: Sequence[Any]
+    cells: Sequence[Value]
     counts: Sequence[int] | None = None
 
     @classmethod
