@@ -16,7 +16,8 @@ def read_bytes(path: Path, limit: Limit) -> bytes:
             data = stream.read(limit.most + 1)
         limit.check(len(data))
     except (OSError, ValueError) as error:
-        raise InputError(Message("cannot be read: {0}", Message(str(getattr(error, "strerror", error))))) from None
+        reason = error.strerror if isinstance(error, OSError) else error
+        raise InputError(Message("cannot be read: {0}", Message(str(reason)))) from None
     except OverLimit as over:
         raise InputError(Message("cannot be read: {0}", over)) from None
     return data

@@ -12,7 +12,7 @@ from verifier.values.labels import Labels, in_order, numbered
 _ADVICE = Message("put it in that order with sort_index() or reindex(), or pass a plain list")
 
 
-def require_aligned(raw: Mapping[str, Any], named: Sequence[Labels]) -> None:
+def require_aligned(raw: Mapping[str, object], named: Sequence[Labels]) -> None:
     """Each index of classes or strata has to follow the names that are given, or else be sorted and like the others.
 
     `value_counts()` sorts by frequency and leaves out what does not occur, which would otherwise swap the classes.
@@ -51,7 +51,7 @@ def _overlaps(left: Labels, right: Labels) -> bool:
     return not set(map(identity, left)).isdisjoint(map(identity, right))
 
 
-def require_one_index(vectors: Mapping[Any, Any]) -> None:
+def require_one_index(vectors: Mapping[str, Any]) -> None:
     """Series whose entries are paired by position have to have the same index."""
     indexed = [(name, vector.axes[0]) for name, vector in vectors.items() if is_pandas(vector)]
     for name, index in indexed[1:]:

@@ -4,10 +4,10 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import time, timezone
+from datetime import time, timedelta, timezone
 from fractions import Fraction
 from functools import wraps
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import UUID
 
 from verifier.exact import INF, ONE, ZERO, Infinity, Matrix, OverLimit, Scalar, Undefined, Vector, rational, total
@@ -17,8 +17,12 @@ from verifier.messages import LANGUAGES, Message, OwnText, joined
 from verifier.values.errors import InputError, at, nearest, refusal, shown
 from verifier.values.labels import Labels, is_truth_value, label
 
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
 T = TypeVar("T")
-Reader = Callable[[Any], T]
+Reader = Callable[[object], T]
 
 _LOWEST = -INF
 """One object, so that a range with no lower end needs no comparison."""
@@ -154,7 +158,7 @@ def is_list(raw: object) -> bool:
     return listlike and not isinstance(raw, str | bytes)
 
 
-def entries(raw: Any) -> Sequence[Any]:
+def entries(raw: Any) -> Sequence[object]:
     """The entries of a list, an array or a series, or the rows of a data frame or a sympy matrix."""
     if not is_list(raw):
         raise refusal(raw, "a list, such as [1, 2]")
@@ -171,7 +175,7 @@ def entries(raw: Any) -> Sequence[Any]:
     return _durations(raw) if getattr(getattr(raw, "dtype", None), "kind", None) == "m" else list(raw)
 
 
-def headers_of(raw: Any) -> list[Any] | None:
+def headers_of(raw: object) -> list[object] | None:
     """The names of the columns of a data frame or a record array. Anything else gives None."""
     if isinstance(raw, tuple):  # Our own matrices have `columns` too.
         return None
@@ -194,7 +198,7 @@ def columns_of(frame: Any) -> list[Any]:
     return list(frame.columns) if is_arrow_frame(frame) else [frame[name] for name in frame.columns]
 
 
-def _series_entries(series: Any) -> Sequence[Any]:
+def _series_entries(series: Any) -> Sequence[object]:
     """The entries are read through numpy, where a float32 prints as itself and a time keeps its nanoseconds."""
     import numpy as np
 
@@ -221,12 +225,12 @@ def _series_entries(series: Any) -> Sequence[Any]:
     return list(array.tolist() if array.dtype.kind in "iu" or array.dtype == float else array)
 
 
-def _python_entries(series: Any) -> list[Any]:
+def _python_entries(series: object) -> list[object]:
     method = next(name for name in ("to_pylist", "to_list", "tolist") if hasattr(type(series), name))
     return list(getattr(series, method)())
 
 
-def _durations(array: Any) -> Sequence[Any]:
+def _durations(array: "NDArray[np.timedelta64]") -> Sequence[timedelta | None]:
     """Durations as Python's `timedelta`. One of numpy's would pass for an integer, in whatever unit it is stored."""
     return list(array.astype("timedelta64[us]").tolist())
 
@@ -242,7 +246,7 @@ def _on_local_clock(series: Any) -> Any:
         raise InputError(Message("pyarrow finds no time zone {0}; save the times in UTC", series.type.tz)) from None
 
 
-def _zoned_times(utc: Any, local: Any) -> Sequence[str | None]:
+def _zoned_times(utc: "NDArray[np.datetime64]", local: "NDArray[np.datetime64]") -> Sequence[str | None]:
     """Local times with offsets, as pandas writes them to CSV. In UTC, a Monday in Berlin would start on Sunday."""
     import numpy as np
 
