@@ -6,7 +6,6 @@ import json
 import re
 import zlib
 from collections.abc import Collection, Iterator
-from typing import Any
 
 from verifier.exact import limits
 from verifier.messages import Message
@@ -108,7 +107,7 @@ def _read_json(text: str, origin: TableOrigin) -> Grid:
     return Grid(headers, columns, list(records), is_text=True)
 
 
-def _json_records(text: str, origin: TableOrigin) -> Iterator[tuple[int, dict[str, Any]]]:
+def _json_records(text: str, origin: TableOrigin) -> Iterator[tuple[int, dict[str, object]]]:
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=unique_keys)
     is_list, number = text.lstrip().startswith("["), None
     try:
@@ -118,13 +117,13 @@ def _json_records(text: str, origin: TableOrigin) -> Iterator[tuple[int, dict[st
                     raise InputError("it is no object")
                 yield number, record
     except (ValueError, RecursionError) as error:
-        reason = getattr(error, "msg", error)
+        reason = error.msg if isinstance(error, json.JSONDecodeError) else error
         raise origin.fault(
             Message('needs one JSON object for each row, such as {{"score": 0.1}}: {0}', reason), number
         ) from None
 
 
-def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def unique_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
     """A JSON object. Left to itself, the parser keeps the last of two values without a word."""
     if len(members := dict(pairs)) < len(pairs):
         seen: set[str] = set()

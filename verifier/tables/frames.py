@@ -14,7 +14,7 @@ from verifier.values.indexes import require_one_index
 _PERIOD = "pandas.period"
 
 
-def is_table(raw: Any) -> bool:
+def is_table(raw: object) -> bool:
     return _is_pandas_series(raw) or _headers(raw) is not None
 
 
@@ -22,7 +22,7 @@ def _is_pandas_series(raw: Any) -> bool:
     return kinds.is_pandas(raw) and len(raw.axes) == 1
 
 
-def _headers(raw: Any) -> list[Any] | None:
+def _headers(raw: object) -> list[object] | None:
     if isinstance(raw, Mapping):
         return list(raw)
     if isinstance(raw, list | tuple):
@@ -71,13 +71,13 @@ def grid_of_frame(raw: Any) -> Grid:
     return grid
 
 
-def _cells(column: Any, field: Any) -> Sequence[Any]:
+def _cells(column: Any, field: object) -> Sequence[object]:
     if frequency := _period_frequency(column, field):
         return period_texts(column.to_pylist() if kinds.is_arrow(column) else column.to_list(), frequency)
     return kinds.entries(column)
 
 
-def _period_frequency(column: Any, field: Any) -> Any:
+def _period_frequency(column: Any, field: object) -> Any:
     """Periods are an extension type. Arrow knows it once pandas is loaded, and else leaves it in the field's notes."""
     if kinds.is_arrow(column):
         cell_type = column.type.value_type if kinds.is_arrow_dictionary(column.type) else column.type
@@ -90,7 +90,7 @@ def _period_frequency(column: Any, field: Any) -> Any:
     return json.loads(notes[b"ARROW:extension:metadata"])["freq"] if is_period else None
 
 
-def _add_index(grid: Grid, names: Sequence[Any], levels: Sequence[Sequence[Any]]) -> None:
+def _add_index(grid: Grid, names: Sequence[object], levels: Sequence[Sequence[object]]) -> None:
     headers = [INDEX if name is None or str(name) in grid.headers else str(name) for name in names]
     grid.headers, grid.columns = [*headers, *grid.headers], [*levels, *grid.columns]
     grid.index_places = range(len(levels))

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from verifier.exact import OverLimit, limits
 from verifier.expressions.labels import folded, identity, numbered_apart
@@ -26,7 +25,7 @@ _INDEX_HEADER = re.compile(r"(unnamed: \d+|\.\.\.\d+|__index_level_\d+__|\(index
 
 
 def read_table(
-    source: Any,
+    source: object,
     *headers: str,
     columns: Mapping[str, str] | None = None,
     where: Mapping[str, object] | None = None,
@@ -50,7 +49,7 @@ def read_table(
     return _table(grid_of_frame(source), TableOrigin("", options))
 
 
-def open_table(raw: Any, headers: Collection[str]) -> Table:
+def open_table(raw: object, headers: Collection[str]) -> Table:
     """A table from inline columns, a data frame, a path, or `{file: PATH, ...}`. It is expected to have `headers`."""
     if isinstance(raw, Table):
         return _with_known_cells(raw.unread(), headers)
@@ -62,7 +61,7 @@ def open_table(raw: Any, headers: Collection[str]) -> Table:
     return _table(grid_of_frame(raw), TableOrigin(is_typed=isinstance(raw, Mapping)))
 
 
-def table_in_file(file: Any, headers: Collection[str], origin: TableOrigin) -> Table:
+def table_in_file(file: str | os.PathLike[str], headers: Collection[str], origin: TableOrigin) -> Table:
     try:
         data = file.file_bytes() if isinstance(file, Written) else read_bytes(Path(file), limits.TABLE_BYTES)
     except InputError as error:

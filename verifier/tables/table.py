@@ -4,7 +4,7 @@ import numbers
 import re
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import replace
@@ -146,7 +146,7 @@ class Table:
         except Ambiguous as doubt:
             raise self.fault(doubt.message, name, doubt.row) from None
 
-    def read(self, name: str, kind: Callable[[Any], T], cells: Cells | None = None) -> Sequence[T]:
+    def read(self, name: str, kind: kinds.Reader[T], cells: Cells | None = None) -> Sequence[T]:
         """Each cell through `kind`, which sees each distinct cell once."""
         picks = distinct_cells(self.cells(name) if cells is None else cells)
         values: list[T] = []
