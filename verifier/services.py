@@ -26,5 +26,5 @@ class Report(Protocol):
     def write_record(self, path: str | Path) -> None: ...
 
 
-check_sheet: Callable[[Any, Mapping[str, Any]], Report]
+check_sheet: Callable[[Any, Mapping[str, object]], Report]
 solution_html: Callable[[Any], str]

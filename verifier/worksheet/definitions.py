@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
-from typing import Any
 
 from verifier.exact import Matrix, Undecided, Undefined, Value, is_vector, limits
 from verifier.expressions import Node, Unreadable, evaluate, parse, parse_formula
@@ -46,7 +45,7 @@ class Definition:
     symbol: Node | None = None
 
 
-class _Defined(Problem[Any]):
+class _Defined(Problem[Inputs]):
     """A problem with a case's definitions. They are kept in `steps` alone, so that no name can hide an attribute."""
 
     inputs = Inputs
@@ -135,7 +134,7 @@ def formulas_in(define: object, mistakes: object) -> Iterator[Node]:
             yield from _replacements(raw).values()
 
 
-def _entries(raw: object, key: str) -> Sequence[tuple[str, Any]]:
+def _entries(raw: object, key: str) -> Sequence[tuple[str, object]]:
     if raw != "" and not isinstance(raw, Mapping):
         raise refusal(raw, "lines such as `name: ...`, with a space after the colon", key)
     return list(raw.items()) if isinstance(raw, Mapping) else []

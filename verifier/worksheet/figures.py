@@ -3,9 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Protocol, TypeAlias
 
-Canvas: TypeAlias = Any
+if TYPE_CHECKING:
+    import matplotlib.figure
+    from matplotlib.axes import Axes
+
+Canvas: TypeAlias = "matplotlib.figure.Figure"
 """A matplotlib figure. That library is loaded only when one is drawn."""
 
 MOST_LABELS = 30
@@ -38,7 +42,7 @@ def add_legend(canvas: Canvas, colours: dict[str, Colour]) -> None:
     canvas.legend(handles=handles, loc="outside upper center", ncols=len(handles))
 
 
-def add_legend_of(axes: Any) -> None:
+def add_legend_of(axes: "Axes") -> None:
     """Puts a legend above the axes, with one entry for each distinct label in them."""
     handles = {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
     axes.figure.legend(

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from verifier.exact import Value
 from verifier.expressions import Node, Unreadable, evaluate, parse_subject, plain, resolve
@@ -86,7 +85,7 @@ def resolved(formula: Node, sheet: AnyProblem, names: Callable[[Node], Term] | N
         return Term(term.form, read)
 
     has_formulas = any(str(path[0]).startswith("(") for path in sheet.run.overrides)
-    options: dict[str, Any] = {"substitute": overridden} if has_formulas else {}
+    options = {"substitute": overridden} if has_formulas else {}
     return resolve(formula, names or known, own_names={*sheet.own_names, *sheet.given.symbols}, **options)
 
 

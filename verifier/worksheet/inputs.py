@@ -121,7 +121,7 @@ class SeriesInput(Input[Vector]):
         super().__init__(kinds.list_of(kinds.number), doc)
         self.roles = ("value", "time", "id", "count") if may_be_several else ("value", "time", "count")
 
-    def read(self, raw: Any, earlier: "Inputs") -> Any:
+    def read(self, raw: object, earlier: "Inputs") -> Any:
         if kinds.is_list(raw) and not is_table(raw):
             return Series(self.kind(raw))
         earlier.tables[self.name] = table = open_table(raw, self.roles)
@@ -245,13 +245,13 @@ class Inputs:
 
     def require_parallel(self, *names: str) -> None:
         """Refuse pandas series that are paired entry by entry, but have different indexes."""
-        vectors: dict[str, Any] = {}
+        vectors: dict[str, object] = {}
         for name in filter(self.raw.__contains__, names):
             raw = self.raw[name]
             vectors |= {f"{name}.{key}": part for key, part in raw.items()} if isinstance(raw, Mapping) else {name: raw}
         require_one_index(vectors)
 
-    def replaced(self, values: Mapping[str, Any]) -> Self:
+    def replaced(self, values: Mapping[str, object]) -> Self:
         """A copy with some values put in unchecked, as a mistake or a slip would."""
         other = copy(self)
         other.known, other.was_read = self.known | dict(values), set()

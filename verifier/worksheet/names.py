@@ -234,7 +234,7 @@ def _as_whole(key: str) -> int | None:
     return int(key) if re.fullmatch(r"[1-9][0-9]{0,17}", key) else None
 
 
-def _unknowns_as_undefined(value: Any) -> Any:
+def _unknowns_as_undefined(value: object) -> object:
     if type(value) is tuple and any(entry is None for entry in value):
         return tuple(Undefined("it is given as unknown") if entry is None else entry for entry in value)
     return value

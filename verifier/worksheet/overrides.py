@@ -6,7 +6,7 @@ from typing import Any
 from verifier.exact import Matrix, Undefined
 from verifier.values.errors import Address
 
-Overrides = Mapping[Any, Any]
+Overrides = Mapping[Any, object]
 """Values to use in place of computed ones. A key is a step's name or an `Address`, which may start with "given" and
 may end in positions. A value that is callable is called when it is first needed."""
 
@@ -15,7 +15,7 @@ def as_address(key: str | Address) -> Address:
     return (key,) if isinstance(key, str) else key
 
 
-def overridden(overrides: Mapping[Address, Any], path: Address, compute: Callable[[], Any]) -> Any:
+def overridden(overrides: Mapping[Address, Any], path: Address, compute: Callable[[], object]) -> object:
     value = overrides.get(path, compute)
     value = value() if callable(value) else value
     for key, entry in overrides.items():

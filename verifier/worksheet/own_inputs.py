@@ -8,7 +8,7 @@ from itertools import permutations
 from operator import le
 from typing import Any, Self
 
-from verifier.exact import Matrix, Undefined, is_vector, scalars_of, total
+from verifier.exact import Matrix, Operand, Undefined, is_vector, scalars_of, total
 from verifier.expressions.labels import Vocabulary, folded
 from verifier.tables import Table, open_table
 from verifier.tables.accounting import require_weights_used
@@ -29,7 +29,7 @@ class _OwnTable(Input[Table]):
         super().__init__(lambda raw: open_table(raw, columns), "")
         self.roles = tuple(columns)
 
-    def read(self, raw: object, earlier: Any) -> Table:
+    def read(self, raw: object, earlier: Inputs) -> Table:
         earlier.tables[self.name] = table = self.kind(raw)
         for column in filter(table.has, self.roles):
             table.column(column)
@@ -86,7 +86,7 @@ class OwnInputs(Inputs):
             if _is_at_most(theirs[a], theirs[b]) and theirs[a] != theirs[b]
         )
 
-    def _columns(self) -> dict[tuple[str, str], list[Any]]:
+    def _columns(self) -> dict[tuple[str, str], list[Operand]]:
         """The numbers of each input, and of each column of a table."""
         tables = {
             (name, header): list(cells) for name, table in self.tables.items() for header, cells in table.used.items()
@@ -99,17 +99,17 @@ class OwnInputs(Inputs):
         }
 
 
-def _is_at_most(first: list[Any], second: list[Any]) -> bool:
+def _is_at_most(first: list[Operand], second: list[Operand]) -> bool:
     """Entry by entry if they can be paired, and else as wholes."""
     return all(map(le, first, second)) if len(first) == len(second) else max(first) <= min(second)
 
 
-def _is_whole(value: Any) -> bool:
+def _is_whole(value: object) -> bool:
     return isinstance(value, Fraction) and value.denominator == 1
 
 
-def _is_share(value: Any) -> bool:
-    return bool(0 <= value <= 1)
+def _is_share(value: Operand) -> bool:
+    return 0 <= value <= 1
 
 
 def _is_distribution(values: Any) -> bool:
@@ -127,7 +127,7 @@ def own_inputs(given: Mapping[str, object], named: Sequence[tuple[str, str]]) ->
     return kind
 
 
-def _field(raw: Any, columns: Sequence[str]) -> Input[Any]:
+def _field(raw: object, columns: Sequence[str]) -> Input[Any]:
     is_frame = is_table(raw) and len(getattr(raw, "axes", ())) != 1
     if is_frame or isinstance(raw, Table) or (isinstance(raw, str) and _FILE.fullmatch(raw)):
         return _OwnTable(columns)

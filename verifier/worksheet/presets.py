@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from verifier.exact import Value
 from verifier.worksheet.random_inputs import Draw, Given
 
-Argument = str | Callable[[Any], Any]
+Argument = str | Callable[[Any], Value]
 """An input, a column, a formula, or a function of the worksheet."""
 
 
@@ -15,8 +16,8 @@ class Evidence:
     """A fault in what a function returned. If there is a `problem`, `found` is false of its `quantity`."""
 
     fault: str
-    exact: Any
-    found: Any
+    exact: object
+    found: object
     problem: str = ""
     given: Given = field(default_factory=dict)
     quantity: str = ""

@@ -89,7 +89,7 @@ class Problem(Worksheet, Generic[GivenT]):
     def _repr_html_(self) -> str | None:
         return None if self.path or self.run.mistake or self.run.overrides else services.solution_html(self)
 
-    def check(self, **keys: Any) -> services.Report:
+    def check(self, **keys: object) -> services.Report:
         """Judge claims about this problem. The keywords are those of a case, as `stated`, `bounds` and `define`."""
         return services.check_sheet(self, keys)
 

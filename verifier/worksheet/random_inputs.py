@@ -104,7 +104,7 @@ class Draw:
         units = 10 if size < 6 else 100 * (size // 100 + 1)
         return [Fraction(part + 1, units) for part in self.partition(units - size, size)]
 
-    def like(self, old: Any, kind: object, typed: Any = None) -> Any:
+    def like(self, old: Any, kind: object, typed: object = None) -> Any:
         """A value of the same shape, size and style. `kind` reads its innermost parts, and `typed` is its text."""
         if isinstance(old, dict):
             texts = list(typed.values()) if isinstance(typed, Mapping) else [None] * len(old)
@@ -125,7 +125,8 @@ class Draw:
 
     def _near(self, old: Scalar, kind: object, typed: str) -> Scalar:
         """About half to twice a whole number. A share stays on its side of one half, and near to 0 or 1 if it was."""
-        if not isinstance(old, Fraction | int) or old == 0 or (old == 1 and getattr(kind, "high", None) == 1):
+        is_at_most_one = isinstance(kind, kinds.Number) and kind.high == 1
+        if not isinstance(old, Fraction | int) or old == 0 or (old == 1 and is_at_most_one):
             return old
         if old < 0:
             return -self._near(-old, kind, typed)

@@ -101,7 +101,7 @@ class Step(Generic[T]):
     @overload
     def __get__(self, sheet: "Worksheet", owner: type) -> T: ...
 
-    def __get__(self, sheet: "Worksheet | None", owner: type) -> Any:
+    def __get__(self, sheet: "Worksheet | None", owner: type) -> object:
         if sheet is None:
             return self
         value = sheet.evaluate(self.name)
@@ -180,7 +180,7 @@ class Run:
         """The steps that are overridden, as a whole or in an entry, and the groups that they are in."""
         self.override(self.overrides)
 
-    def override(self, changes: Mapping[Address, Any]) -> None:
+    def override(self, changes: Mapping[Address, object]) -> None:
         self.overrides |= changes
         self.replaced.update(key[:length] for key in changes for length in range(1, len(key) + 1))
 
@@ -225,7 +225,7 @@ class Worksheet:
         steps = ", ".join(name for name, step in self.steps.items() if not step.hidden)
         return f"<{type(self).__name__} {'.'.join(map(str, self.path))}: {steps}>"
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         """Only the problem's inputs are pickled. Its steps are computed again when they are read."""
         root: Any = self.run.root
         overrides = {} if self.run.mistake else self.run.overrides
@@ -278,7 +278,7 @@ class Worksheet:
             run.names_read[path] = names
         return value
 
-    def value_if_known(self, name: str) -> Any:
+    def value_if_known(self, name: str) -> object:
         return self._values.get(name)
 
     def _blame_a_plugin(self, name: str, error: Exception) -> None:
@@ -342,8 +342,12 @@ class Worksheet:
 
 
 def _revived(
-    kind: Any, inputs: dict[str, Any], mistake: str | None, overrides: dict[Address, Any], path: Address
-) -> Any:
+    kind: "type[AnyProblem]",
+    inputs: dict[str, object],
+    mistake: str | None,
+    overrides: dict[Address, object],
+    path: Address,
+) -> Worksheet:
     found = kind(**inputs)
     if mistake:
         found = found.mistake[mistake]
