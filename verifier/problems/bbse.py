@@ -186,7 +186,7 @@ class BBSE(Problem[BBSEInputs]):
         if any(extremes(column)[0] < 0 for column in probabilities):
             raise Undefined("the model predicts a probability outside 0 to 1")
 
-        def table(tally: Tally) -> dict[str, Sequence[Any]]:
+        def table(tally: Tally) -> dict[str, Sequence[object]]:
             pairs = zip(given.classes, probabilities, strict=True)
             return {f"p_{name}": picked(column, tally.cells) for name, column in pairs} | {"count": tally.rows}
 

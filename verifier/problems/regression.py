@@ -1,9 +1,8 @@
 """The errors of given numerical predictions."""
 
 from collections.abc import Callable
-from typing import Any
 
-from verifier.exact import Scalar, Undefined, each, extremes
+from verifier.exact import Operand, Scalar, Undefined, each, extremes
 from verifier.problems.common import weighted_rows
 from verifier.problems.common.errors import ErrorScores, naive_error
 from verifier.problems.common.losses import absolute
@@ -26,7 +25,7 @@ class RegressionInputs(WeightedRows):
             self.ignore_without("history", "season")
         table = self.records
         names = ["actual", "predicted", *(["lower", "upper"] if table.has("lower") or table.has("upper") else [])]
-        columns: dict[str, Any] = {name: table.numbers(name) for name in names}
+        columns = {name: table.numbers(name) for name in names}
         if "lower" in columns and extremes(wrong := each(lambda a, b: a > b, columns["lower"], columns["upper"]))[1]:
             raise table.fault("this is above the upper end of its interval", "lower", wrong.index(1))
         self.keep(table, columns)
@@ -44,10 +43,10 @@ class Regression(Problem[RegressionInputs], ErrorScores):
     headline = ("mae", "mse", "r2")
     recorded = {"out_of_sample": r"mae|rmse|fold\[.*\]\.(mae|rmse)"}
 
-    def _mean(self, formula: Callable[..., Any], *names: str) -> Scalar:
+    def _mean(self, formula: Callable[..., Operand], *names: str) -> Scalar:
         return self.given.mean(each(formula, *map(self.given.column, names or ("actual", "predicted"))))
 
-    def mean_over_errors(self, formula: Callable[[Any, Any], Any]) -> Scalar:
+    def mean_over_errors(self, formula: Callable[[Scalar, Scalar], Operand]) -> Scalar:
         return self._mean(lambda y, guess: formula(y - guess, y))
 
     def naive_scale(self) -> Scalar:

@@ -1,6 +1,6 @@
 """The inputs of classification, brought to class positions and to predictions in rows."""
 
-from typing import Any
+from collections.abc import Sequence
 
 from verifier.exact import HALF, ZERO, Matrix, Vector, distinct, each, limits, prepared
 from verifier.expressions.labels import identity, position_of
@@ -116,7 +116,7 @@ class ClassificationInputs(WeightedRows):
         has_soft = bool(self._soft_classes(table))
         self.class_names = names = self._classes_in(table, is_scored=bool(singles))
         self._find_positive()
-        columns: dict[str, Any] = {"actual": prepared(table.coded("actual", names, "the classes"))}  # type: ignore[arg-type]
+        columns: dict[str, Sequence[object]] = {"actual": prepared(table.coded("actual", names, "the classes"))}  # type: ignore[arg-type]
         if table.has("predicted") or not (singles or has_soft):
             columns["predicted"] = prepared(table.coded("predicted", names, "the classes"))  # type: ignore[arg-type]
             if self.has("threshold"):

@@ -1,9 +1,8 @@
 """The scores of numerical predictions, for any worksheet that can average a formula over its errors."""
 
 from collections.abc import Callable
-from typing import Any
 
-from verifier.exact import Scalar, Undefined, Vector, each, mean, sqrt
+from verifier.exact import Operand, Scalar, Undefined, Vector, each, mean, sqrt
 from verifier.problems.common.losses import absolute
 from verifier.worksheet import Worksheet, step
 
@@ -16,14 +15,14 @@ def naive_error(series: Vector, season: int) -> Scalar:
 
 
 class ErrorScores(Worksheet):
-    def mean_over_errors(self, formula: Callable[[Any, Any], Any]) -> Scalar:
+    def mean_over_errors(self, formula: Callable[[Scalar, Scalar], Operand]) -> Scalar:
         """The formula takes an error and its actual value."""
         raise NotImplementedError
 
     def naive_scale(self) -> Scalar:
         raise NotImplementedError
 
-    def mean_ratio(self, formula: Callable[[Any, Any], Any], undefined: Undefined) -> Scalar:
+    def mean_ratio(self, formula: Callable[[Scalar, Scalar], Operand], undefined: Undefined) -> Scalar:
         try:
             return self.mean_over_errors(formula)
         except ZeroDivisionError:

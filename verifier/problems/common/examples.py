@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from verifier.exact import Points, Scalar, Vector, View
+from verifier.exact import Gram, Points, Scalar, Vector, View
 
 FeatureValues = tuple[Any, ...]
 """The values of some features: fractions, or labels."""
@@ -24,7 +24,7 @@ class Examples(View[Example]):
     def __init__(self, points: Points, ys: Vector, weights: Vector, rows: Sequence[int]) -> None:
         self.points, self.ys, self.weights, self.rows = points, ys, weights, rows
         self._positions, self._parts = range(len(ys)), dict[tuple[int, ...], Examples]()
-        self.kept: dict[str, Any] = {}
+        self.kept: dict[str, Gram] = {}
         """What one learner has worked out that the next may need again."""
 
     @staticmethod

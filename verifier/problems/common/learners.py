@@ -176,7 +176,7 @@ class Nearest:
 
 
 _LEARNERS: dict[str, Any] = {"frequency": Frequency, "constant": Constant, "ridge": Ridge, "neighbors": Neighbors}
-_SETTINGS: dict[str, kinds.Reader[Any]] = {
+_SETTINGS: dict[str, kinds.Reader[object]] = {
     "features": kinds.column_names,
     "smoothing": kinds.nonnegative,
     "value": kinds.number,

@@ -37,7 +37,7 @@ def entity_weights(weights: Sequence[Operand], sizes: Sequence[Operand]) -> Vect
 class WeightedRows(Inputs):
     """`columns` holds what the steps read, row by row. A row of weight 0 is left out of it."""
 
-    records: ClassVar[Any]
+    records: ClassVar[Input[Table]]
     weighting = Input(kinds.Choice("row", "entity"), "Whether each row or each entity counts the same.", default="row")
 
     def keep(self, table: Table, columns: dict[str, Sequence[Any]]) -> None:

@@ -3,7 +3,6 @@
 from array import array
 from collections.abc import Iterator, Mapping
 from operator import truediv
-from typing import Any
 
 from verifier.exact import Matrix, limits, total
 from verifier.messages import Message
@@ -20,7 +19,7 @@ _MATRICES = ("confusion_counts", "confusion_rates", "cost")
 _TARGETS = ("target_counts", "target_rates", "target_records")
 
 
-def _replacements(raw: object) -> Mapping[str, Any]:
+def _replacements(raw: object) -> Mapping[str, object]:
     return kinds.settings(raw, [name for name in LabelShiftInputs.fields if name != "perturbed"], "input")
 
 
@@ -133,7 +132,7 @@ class LabelShiftInputs(Inputs):
                 matrix = Matrix(columns[:1] * len(columns) if len(set(matrix.columns)) == 1 else columns).columns
                 given[source] = self.oriented(matrix)
             # Working back from a round prior keeps the answer's denominators small.
-            rates: Any = matrix.by_column(truediv, matrix.column_sums()).times(draw.round_shares(matrix.width))
+            rates = matrix.by_column(truediv, matrix.column_sums()).times(draw.round_shares(matrix.width))
             if "target_rates" in given and all((rate * 1000).denominator == 1 for rate in rates):
                 given["target_rates"] = rates
             if "target_counts" in given:

@@ -1,6 +1,6 @@
 """The role of each entity in each fit."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from verifier.problems.nested_cv.fits import Fit
 from verifier.worksheet import Canvas, Colour, Translator
@@ -37,7 +37,7 @@ def roles(sheet: "NestedCV", canvas: Canvas, words: Translator) -> None:
     axes.invert_yaxis()
     axes.set_yticks([i + 0.5 for i in range(len(rows))], [name for name, *_ in rows])
     if is_small:
-        slant = {"rotation": 45, "ha": "right"} if max(map(len, entities)) > 3 else {}
+        slant: dict[str, Any] = {"rotation": 45, "ha": "right"} if max(map(len, entities)) > 3 else {}
         axes.set_xticks([i + 0.5 for i in range(len(entities))], [name[:20] for name in entities], **slant)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)

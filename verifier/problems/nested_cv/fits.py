@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
 from verifier.exact import ZERO, Ranking, Scalar, Undefined, Vector, mean, picked, total, without
 from verifier.exact.numbers.scalars import Operand
@@ -166,7 +165,7 @@ class Selection(Training):
         return self.given.candidate_names
 
     @step(by=("candidate", "j"))
-    def inner(self) -> dict[str, dict[Any, TestedFit]]:
+    def inner(self) -> dict[str, dict[int | str, TestedFit]]:
         """The inner fits, by candidate and inner fold."""
         return self.inner_tree()
 
@@ -174,7 +173,7 @@ class Selection(Training):
     def has_inner(self) -> bool:
         return self.given.has("inner")
 
-    def inner_tree(self) -> dict[str, dict[Any, TestedFit]]:
+    def inner_tree(self) -> dict[str, dict[int | str, TestedFit]]:
         splits = [(without(self.training, fold), fold) for fold in contiguous_folds(self.training, self.given.inner)]
         return {
             name: {i: TestedFit(self.given, *split, name) for i, split in enumerate(splits, 1)}

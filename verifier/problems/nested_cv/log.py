@@ -4,9 +4,8 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
-from verifier.exact import Scalar, Undefined, Vector, distinct, factorized, members, ranks, zipped
+from verifier.exact import Operand, Scalar, Undefined, Vector, distinct, factorized, members, ranks, zipped
 from verifier.expressions.labels import folded
 from verifier.messages import Message
 from verifier.problems.common.splits import Split
@@ -128,10 +127,10 @@ class Log:
                 raise self.table.fault(fault, "candidate")
 
     @cached_property
-    def _case_columns(self) -> list[Sequence[Any]]:
+    def _case_columns(self) -> list[Sequence[Operand]]:
         numbers = [ranks(self.columns[name]) for name in ("y", "weight") if name in self.columns]
         return [self.entities.positions if self.entities else [0] * len(self.table), *numbers]
 
-    def _cases(self, rows: RowNumbers) -> dict[Any, int]:
+    def _cases(self, rows: RowNumbers) -> dict[tuple[Operand, ...], int]:
         cases = zip(*(map(column.__getitem__, rows) for column in self._case_columns), strict=True)
         return dict(self.table.tally(cases, rows))

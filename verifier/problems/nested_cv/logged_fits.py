@@ -4,7 +4,6 @@ from array import array
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from operator import mul, truediv
-from typing import Any
 
 from verifier.exact import ONE, Picked, Ranking, Scalar, Undefined, Vector, View, broadcast, picked
 from verifier.exact.numbers.digits import magnitude
@@ -108,7 +107,7 @@ class LoggedFold(LoggedFit, OuterFold):
                 raise
             return failure
 
-    def inner_tree(self) -> dict[str, dict[Any, TestedFit]]:
+    def inner_tree(self) -> dict[str, dict[int | str, TestedFit]]:
         if not self.fold.inner:
             raise MissingInput(Message("the inner rows of the log"))
         return {

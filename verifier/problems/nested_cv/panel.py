@@ -4,12 +4,12 @@ from array import array
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from operator import mul, truediv
-from typing import Any
 
 from verifier.exact import (
     Groups,
     Picked,
     Points,
+    Scalar,
     Vector,
     broadcast,
     counts_of,
@@ -34,7 +34,7 @@ class Panel:
     """Rows of one kind are interchangeable: they share a cell, an outcome, a weight and their entity's size."""
 
     def __init__(
-        self, entity_of_row: Sequence[str], ys: Vector, weights: Vector | None, *features: Sequence[Any]
+        self, entity_of_row: Sequence[str], ys: Vector, weights: Vector | None, *features: Sequence[Scalar | str]
     ) -> None:
         entity = factorized(entity_of_row)
         self.sizes = array("q", counts_of(entity))

@@ -76,7 +76,7 @@ class NestedCV(Problem[NestedCVInputs]):
             raise MissingInput("predictions.entity")
 
     @step(by="i")
-    def fold(self) -> dict[Any, OuterFold]:
+    def fold(self) -> dict[int | str, OuterFold]:
         """Outer fold."""
         given = self.given
         if not given.has("records"):

@@ -13,7 +13,7 @@ from verifier.problems.nested_cv.log import FAILED, read_scores
 from verifier.tables import Table, open_table
 from verifier.tables.cells import is_missing
 from verifier.values.errors import refusal, shown
-from verifier.worksheet import InputError, TableInput
+from verifier.worksheet import InputError, Inputs, TableInput
 
 _COLUMNS = ("fold", "inner", "candidate", "score")
 _SPLIT = re.compile(r"split(\d+)_test_(.+)")
@@ -77,14 +77,14 @@ def _one_of(metrics: Sequence[str], named: str | None) -> str:
     return named
 
 
-def _or_failed(score: Any) -> object:
+def _or_failed(score: float) -> object:
     return score if score == score else FAILED  # A failed fit scores NaN, which is not equal to itself.
 
 
 class ScoresInput(TableInput):
     """A log of scores, or a saved `cv_results_`."""
 
-    def read(self, raw: object, earlier: Any) -> Table:
+    def read(self, raw: object, earlier: Inputs) -> Table:
         table = open_table(raw, self.roles)
         if not is_saved_search(table):
             return super().read(table, earlier)

@@ -69,7 +69,7 @@ def _terms(polynomial: fmpq_mpoly) -> Coefficients:
     }
 
 
-def _term(coefficient: Any, powers: Exponents, points: Sequence[Array]) -> Any:
+def _term(coefficient: float, powers: Exponents, points: Sequence[Array]) -> Any:
     return math.prod([x for x, power in zip(points, powers, strict=False) for _ in range(power)], start=coefficient)
 
 

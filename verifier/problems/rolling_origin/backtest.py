@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial, reduce
 from operator import add
-from typing import Any
 
 from verifier.exact import ONE, ZERO, RunningGram, Scalar, Undefined, Vector, each, limits, mean, running_totals
+from verifier.exact.numbers.scalars import Operand
 from verifier.messages import Message
 from verifier.problems.common.errors import ErrorScores, naive_error
 from verifier.problems.rolling_origin.figures import backtest, maturity
@@ -109,7 +109,7 @@ class RollingOrigin(Problem[RollingOriginInputs], ErrorScores):
         return reduce(add, map(self.value, times))
 
     @step(by="t")
-    def origins(self) -> dict[Any, Origin]:
+    def origins(self) -> dict[int | str, Origin]:
         """Forecast origin."""
         times, name, every = self.schedule.origins, self.schedule.name, self.given.refit
         return {name(time): Origin(self, time, times[i - i % every]) for i, time in enumerate(times)}
@@ -127,7 +127,7 @@ class RollingOrigin(Problem[RollingOriginInputs], ErrorScores):
     def _all_origins(self) -> list[Origin]:
         return [origin for part in self._parts() for origin in part.origins.values()]
 
-    def mean_over_errors(self, formula: Callable[[Any, Any], Any]) -> Scalar:
+    def mean_over_errors(self, formula: Callable[[Scalar, Scalar], Operand]) -> Scalar:
         origins = self._all_origins()
         return mean(each(formula, [origin.error for origin in origins], [origin.actual for origin in origins]))
 
@@ -155,7 +155,7 @@ class RollingOrigin(Problem[RollingOriginInputs], ErrorScores):
         return sum(len({origin.fitted_at for origin in part.origins.values()}) for part in self._parts())
 
     @step()
-    def overlaps(self) -> tuple[tuple[Any, Any], ...]:
+    def overlaps(self) -> tuple[tuple[int | str, int | str], ...]:
         """Pairs of origins whose label windows overlap."""
         times, length, name = self.schedule.origins, len(self.label_times(0)), self.schedule.name
         limits.PAIRS.check(len(times) * min(length, len(times)))

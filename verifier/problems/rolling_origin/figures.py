@@ -1,12 +1,14 @@
 """What is known at each origin."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from verifier.worksheet import Canvas, Colour, Translator
 from verifier.worksheet.figures import MOST_LABELS, add_legend_of
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
     from verifier.problems.rolling_origin.backtest import RollingOrigin
 
 
@@ -40,7 +42,7 @@ def backtest(sheet: "RollingOrigin", canvas: Canvas, words: Translator) -> None:
     add_legend_of(axes)
 
 
-def _axes(canvas: Canvas, rows: Sequence[str], words: Translator) -> Any:
+def _axes(canvas: Canvas, rows: Sequence[str], words: Translator) -> "Axes":
     canvas.set_size_inches(5.8, 1.0 + 0.24 * len(rows))
     axes = canvas.subplots()
     axes.use_sticky_edges = False
@@ -51,6 +53,6 @@ def _axes(canvas: Canvas, rows: Sequence[str], words: Translator) -> Any:
     return axes
 
 
-def _bar(axes: Any, y: int, start: float, end: float, colour: Colour, label: str) -> None:
+def _bar(axes: "Axes", y: int, start: float, end: float, colour: Colour, label: str) -> None:
     if end > start:
         axes.barh(y, end - start, 0.5, start, color=colour, label=label)

@@ -22,20 +22,20 @@ class Schedule:
     """Origins are positions in the series, from 1. Users may call them by the series' own times."""
 
     origins: Sequence[int]
-    names: Sequence[Any] = ()
+    names: Sequence[int | str] = ()
     forecasts: Mapping[int, Scalar] = field(default_factory=dict)
 
-    def name(self, position: int) -> Any:
+    def name(self, position: int) -> int | str:
         return self.names[position - 1] if self.names else position
 
 
-def _names(series: Series) -> Sequence[Any]:
+def _names(series: Series) -> Sequence[int | str]:
     """Whole numbers stay numbers, so that claims can compute with them."""
     are_whole = not series.is_dated and all(time.denominator == 1 for time in series.times)
     return list(map(int, series.times)) if are_whole else series.names
 
 
-def _time(raw: object) -> Any:
+def _time(raw: object) -> int | str:
     try:
         return kinds.integer()(raw) if "-" not in str(raw)[1:] and "/" not in str(raw) else str(raw).strip()
     except InputError:

@@ -22,19 +22,19 @@ class Origin(Part["RollingOrigin"]):
         self.given, self.time, self.fit_time = parent.given, time, fitted_at
         self.schedule = parent.schedule
 
-    def _named(self, position: int) -> Any:
+    def _named(self, position: int) -> int | str:
         """The series' own name for a time, where users go by those."""
         if self.schedule.names and not 1 <= position <= len(self.schedule.names):
             raise Undefined("that time is outside the series")
         return self.schedule.name(position)
 
     @step("t - d")
-    def known_until(self) -> Any:
+    def known_until(self) -> int | str:
         """Time of the latest value that is published."""
         return self._named(self.time - self.given.delay)
 
     @step()
-    def fitted_at(self) -> Any:
+    def fitted_at(self) -> int | str:
         """Origin at which the model in use was fitted."""
         self.parent.needing("forecaster")
         return self._named(self.fit_time)
@@ -57,7 +57,7 @@ class Origin(Part["RollingOrigin"]):
         return times[-given.window :] if given.has("window") else times
 
     @step()
-    def label_window(self) -> Sequence[Any]:
+    def label_window(self) -> Sequence[int | str]:
         """First and last time that the label covers."""
         times = self.parent.label_times(self.time)
         return self._named(times[0]), self._named(times[-1])

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
-from typing import Any, Self
+from typing import Self
 
 from verifier.exact import Scalar, Undefined, limits
 from verifier.expressions import value_text
@@ -37,14 +37,14 @@ class SplitAudit(Problem[SplitAuditInputs]):
     @classmethod
     def from_cv(
         cls,
-        cv: Any,
-        X: Any,  # noqa: N803
-        y: Any = None,
-        groups: Any = None,
+        cv: object,
+        X: object,  # noqa: N803
+        y: object = None,
+        groups: object = None,
         *,
-        inner: Any = None,
-        available: Any = None,
-        origin: Any = None,
+        inner: object = None,
+        available: object = None,
+        origin: object = None,
         audit: str | None = None,
     ) -> Self:
         """The splits of a scikit-learn splitter, and of an `inner` one on each training part.

@@ -9,7 +9,9 @@ from verifier.values.errors import at, refusal
 from verifier.worksheet import InputError, kinds
 
 
-def assignments_of(cv: Any, inner: Any, data: Sequence[Any], columns: Mapping[str, Any]) -> dict[str, list[Any]]:
+def assignments_of(
+    cv: object, inner: object, data: Sequence[Any], columns: Mapping[str, object]
+) -> dict[str, Sequence[object]]:
     """`data` is X, y and the groups. Each of `columns` is None, or has a value for each sample."""
     parts: list[tuple[int, int | str, str, Sequence[int]]] = []
     for fold, (train, test) in enumerate(_splits(cv, data, "cv"), 1):
@@ -21,7 +23,7 @@ def assignments_of(cv: Any, inner: Any, data: Sequence[Any], columns: Mapping[st
                 (fold, split, "train", [train[i] for i in fit]),
                 (fold, split, "validate", [train[i] for i in scored]),
             ]
-    table: dict[str, list[Any]] = {
+    table: dict[str, Sequence[object]] = {
         name: [part[i] for part in parts for _ in part[3]] for i, name in enumerate(("fold", "inner", "role"))
     }
     samples = [sample for part in parts for sample in part[3]]
@@ -38,7 +40,7 @@ def assignments_of(cv: Any, inner: Any, data: Sequence[Any], columns: Mapping[st
     return table
 
 
-def _splits(cv: Any, data: Sequence[Any], name: str) -> Iterable[list[list[int]]]:
+def _splits(cv: Any, data: Sequence[object], name: str) -> Iterable[list[list[int]]]:
     if isinstance(cv, str) or not (hasattr(cv, "split") or (name == "cv" and isinstance(cv, Iterable))):
         raise refusal(cv, "a splitter, such as KFold(5)", name)
     if getattr(cv, "shuffle", True) and not isinstance(getattr(cv, "random_state", 0), numbers.Integral):
@@ -55,7 +57,7 @@ def _positions(rows: Any) -> list[int]:
     return (np.flatnonzero(rows) if np.asarray(rows).dtype == bool else np.asarray(rows)).tolist()
 
 
-def _rows(values: Any, rows: list[int]) -> Any:
+def _rows(values: Any, rows: list[int]) -> object:
     if isinstance(values, Sequence):
         return [values[row] for row in rows]
     return None if values is None else getattr(values, "iloc", values)[rows]
