@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from click import unstyle
 
@@ -68,7 +67,7 @@ def _require_same(report: Report, saved: Report) -> None:
         raise InputError(Message("this case cannot be saved as a file, so it can have no record: {0}", reason))
 
 
-def check(*cases: str | Path | Mapping[str, Any]) -> Checked:
+def check(*cases: str | Path | Mapping[str, object]) -> Checked:
     """Check every claim in some files and folders, and in mappings that have the keys of a case file.
 
     >>> check({"given": {"p": 0.1}, "define": {"odds": "p/(1 - p)"}, "stated": {"odds": "1/9"}}).passed
@@ -83,7 +82,7 @@ def check(*cases: str | Path | Mapping[str, Any]) -> Checked:
     return report
 
 
-def check_sheet(sheet: AnyProblem, keys: Mapping[str, Any]) -> Checked:
+def check_sheet(sheet: AnyProblem, keys: Mapping[str, object]) -> Checked:
     if sheet.path or sheet.run.mistake or sheet.run.overrides:
         raise InputError("only a whole problem can be checked; name the part there, as in mistake[...].risk")
     if taken := keys.keys() & {"problem", "given"}:

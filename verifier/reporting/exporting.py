@@ -5,7 +5,6 @@ import io
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from verifier.exact import rational
 from verifier.expressions import label_text
@@ -41,7 +40,7 @@ def _csv(table: Table) -> bytes:
     return text.getvalue().encode()
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
     if isinstance(value, Mapping):
         return {_plain(key): _plain(entry) for key, entry in value.items() if entry is not None}
     if kinds.is_list(value):

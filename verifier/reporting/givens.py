@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any
 
 from verifier.checking.domain import Domain
 from verifier.exact import Matrix, Value, is_vector
@@ -177,7 +176,7 @@ def _tree_of(text: str) -> Node | None:
         return None
 
 
-def flow_text(raw: Any) -> str:
+def flow_text(raw: object) -> str:
     """An input on one line, in the style of YAML's `{a: [1, 2]}`. A data frame becomes `...`."""
     if isinstance(raw, dict):
         return "{" + ", ".join(f"{key}: {flow_text(value)}" for key, value in raw.items()) + "}"

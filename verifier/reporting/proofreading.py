@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
 from click import style
 
@@ -48,7 +47,7 @@ def advice_on(relation: Relation, words: Words) -> str:
     return words.space.join([*value, *([words(relation.message)] if relation.message else [])])
 
 
-def relation_data(relation: Relation, words: Words) -> dict[str, Any]:
+def relation_data(relation: Relation, words: Words) -> dict[str, object]:
     where = {"file": str(relation.place.source.path), "line": relation.place.line}
     if relation.verdict == "unread":
         return where | {"text": relation.text}
@@ -61,7 +60,7 @@ def relation_data(relation: Relation, words: Words) -> dict[str, Any]:
     }
 
 
-def data(report: Proofreading, words: Words) -> dict[str, Any]:
+def data(report: Proofreading, words: Words) -> dict[str, object]:
     return {
         "passed": report.passed,
         "relations": [relation_data(relation, words) for relation in report.relations],

@@ -41,7 +41,7 @@ _ABOUT = {
 }
 
 
-def make_record(report: Report, paths: Sequence[Path], home: Path) -> dict[str, Any]:
+def make_record(report: Report, paths: Sequence[Path], home: Path) -> dict[str, object]:
     """File names are relative to `home`, the record's folder, so that the two can move together."""
     inputs = {name: fingerprint(data) for name, data in _files_read(report, home).items()}
     libraries = {name: version(name) for name in ("sympy", "python-flint")}
@@ -88,7 +88,7 @@ def require_own(path: Path, beside: Iterable[Path]) -> None:
             raise SourceError(file, None, "is there already, and would be lost; choose another name for the record")
 
 
-def _case_record(checked: CaseResult) -> dict[str, Any]:
+def _case_record(checked: CaseResult) -> dict[str, object]:
     case, domain = checked.case, valid_domain(checked.case)
     record, sheet = machine.case_heading(case), domain.reference.sheet
     about = {key.casefold(): text for key, text in case.about.items()}
@@ -118,7 +118,7 @@ def _case_record(checked: CaseResult) -> dict[str, Any]:
     return record | {"claims": [{key: machine.claim_data(result)[key] for key in keys} for result in results]}
 
 
-def _labelled(solved: Solved) -> Any:
+def _labelled(solved: Solved) -> object:
     if isinstance(solved.value, range) and solved.value:
         return {"first": str(solved.value[0]), "last": str(solved.value[-1])}
     value, quantity = machine.encoded(solved.value), solved.quantity
@@ -146,10 +146,8 @@ def read_record(path: Path) -> dict[str, Any]:
     try:
         stored = json.loads(data, object_pairs_hook=unique_keys)
     except (ValueError, RecursionError) as error:
-        reason = getattr(error, "msg", error)
-        raise SourceError(
-            path, getattr(error, "lineno", None), Message("is no result record or case: {0}", reason)
-        ) from None
+        line, reason = (error.lineno, error.msg) if isinstance(error, json.JSONDecodeError) else (None, error)
+        raise SourceError(path, line, Message("is no result record or case: {0}", reason)) from None
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise SourceError(path, None, "is not a result record; `verifier check --record FILE` writes one")
     if stored.get("version") != VERSION:
@@ -161,7 +159,7 @@ def read_record(path: Path) -> dict[str, Any]:
     return stored
 
 
-def _differences(old: Any, new: Any, where: str) -> Iterator[str]:
+def _differences(old: object, new: object, where: str) -> Iterator[str]:
     if isinstance(old, dict) and isinstance(new, dict):
         for key in old | new:
             yield from _differences(old.get(key), new.get(key), f"{where} > {key}" if where else key)
@@ -179,15 +177,15 @@ def _differences(old: Any, new: Any, where: str) -> Iterator[str]:
         yield Message("{0}: was {1}, and is now {2}", where, _brief(old), _brief(new))
 
 
-def _change_of_file(old: str | None, new: str | None) -> Message:
+def _change_of_file(old: object, new: object) -> Message:
     if new is None:
         return Message("is no longer read")
     return Message("is a new input") if old is None else Message("has changed")
 
 
-def _by_name(entries: list[Any]) -> dict[str, Any]:
+def _by_name(entries: list[object]) -> dict[str, object]:
     """Cases by file and title, and claims by name, so that removing one does not hide changes in the others."""
-    named: dict[str, Any] = {}
+    named: dict[str, object] = {}
     for entry in entries:
         fields = entry if isinstance(entry, dict) else {}
         name = ": ".join(str(fields[key]) for key in ("file", "title", "name") if fields.get(key))
@@ -195,5 +193,5 @@ def _by_name(entries: list[Any]) -> dict[str, Any]:
     return named
 
 
-def _brief(value: Any) -> str:
+def _brief(value: object) -> str:
     return Message("absent") if value is None else Message("present") if isinstance(value, dict) else shown(value)

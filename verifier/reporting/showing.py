@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
-from typing import Any
 
 from verifier.checking.domain import Domain
 from verifier.exact import Undecided, Undefined, is_vector
@@ -63,7 +62,7 @@ def _shown_by(formulas: list[str], case: Case) -> set[str]:
     return shown
 
 
-def _entries_to_show(path: Address, value: Any) -> Iterator[Address]:
+def _entries_to_show(path: Address, value: object) -> Iterator[Address]:
     """The paths of the entries that are not zero. Zeros go without saying, as the costs of right predictions do."""
     if is_vector(value):
         yield from (inner for place, entry in enumerate(value) for inner in _entries_to_show((*path, place), entry))
@@ -109,14 +108,14 @@ def needed_inputs(domain: Domain, shown: set[str]) -> list[str]:
     return needed[::-1]
 
 
-def _answers(case: Case, given: Mapping[str, Any], domain: Domain) -> list[str] | None:
+def _answers(case: Case, given: Mapping[str, object], domain: Domain) -> list[str] | None:
     """The answers to the case's parts, or None if these inputs do not settle them."""
     with suppress(InputError, Undecided):
         return _worked(case, given, domain)[0]
     return None
 
 
-def _worked(case: Case, given: Mapping[str, Any], domain: Domain) -> tuple[list[str], set[str]]:
+def _worked(case: Case, given: Mapping[str, object], domain: Domain) -> tuple[list[str], set[str]]:
     """The answers as text, and the names of the inputs that were read for them."""
     domain.renew_budget()
     point = domain.reference.point

@@ -15,7 +15,7 @@ from verifier.exact import Undecided, Undefined
 from verifier.exact.numbers.digits import is_long
 from verifier.expressions import Node, expression_of, plain
 from verifier.expressions.tree import operation
-from verifier.worksheet import Inputs, Worksheet
+from verifier.worksheet import Input, Inputs, Worksheet
 from verifier.worksheet.sheet import Step
 
 _MOST_ENTRIES, _MOST_CHARACTERS = 40, 230
@@ -134,7 +134,7 @@ class _Spy:
         # A fitted model has to read through the spy too, and a helper stands for the values that it read.
         if isinstance(member, Step) and (callable(value) or (member.hidden and not self._trace.follows_arithmetic)):
             return member.function(self)
-        if hasattr(member, "doc") and not getattr(member, "hidden", False):
+        if isinstance(member, Input) or (isinstance(member, Step) and not member.hidden):
             self._trace.read[name] = value
         return self._trace.wrap(value)
 
