@@ -80,6 +80,7 @@ def reference(problem: str) -> str:
     return (
         write(opening, lambda *_: None)
         + f"\n```verifier\n{example}\n```\n\n"
+        + "[Conventions](../conventions.md) explains the terms, and the choices on which libraries differ.\n\n"
         + write(_reference_blocks(problem), lambda *_: None)
     )
 
@@ -98,7 +99,7 @@ def _reference_blocks(problem: str) -> Iterator[Block]:
     yield TableBlock([[["Name"], ["Meaning"], ["Formula"]], *_quantity_rows(kind, "", set())])
     if kind.mistakes:
         yield Heading(2, ["Named mistakes"])
-        rows: list[list[Line]] = [[[Code(name)], [lesson(kind, name)]] for name in kind.mistakes]
+        rows: list[list[Line]] = [[[Code(name)], _with_code(lesson(kind, name))] for name in kind.mistakes]
         yield TableBlock([[["Name"], ["What went wrong"]], *rows])
     yield Heading(2, ["What the arithmetic cannot check"])
     yield Bullets([[assumption] for assumption in kind.assumptions])

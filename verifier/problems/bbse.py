@@ -70,18 +70,29 @@ def _features(given: "BBSEInputs") -> Labels:
 
 
 class BBSEInputs(KernelInputs):
-    model = Input(learner, "The learner.")
-    candidates = Input(kinds.mapping_of(learner), "In place of one model: several, by name.")
-    train = TableInput("The class `y` and the features, for fitting.", "y", required=True, features=_features)
-    validation = TableInput("The same, for the confusion matrix.", "y", required=True, features=_features)
+    model = Input(learner, "The model to fit, such as `{learner: frequency, features: [x]}`.")
+    candidates = Input(kinds.mapping_of(learner), "Several named models to choose from, in place of `model`.")
+    train = TableInput(
+        "The table on which the model is fitted, with the class `y` and the features.",
+        "y",
+        required=True,
+        features=_features,
+    )
+    validation = TableInput(
+        "A table like `train`, from which the confusion matrix is counted.", "y", required=True, features=_features
+    )
     target = TableInput("The features of the target's examples.", required=True, features=_features)
-    delta = Input(kinds.nonnegative, "At or below this smallest singular value, nothing is reweighted.", required=True)
+    delta = Input(
+        kinds.nonnegative,
+        "Reweighting is skipped if the smallest singular value of the joint confusion matrix is at most this.",
+        required=True,
+    )
     predictions = Input(
         kinds.Choice("hard", "soft"),
         "Whether the weights come from the likeliest classes or from the probabilities.",
         default="hard",
     )
-    kernel = Input(KERNELS, "The kernel for checking the assumption.", default="delta")
+    kernel = Input(KERNELS, "The kernel that compares the reweighted source with the target.", default="delta")
     fixed = ("delta", "bandwidth")
 
     def learners(self) -> dict[str, Learner]:
@@ -205,7 +216,7 @@ class BBSE(Problem[BBSEInputs]):
 
     @step()
     def selected(self) -> str:
-        """The candidate with the largest one. A tie goes to the first."""
+        """The candidate whose smallest singular value is largest. A tie goes to the first."""
         return least(self.names, [-sigma for sigma in self.candidate_sigma_min])[0]
 
     @helper
@@ -214,7 +225,7 @@ class BBSE(Problem[BBSEInputs]):
 
     @step("f(x)", by=("given.cell_names", "given.classes"))
     def before(self) -> Vector | Sequence[Vector]:
-        """The fitted probability at each feature value: of the second class, or of each class beyond two."""
+        """The fitted probability of the second class at each feature value, or of every class if there are over two."""
         return self._shown(self._unweighted(self.chosen))
 
     @step()
@@ -258,7 +269,7 @@ class BBSE(Problem[BBSEInputs]):
 
     @step(r"\tilde{f}(x)", by=("given.cell_names", "given.classes"))
     def after(self) -> Vector | Sequence[Vector]:
-        """The same probabilities after refitting with the weights."""
+        """The fitted probabilities after refitting with the weights."""
         return self._shown(self._fit(self.chosen, self.weights))
 
     @step(r"L = \sum_i w(y_i) \, \ell(\tilde{f}(x_i), y_i)")

@@ -200,12 +200,12 @@ class Calibration(Problem[CalibrationInputs]):
 
     @step(r"\tilde{a} = \frac{\sum (p - 1/2)(y - 1/2)}{\sum (p - 1/2)^2}")
     def slope(self) -> Scalar:
-        """The a of least squared loss in the calibration 1/2 + a(p − 1/2)."""
+        """The slope a for which the calibration 1/2 + a(p − 1/2) has the least squared loss."""
         return calibrators.slope(self.given.probabilities, self.given.outcomes, self.given.counts)
 
     @step(r"a = \min(\max(\tilde{a}, 0), 1)")
     def shrinkage(self) -> Scalar:
-        """Calibration coefficient: the same, kept from 0 to 1, and 0 where it is undefined."""
+        """Calibration coefficient: the slope, clipped to lie from 0 to 1, or 0 if the slope is undefined."""
         return calibrators.clipped(self.slope) if self.is_defined("slope") else ZERO
 
     def formula_of(self, name: str) -> str:

@@ -25,7 +25,10 @@ class ConformalCoverageInputs(Inputs):
     score_rates = Input(kinds.list_of(kinds.distribution), "For each stratum, the chance of each score.", required=True)
     size = Input(kinds.integer(1), "The number of calibration points.", required=True)
     coverage = Input(kinds.level, "The coverage asked for.", required=True)
-    weights = Input(kinds.list_of(kinds.nonnegative), "The weight used for each stratum, if not the true ratio.")
+    weights = Input(
+        kinds.list_of(kinds.nonnegative),
+        "The weight to use for each stratum. By default it is the target's share over the source's.",
+    )
     fixed = ("scores", "size")
 
     def check(self) -> None:

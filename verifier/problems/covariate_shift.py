@@ -37,11 +37,20 @@ class CovariateShiftInputs(BoundedLosses):
     strata = Input(kinds.distinct_labels, "Names for the strata, in place of 1, 2, ...", by=("given.strata",))
     target_share = Input(kinds.proper, "The share ρ of target rows in the domain classifier's training set.")
     posterior = Input(
-        kinds.list_of(kinds.probability), "In place of `target`: the chance that a row is from the target.", by=_BY
+        kinds.list_of(kinds.probability),
+        "In place of `target`: for each stratum, the chance that a row comes from the target.",
+        by=_BY,
     )
-    estimated_posterior = Input(kinds.list_of(kinds.below_one), "What a fitted domain classifier says.", by=_BY)
+    estimated_posterior = Input(
+        kinds.list_of(kinds.below_one),
+        "For each stratum, a fitted domain classifier's estimate of the chance that a row comes from the target.",
+        by=_BY,
+    )
     records = TableInput(
-        "Source records: `weight` or `posterior`, and for a risk, `loss`.", "loss", "weight", "posterior"
+        "A table of source records, with `weight` or `posterior`. To estimate a risk, it also needs `loss`.",
+        "loss",
+        "weight",
+        "posterior",
     )
     told = {
         "source": "In the source, the strata have the shares $s = {0}$.",
@@ -118,7 +127,7 @@ class Estimated(Part["CovariateShift"]):
 
     @step(r"\hat{R} = \sum_x s_x \hat{w}_x \ell_x")
     def risk(self) -> Scalar:
-        """Limit of the weighted estimate of the risk."""
+        """Value that the weighted estimate of the risk tends to, as the sample grows."""
         return self.parent.weighted_risk(self.weights)
 
     @step(r"b = \hat{R} - R_T")
@@ -138,7 +147,7 @@ class Estimated(Part["CovariateShift"]):
 
     @step(r"\tilde{R} = \frac{\hat{R}}{\sum_x s_x \hat{w}_x}")
     def normalized_risk(self) -> Scalar:
-        """Limit of the estimate with the weights rescaled to mean 1."""
+        """Value that the estimate tends to, with the weights rescaled to mean 1."""
         return _per_weight(self.risk, expectation(self.parent.given.source, self.weights))
 
     @step(r"d_{TV} = \frac{1}{2} \sum_x \left| t_x - \frac{s_x \hat{w}_x}{\sum_z s_z \hat{w}_z} \right|")
@@ -182,7 +191,7 @@ class Sample(Part["CovariateShift"]):
 
     @step(r"\tilde{R} = \hat{R} / \bar{w}")
     def normalized_risk(self) -> Scalar:
-        """The same with the weights rescaled to mean 1."""
+        """Importance-weighted mean loss, with the weights rescaled to mean 1."""
         return _per_weight(self.risk, self.mean_weight)
 
     @step(r"n_{\mathrm{eff}} = \frac{(n \bar{w})^2}{\sum_i w_i^2}")

@@ -43,7 +43,7 @@ class GroupRiskInputs(Inputs):
     )
     candidates = Input(
         kinds.distinct_labels,
-        "The columns of `records` that hold losses, if not all of them do.",
+        "The columns of `records` that hold losses. By default, all other columns do.",
         by=("given.candidates",),
     )
     records = TableInput(

@@ -54,7 +54,7 @@ class KernelInputs(Inputs):
 
 
 class MMDInputs(KernelInputs):
-    features = Input(kinds.column_names, "The columns that make up φ(x), if not all of them do.")
+    features = Input(kinds.column_names, "The columns to use as features. By default, all other columns are used.")
     source = TableInput("The class `y` and the features.", "y", required=True, features=lambda given: given.named())
     target = TableInput("The features.", required=True, features=lambda given: given.named())
     weights = Input(

@@ -59,7 +59,7 @@ class PairedTest(Problem[PairedTestInputs]):
 
     @step(r"\chi^2_c = \frac{\max(|b - c| - 1, 0)^2}{n}")
     def corrected_statistic(self) -> Scalar:
-        """The same with the continuity correction."""
+        """McNemar's statistic with the continuity correction."""
         return self._scaled(max(self.gap - 1, ZERO))
 
     @helper
@@ -69,7 +69,7 @@ class PairedTest(Problem[PairedTestInputs]):
 
     @step(r"p = \min(2 P(X \le \min(b, c)), 1)")
     def p_value(self) -> Scalar:
-        """Exact p-value for two sides, from the heads X of n fair coins."""
+        """Exact two-sided p-value, where X is the number of heads in n tosses of a fair coin."""
         return min(2 * self.tail, ONE)
 
     @step()
@@ -79,7 +79,7 @@ class PairedTest(Problem[PairedTestInputs]):
 
     @step()
     def corrected_p_value(self) -> Scalar:
-        """P-value of the corrected statistic, by the same approximation."""
+        """P-value of the corrected statistic, by the chi-squared approximation."""
         return 1 - pchisq(self.corrected_statistic, 1)
 
     @mistake

@@ -130,7 +130,7 @@ class SeriesInput(Input[Vector]):
 
 def soft_rows(default: str | None = None) -> Input[str]:
     """The input `soft_rows`, for a problem that takes distributions."""
-    doc = "Whether probabilities must sum to exactly 1, or the largest is adjusted so that they do."
+    doc = "Whether probabilities must sum to exactly 1 (exact), or the largest is adjusted so that they do (complete)."
     return Input(kinds.Choice("exact", "complete"), doc, default=default)
 
 

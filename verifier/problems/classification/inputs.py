@@ -30,14 +30,18 @@ class ClassificationInputs(WeightedRows):
     confusion_counts = Input(
         kinds.matrix_of(kinds.count), "In place of the records: cases by prediction and class.", by=(CLASSES, CLASSES)
     )
-    rows = Input(kinds.Choice("predicted", "actual"), "What the rows of every given matrix are: predicted or actual.")
-    classes = Input(kinds.distinct_labels, "The classes in order, if not those of the records, sorted.", by=(CLASSES,))
-    positive = Input(label, "The positive class. Among 0 and 1, or −1 and 1, it is 1 unless it is named.")
-    threshold = Input(kinds.number, "With no `predicted`, a score above this is a positive.", default="1/2")
+    rows = Input(kinds.Choice("predicted", "actual"), "Which classes the rows of every given matrix stand for.")
+    classes = Input(
+        kinds.distinct_labels, "The classes, in order. By default they are those of the records, sorted.", by=(CLASSES,)
+    )
+    positive = Input(label, "The positive class. By default it is 1, if the classes are 0 and 1, or −1 and 1.")
+    threshold = Input(
+        kinds.number, "If there is no column `predicted`, a score above this is predicted positive.", default="1/2"
+    )
     cost = Input(kinds.matrix_of(kinds.number), "The cost of each prediction for each class.", by=(CLASSES, CLASSES))
     zero_division = Input(
         kinds.Choice("undefined", "0", "1", "skip"),
-        "What 0/0 is. With skip, an average leaves that class out.",
+        "The value of a score that comes to 0/0. With skip, averages leave out a class with such a score.",
         default="undefined",
     )
     clip = Input(
@@ -52,7 +56,7 @@ class ClassificationInputs(WeightedRows):
         CalibrationInputs.bins.kind,
         "For `top_label`, the number of bins. Without it, each distinct probability is a bin.",
     )
-    closed = Input(CalibrationInputs.closed.kind, "Which end of a bin belongs to it, if not the right one.")
+    closed = Input(CalibrationInputs.closed.kind, "Which end of a bin belongs to it. By default, the right end does.")
     strategy = Input(CalibrationInputs.strategy.kind, "Whether bins have equal widths, as is usual, or equal counts.")
     fixed = ("fold", "entity", "cost", "clip", "bins")
 

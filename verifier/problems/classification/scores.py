@@ -218,7 +218,7 @@ class Classification(Problem[ClassificationInputs]):
 
     @step()
     def quadratic_kappa(self) -> Scalar:
-        """The same, where a disagreement counts by the squared distance between the classes' positions."""
+        """Kappa with each disagreement weighted by the squared distance between the classes' positions."""
         if len(names := self.given.class_names) > 2 and any(isinstance(identity(name), str) for name in names):
             self.needing("classes")  # the alphabet is no order for low, middle and high
         return self._kappa(lambda gap: gap**2)

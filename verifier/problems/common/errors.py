@@ -50,7 +50,9 @@ class ErrorScores(Worksheet):
 
     @step(r"Q = \operatorname{mean} |x_t - x_{t-m}|")
     def scale(self) -> Scalar:
-        """Mean absolute error, on the history x, of repeating the value of m steps before."""
+        """Mean absolute error of the naive forecast on the history x. That forecast repeats the value of m steps
+        before.
+        """
         return self.naive_scale()
 
     @step(r"\mathrm{MASE} = \mathrm{MAE} / Q")

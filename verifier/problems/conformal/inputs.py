@@ -17,16 +17,22 @@ _ROLES = ("score", "actual", "predicted", "weight", "posterior", "label", "p_")
 
 class ConformalInputs(Inputs):
     calibration = TableInput(
-        "`score`, or `actual` and `predicted`, or `label` and a `p_CLASS` per class for the score 1 − p. Optionally "
-        "`weight`, `posterior`, or `label` with `label_weights`.",
+        "A table with the column `score`. Or one with `actual` and `predicted`, whose score is the absolute error. "
+        "Or one with `label` and a `p_CLASS` per class, whose score is 1 − p. Weights may come from `weight`, "
+        "`posterior`, or `label` with `label_weights`.",
         *_ROLES,
         required=True,
     )
     test_records = TableInput(
-        "A whole test table, with the same columns. Outcomes are needed only for coverage.", *_ROLES
+        "A table of test points, with columns like those of `calibration`. True outcomes are needed only to measure"
+        " coverage.",
+        *_ROLES,
     )
     coverage = Input(kinds.level, "The coverage asked for.", required=True)
-    test_weight = Input(kinds.nonnegative, "The weight of the test point: required with weights, and else 1.")
+    test_weight = Input(
+        kinds.nonnegative,
+        "The weight of the test point. It is required if the calibration points have weights, and is otherwise 1.",
+    )
     target_share = Input(kinds.proper, "The share ρ of target rows in the domain classifier's training set.")
     prediction = Input(kinds.number, "The point prediction at the test point.")
     test_score = Input(kinds.number, "The test point's own score.")

@@ -174,7 +174,7 @@ class Conformal(Problem[ConformalInputs]):
 
     @step(r"p = 1 - F(s_{n+1}^{-})")
     def p_value(self) -> Scalar:
-        """Mass at or above the test score, with the atom."""
+        """Mass at or above the test score, including the test point's own."""
         (below,) = counts_below(self.ranking.values, [self.given.test_score])
         return 1 - self.cumulative_mass[below - 1] if below else ONE
 

@@ -28,14 +28,17 @@ def _sample_and_chance(raw: object) -> tuple[Units, Scalar]:
 
 
 class HorvitzThompsonInputs(BoundedLosses):
-    values = Input(kinds.list_of(_value), "The value of each of the units 1, 2, ..., or `unknown`.")
+    values = Input(
+        kinds.list_of(_value), "The value of each unit of the population, in order. A value may be `unknown`."
+    )
     strata = Input(kinds.list_of(label), "The stratum of each unit. Without it, the sample is a simple random one.")
     records = TableInput(
         "In place of values, strata and sample: `value`, and optionally `stratum` and `sampled` (0 or 1).",
         *("value", "stratum", "sampled"),
     )
     sample_sizes = Input(
-        kinds.mapping_of(kinds.integer(0)), "How many units are drawn from each stratum, unless the sample shows it."
+        kinds.mapping_of(kinds.integer(0)),
+        "How many units are drawn from each stratum. By default they are counted in the sample.",
     )
     design = Input(
         kinds.list_of(_sample_and_chance), "In place of strata: each possible `sample`, with its `probability`."

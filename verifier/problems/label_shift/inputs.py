@@ -24,10 +24,10 @@ def _replacements(raw: object) -> Mapping[str, object]:
 
 
 class LabelShiftInputs(Inputs):
-    rows = Input(kinds.Choice("predicted", "actual"), "What the rows of every given matrix are: predicted or actual.")
+    rows = Input(kinds.Choice("predicted", "actual"), "Which classes the rows of every given matrix stand for.")
     classes = Input(kinds.distinct_labels, "Names for the classes, in place of 0, 1, ...", by=(CLASSES,))
     outcomes = Input(
-        kinds.distinct_labels, "Names for the predictions, where they are not just the classes.", by=(OUTCOMES,)
+        kinds.distinct_labels, "The possible predictions, if they differ from the classes.", by=(OUTCOMES,)
     )
     confusion_counts = Input(kinds.matrix_of(kinds.count), "Source examples by prediction and class.", by=_AS_GIVEN)
     confusion_rates = Input(
@@ -50,18 +50,22 @@ class LabelShiftInputs(Inputs):
             [name for name in given.source_records.columns if name != "count"] if given.has("source_records") else ()
         ),
     )
-    source_prior = Input(kinds.distribution, "The source's class shares, if not those of the counts.", by=CLASSES)
+    source_prior = Input(
+        kinds.distribution, "The source's class shares. By default they come from the counts.", by=CLASSES
+    )
     cost = Input(kinds.matrix_of(kinds.number), "The cost of each prediction for each class.", by=_AS_GIVEN)
     posterior = Input(kinds.distribution, "One input's class probabilities under the source.", by=CLASSES)
     repair = Input(
         kinds.Choice("none", "clip", "project", "least_squares"),
-        "Which repaired prior is used as the target prior.",
+        "How to get a distribution if the solution has negative shares.",
         default="none",
     )
-    predictions = Input(kinds.Choice("hard", "soft"), "Which to use, where records have `predicted` and `p_CLASS` too.")
+    predictions = Input(
+        kinds.Choice("hard", "soft"), "Whether to use `predicted` (hard) or `p_CLASS` (soft), if the records have both."
+    )
     soft_rows = soft_rows("exact")
     confidence = Input(kinds.proper, "The confidence of `confidence_range`.")
-    perturbed = Input(_replacements, "Any of these inputs, replaced, to see how far the answer moves.")
+    perturbed = Input(_replacements, "Other values for some of these inputs, to show how far the answer then moves.")
     told = {
         "confusion_counts": "On labelled source examples, a frozen predictor has the confusion counts $N = {0}$.",
         "confusion_rates": "Within each class, a frozen predictor's predictions have the chances $C = {0}$.",

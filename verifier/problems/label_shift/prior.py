@@ -131,7 +131,7 @@ class LabelShift(Problem[LabelShiftInputs]):
 
     @step("v", by=CLASSES)
     def null_vector(self) -> Vector:
-        """A change of prior that no prediction rate shows. Any such vector but zero is right."""
+        """A change in the class shares that moves no prediction rate. Any such vector but zero is right."""
         if self.identifiable:
             raise Undefined("the confusion matrix has full column rank")
         vector = matrices.null_space(self.confusion)[0]
@@ -149,7 +149,7 @@ class LabelShift(Problem[LabelShiftInputs]):
 
     @step(r"\hat{\pi} = C^{-1} q", by=CLASSES)
     def raw_prior(self) -> Vector:
-        """The one solution of Cπ = q, whatever its signs."""
+        """The one solution of Cπ = q, even if it has negative entries."""
         if self.works_from("inverse") or (self.works_from("determinant") and self.is_defined("inverse")):
             return Matrix.times(self.inverse, self.target_rates)
         return self.solved_with(self.confusion)
@@ -247,7 +247,7 @@ class LabelShift(Problem[LabelShiftInputs]):
 
     @step(r"s = \|C^{-1}\|_1")
     def sensitivity(self) -> Scalar:
-        """The most that an error in q is magnified in the prior, in the sum of absolute values."""
+        """The largest factor by which an error in q grows in the prior, measured in the 1-norm."""
         if not self.works_from("inverse") and (norm := inverse_norm(self.confusion)):
             return norm
         return self.inverse.norm() if self.identifiable else infinite("the confusion matrix is singular")
@@ -267,7 +267,7 @@ class LabelShift(Problem[LabelShiftInputs]):
 
     @step()
     def error_bound(self) -> ErrorBound:
-        """Theorem 3 of Lipton, Wang and Smola, with the plug-in σ."""
+        """Theorem 3 of Lipton, Wang and Smola, with σ estimated from the counts."""
         return ErrorBound(self.needing("confusion_counts"))
 
     @step()

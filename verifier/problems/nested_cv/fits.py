@@ -87,7 +87,7 @@ class Fit(Training):
 
     @step(r"a = \min(\max(\tilde{a}, 0), 1)")
     def shrinkage(self) -> Scalar:
-        """Calibration coefficient: the same, kept from 0 to 1, and 0 where it is undefined."""
+        """Calibration coefficient: the slope, clipped to lie from 0 to 1, or 0 if the slope is undefined."""
         if self.is_defined("slope") or not self.is_defined("base_prediction"):
             return calibrators.clipped(self.slope)
         return ZERO

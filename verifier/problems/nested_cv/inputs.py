@@ -37,25 +37,31 @@ class NestedCVInputs(Inputs):
         features=lambda given: features_of(given.candidates.values()),
     )
     outer = Input(_count_or_folds, "The number of outer folds, or the entities of each.")
-    inner = Input(kinds.integer(2), "The number of inner folds. One candidate needs none.")
+    inner = Input(kinds.integer(2), "The number of inner folds. It is not needed if there is only one candidate.")
     predictions = TableInput(
-        "In place of all those, the log of a run with any models: `fold`, `inner` (blank on outer test rows), "
-        "`candidate`, `entity`, `y` and `prediction`. Optionally `weight`.",
+        "A log of your own run, in place of records and candidates. Its columns are `fold`, `inner` (blank on outer"
+        " test rows), `candidate`, `entity`, `y`, `prediction`, and optionally `weight`.",
         *("fold", "inner", "candidate", "entity", "y", "prediction", "weight"),
     )
     scores = ScoresInput(
-        "Or a log with one `score`, or `failed`, for each `fold`, `inner` and `candidate`. Optionally each fold's "
-        "`weight`. Or scikit-learn's `cv_results_`.",
+        "A log of your own run with one row for each fit, or scikit-learn's `cv_results_`. A log's columns are "
+        "`fold`, `inner`, `candidate`, `score` (a number or `failed`), and optionally the fold's `weight`.",
         *("fold", "inner", "candidate", "score", "weight"),
     )
     search = Input(
         kinds.Choice("grid", "random"), "With random, each fold of a log may have tried candidates of its own."
     )
     better = Input(kinds.Choice("lower", "higher"), "Which of two logged scores is the better.")
-    tie_digits = Input(kinds.integer(1), "Mean scores tie if they agree to so many significant digits, or else to 12.")
+    tie_digits = Input(
+        kinds.integer(1), "Mean scores tie if they agree to this many significant digits, which is 12 by default."
+    )
     calibration = Input(kinds.Choice("none", "shrink", "isotonic"), "How predictions are calibrated.", default="none")
     base_share = Input(kinds.proper, "The share of training entities that fit the base model.", default="1/2")
-    weighting = Input(kinds.Choice("entity", "row"), "What counts once in fitting and scoring.", default="entity")
+    weighting = Input(
+        kinds.Choice("entity", "row"),
+        "Whether each entity or each row counts the same in fitting and scoring.",
+        default="entity",
+    )
     average = Input(
         kinds.Choice("pooled", "folds"), "Whether folds count by their weight or all alike.", default="pooled"
     )

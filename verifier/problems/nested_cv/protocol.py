@@ -90,12 +90,12 @@ class NestedCV(Problem[NestedCVInputs]):
 
     @step(r"S^{*} = \frac{1}{F} \sum_f \min_c S_{f,c}")
     def best_inner_risk(self) -> Scalar:
-        """Mean of the winning inner scores, which selection has flattered."""
+        """Mean of the winning inner scores. It is optimistic, since the winners were chosen on those scores."""
         return mean([fold.best for fold in self.fold.values()])
 
     @step()
     def departures(self) -> Labels:
-        """Each fold that went on with a candidate that had lost."""
+        """Each outer fold that used a candidate which had lost in its inner folds."""
         return tuple(
             Message("fold {0} used {1}, but {2} had the best inner score", name, fold.used, fold.selected)
             for name, fold in self.fold.items()

@@ -79,13 +79,21 @@ def _scores(raw: object) -> dict[str, tuple[Scalar, Scalar]]:
 class ReportedScoresInputs(Inputs):
     positives = Input(kinds.integer(1), "The number of positive examples.")
     negatives = Input(kinds.integer(1), "The number of negative examples.")
-    total = Input(kinds.integer(2), "In place of those two, the number of all examples. Every split of it is tried.")
+    total = Input(
+        kinds.integer(2),
+        "The number of all examples, in place of `positives` and `negatives`. Every way to divide it is tried.",
+    )
     scores = Input(
         _scores,
-        "Scores of `classification` that counts determine, each as it was printed. In Python, write '0.850' as text.",
+        "The reported scores, each with the digits that were printed. Any score of `classification` that follows "
+        "from a confusion matrix may be given. In Python, write '0.850' as text.",
         required=True,
     )
-    zero_division = Input(kinds.Choice("undefined", "0", "1", "skip"), "What 0/0 was printed as.", default="undefined")
+    zero_division = Input(
+        kinds.Choice("undefined", "0", "1", "skip"),
+        "The value that the report gives to a score of 0/0.",
+        default="undefined",
+    )
 
     def check(self) -> None:
         if self.one_of("positives", "total") == "total":
@@ -137,7 +145,7 @@ class ReportedScores(Problem[ReportedScoresInputs]):
 
     @step()
     def solutions(self) -> int:
-        """How many matrices do."""
+        """How many matrices give all the scores."""
         if not self.consistent:
             return 0
         (tp, _, _, tn), (last_tp, _, _, last_tn) = self.lines
@@ -149,12 +157,12 @@ class ReportedScores(Problem[ReportedScoresInputs]):
 
     @step()
     def tp_range(self) -> Interval:
-        """Least and greatest number of true positives among them."""
+        """Least and greatest number of true positives among those matrices."""
         return self._range(_TP)
 
     @step()
     def tn_range(self) -> Interval:
-        """Least and greatest number of true negatives among them."""
+        """Least and greatest number of true negatives among those matrices."""
         return self._range(_TN)
 
     @step()
@@ -177,7 +185,7 @@ class ReportedScores(Problem[ReportedScoresInputs]):
 
     @step()
     def conflict(self) -> Labels:
-        """The first of the smallest sets of scores that cannot hold together, or none."""
+        """A smallest set of scores that no matrix gives together. It is empty if the scores are consistent."""
         return () if self.consistent else next(self._conflicts())
 
     @step()

@@ -77,13 +77,13 @@ class RollingOriginInputs(Inputs):
     origins = Input(_origins, "The times at which a backtest forecasts: a list, or `{from, to, every}`.")
     forecaster = Input(kinds.Choice("last", "mean", "drift", "ridge"), "How a backtest forecasts.")
     forecasts = TableInput(
-        "In place of those two, your own: each `origin`, its `forecast` of the label, and the series' `id`. A "
-        "`horizon` or the label's `time` picks among an origin's rows. They and any `actual` must agree with the "
-        "series. Or a backtest as statsforecast saves it.",
+        "Your own forecasts, in place of `origins` and `forecaster`, or a backtest as statsforecast saves it. The "
+        "columns are `origin`, `forecast`, and `id` if there are several series. If an origin has several rows, add"
+        " their `horizon` or the label's `time`. Any `time` or `actual` must agree with the series.",
         *("origin", "forecast", "id", "horizon", "time", "actual"),
     )
-    window = Input(kinds.integer(1), "Train on only so many of the latest rows.")
-    refit = Input(kinds.integer(1), "Refit at every so many origins.", default=1)
+    window = Input(kinds.integer(1), "How many of the latest rows to train on. By default, all are used.")
+    refit = Input(kinds.integer(1), "How many origins one fit is used for, before the model is refitted.", default=1)
     lags = Input(kinds.integer(1), "For ridge: how many of the latest known values are features.", default=1)
     penalty = Input(kinds.nonnegative, "For ridge: the penalty on the slopes.")
     season = Input(kinds.integer(1), "The lag of the naive forecast that scales `mase`, if it is not 1.")

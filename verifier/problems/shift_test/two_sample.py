@@ -30,8 +30,12 @@ class ShiftTestInputs(Inputs):
     target_counts = Input(kinds.counts, "Target examples by prediction.", by="given.outcomes")
     source_scores = Input(_scores, "In place of counts: the source's soft scores.")
     target_scores = Input(_scores, "In place of counts: the target's soft scores.")
-    source_records = TableInput("In place of either: a column `predicted` or `score`.", "predicted", "score")
-    target_records = TableInput("The same for the target.", "predicted", "score")
+    source_records = TableInput(
+        "In place of counts or scores: a table of the source, with a column `predicted` or `score`.",
+        "predicted",
+        "score",
+    )
+    target_records = TableInput("A table like `source_records`, for the target.", "predicted", "score")
 
     def check(self) -> None:
         source = str(self.one_of("source_counts", "source_scores", "source_records"))
@@ -127,7 +131,7 @@ class ShiftTest(Problem[ShiftTestInputs]):
 
     @step("p")
     def p_value(self) -> Scalar:
-        """Exact p-value: Fisher-Freeman-Halton for counts, and the permutation law of D for scores."""
+        """Exact p-value, by the Fisher-Freeman-Halton test for counts and Kolmogorov-Smirnov for scores."""
         if self.given.has("source_counts"):
             source, _, pooled = self.table
             return fisher_p_value(_whole(source), _whole(pooled))

@@ -28,14 +28,15 @@ def _role(raw: object) -> str:
 
 class SplitAuditInputs(Inputs):
     assignments = TableInput(
-        "`fold`, `role` (train, calibrate, validate or test) and `entity`. For inner folds, `inner`, which is blank on "
-        "outer rows. For time, when each label is `available`, and the `origin` of scored rows: numbers or dates.",
+        "A table with `fold`, `role` (train, calibrate, validate or test) and `entity`. For inner folds, add "
+        "`inner`, which is blank on outer rows. To audit time, add `available` (when a label is known) and `origin`"
+        " (when a scored row is predicted), as numbers or dates.",
         *("fold", "inner", "role", "entity", "available", "origin"),
         required=True,
     )
     audit = Input(
         kinds.Choice("both", "entities", "time"),
-        "What `clean` covers. Without it, entities, and time too if the table has times.",
+        "Which kinds of leak count for `clean`. By default entities do, and so does time if the table has times.",
     )
     fixed = ("fold", "inner", "entity")
 
