@@ -17,12 +17,17 @@ from run import JOBS, Job, prepare, run
 
 CHECK = ["-m", "verifier", "check", "--json"]
 FURTHER_JOBS = [
-    Job("Weighted scores in 5 folds", None, prepare="weighted_folds(here, {})", size=10**6),
-    Job("1,000 classes in 5 folds", None, prepare="many_classes(here, {})", size=50_000),
-    Job("1,000 columns of probabilities", None, prepare="many_probabilities(here, {})", size=5_000),
-    Job("Series with 20 origins each", None, prepare="many_series(here, {})", size=1_000),
+    Job(
+        "AUC, precision, log loss and F1, weighted rows in 5 folds",
+        None,
+        prepare="weighted_folds(here, {})",
+        size=10**6,
+    ),
+    Job("Accuracy and macro F1, 1,000 classes", None, prepare="many_classes(here, {})", size=50_000),
+    Job("Accuracy and log loss, 1,000 classes", None, prepare="many_probabilities(here, {})", size=5_000),
+    Job("Backtests of many series, 20 forecasts each", None, prepare="many_series(here, {})", size=1_000),
     Job("Paired test", None, prepare="disagreements(here, {})", size=300_000),
-    Job("The largest of a softmax", None, prepare="softmax(here, {})", size=200_000),
+    Job("Largest entry of a softmax", None, prepare="softmax(here, {})", size=200_000),
 ]
 
 

@@ -42,8 +42,7 @@ class Problem(Worksheet, Generic[GivenT]):
     inputs: ClassVar[type[Inputs]]
     mistakes: ClassVar[dict[str, Mistake]] = {}
     assumptions: ClassVar[tuple[str, ...]] = ()
-    """Result records hold these sentences, so a stored record stops matching if one is reworded."""
-    """What the results rest on that arithmetic cannot check."""
+    """What the results rest on that arithmetic cannot check. Stored records hold these sentences, so reword none."""
     notation: ClassVar[str] = ""
     """What the letters of the formulas stand for, with mathematics between dollar signs."""
     example: ClassVar[dict[str, object]] = {}
