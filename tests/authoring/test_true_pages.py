@@ -339,3 +339,55 @@ def test_mark_reads_a_number_of_a_formula_with_its_rounding_sign_and_its_thin_sp
     text = r"\begin{document} $PPV = \frac{170}{170+588} \approx 22.4\%$ of 9\,800 \end{document}"
     said = run("mark", text, "given: {n: 9800}\ndefine: {ppv: 170/758}")[0].stderr
     assert ("could be ppv" in said, "could be n" in said, "has no ≈" in said) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Risk > «risk|0.375»",
+        "The risk is above «risk|0.375»",
+        "So «numbers: p_value|$p < 0.25$»",
+        "a p-value below «p_value|0.25»",
+    ],
+)
+def test_a_bound_is_not_marked_as_the_value_that_it_bounds(run, text):
+    outcome, _ = run("check", marks(text), "given: {risk: 0.375, p_value: 0.25}")
+    assert (outcome.exit_code, "under `bounds`" in outcome.stderr) == (2, True)
+
+
+def test_a_threshold_may_be_marked(run):
+    text = "A risk above «risk_limit|0.375», or a coverage of at least «coverage|0.9»"
+    assert run("check", marks(text), "given: {risk_limit: 0.375, coverage: 0.9}")[0].exit_code == 0
+
+
+def test_a_number_that_is_said_of_another_quantity_is_not_tied(run):
+    case = "given: {log_loss: 0.474, average_precision: 0.717}"
+    text = "The log loss is 0.717, and the average precision is %s."
+    assert run("mark --write", text % "0.717", case)[1] == marks(text % "«average_precision|0.717»")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"So «numbers: x * 100|$x \approx 1{,}234$»",
+        r"So «numbers: x|$x \approx \$12.34$»",
+        "So «x|≈€12.34» or ≈£«x|12.34»",
+    ],
+)
+def test_a_rounding_sign_reaches_over_separators_and_currency_signs(run, text):
+    assert [run("check", marks(text), f"given: {{x: {x}}}")[0].exit_code for x in (12.344, 12.36)] == [0, 1]
+
+
+def test_a_price_stays_a_price(run):
+    text = r"It costs \$\checked{p}{%s} or \checked{p}{€%s}, and $\frac{1}{2}$ of it."
+    assert run("sync", text % ("35", "12.35"), "given: {p: 39.9}")[1] == text % ("39.90", "39.90")
+    outcome, after = run("sync", loss := marks(r"Profit \$«p|35»."), "given: {p: -3000}")
+    assert (outcome.exit_code, after) == (1, loss)
+
+
+def test_the_zeros_of_a_tied_result_are_digits(run):
+    text = r"So «numbers: a, _, v|$1000 \times 1.05 %s 1100$»."
+    exit_codes = [
+        run("check", marks(text % sign), "given: {a: 1000, v: 1100}")[0].exit_code for sign in ("=", "\\approx")
+    ]
+    assert exit_codes == [1, 0]

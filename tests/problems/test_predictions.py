@@ -240,3 +240,17 @@ def test_bad_input_is_refused_by_name(given, reason):
 def test_the_positive_class_is_not_guessed(labels):
     with pytest.raises(MissingInput, match="positive"):
         _ = Classification(records={"actual": labels, "predicted": labels}).precision
+
+
+def test_unused_predictions_beside_probabilities_are_refused_where_they_matter(cli, tmp_path):
+    (tmp_path / "p.csv").write_text("actual,probability,y_pred\n1,0.45,1\n0,0.2,0\n1,0.9,1\n")
+
+    def status(records, stated):
+        (tmp_path / "c.yaml").write_text(
+            f"problem: classification\ngiven: {{records: {records}}}\nstated: {{{stated}}}"
+        )
+        return cli("check", "c.yaml").exit_code
+
+    assert [status("p.csv", "recall: 1/2"), status("p.csv", "auc: 1")] == [2, 0]
+    assert status("{file: p.csv, columns: {predicted: y_pred}}", "recall: 1") == 0
+    assert status("{file: p.csv, ignore: y_pred}", "recall: 1/2") == 0

@@ -42,6 +42,8 @@ def verdicts(text, kind="md"):
         ("So 84/1200 = 0.07 per 1,000, or 84/1200 * 1000 = 70 per 1,000.", "exact"),
         ("Of 200 patients, 30 (60%) of the 50 smokers. Of 200 patients, 30 (60%) of them left.", "wrong"),
         ("Roughly 600 of 2,000 (31%) came, and 600 of 2,000 (31%) left.", "wrong"),
+        (r"So 5.25% − 1.50% = 375 basis points, \$500 − \$700 = (\$200), and 20% × \$50 = \$1,000.", "wrong"),
+        ("Recall at 1/2 = 0.55, and fold 2/5 = 0.805.", ""),
         (r"$3/4 < 0.7$ and $3/4 \le 0.75$", "wrong exact"),
         ("$$\\begin{aligned} a &= 1 + 2 \\\\ &\\quad + 3 \\\\ &= 6 \\\\ -2 + 1 &= -1 \\end{aligned}$$", "exact exact"),
         (r"$$a &= 1 + 1 & b &= 2 + 1 \\ &= 2 & &= 3$$ and $1 + 1/2 + 1/4 \cdots = 2$, $1/3 = 0.33\dots$", "rounded"),

@@ -491,3 +491,26 @@ def test_grading_again_leaves_one_set_of_files_even_if_interrupted(cli, monkeypa
     assert cli("grade", "key.yaml", "a.csv", "-o", "out").exit_code != 0
     assert sorted(path.name for path in Path("out/feedback").iterdir()) == ["Anne.html", "notes.html"]
     assert gradebook()[1][0] == "Anne"
+
+
+def test_a_share_with_the_unit_percent_needs_its_sign_in_the_key(cli, tmp_path):
+    case = "given: {c: 42}\ndefine: {y: c/950}\nstated: {y: %s}\nparts: {y: {unit: percent}}\n"
+    statuses = []
+    for key in ("~0.044", "21/475", "~4.42%"):
+        (tmp_path / "key.yaml").write_text(case % key)
+        statuses.append(cli("ask", "key.yaml").exit_code)
+    assert statuses == [2, 2, 0]
+
+
+@pytest.mark.parametrize("answer", ["10 (loss)", "($10)", "$(10)", "7/8/27"])
+def test_brackets_and_dates_with_two_meanings_go_to_the_teacher(tmp_path, answer):
+    case = "given: {loss: 5}\ndefine: {x: 2 * loss}\nparts: {x: {unit: dollars}}\n"
+    assert grades(tmp_path, case, x=answer)[0].outcome == "unreadable"
+
+
+def test_two_answers_of_another_variant_are_enough_for_a_notice(cli, tmp_path):
+    case = "given: {{k: {0}}}\ndefine: {{a: k/7, b: k/9, c: k/11, d: k/13, f: k/17}}\n"
+    case += "stated: {{a: {0}/7, b: {0}/9, c: {0}/11, d: {0}/13, f: {0}/17}}\n"
+    (tmp_path / "key.yaml").write_text("---\n".join(map(case.format, (2, 3))))
+    (tmp_path / "a.csv").write_text("student,variant,a,b,c,d,f\nAl,1,3/7,3/9,5,,\n")
+    assert "those of variant 2" in cli("grade", "key.yaml", "a.csv", "-o", "out").stdout

@@ -228,3 +228,9 @@ def test_a_limit_on_rows_still_lets_inputs_grow_up_to_it(tmp_path):
     with pytest.raises(AssertionError):
         assert_agrees(f"{case}#whole", lambda x: sum(x[:15]), rows=50, examples=60)
     assert_agrees(f"{case}#whole", lambda x: sum(x[:50]), rows=50, examples=60)
+
+
+def test_the_output_does_not_replace_the_probed_module(cli, tmp_path):
+    (module := tmp_path / "kept_module.py").write_text(source := "def brier(probability, y):\n    return 7\n")
+    outcome = cli("probe", "calibration.brier", "kept_module:brier", "-o", module.name, "--examples", 5)
+    assert (outcome.exit_code, module.read_text()) == (2, source)

@@ -106,6 +106,11 @@ class Candidates:
         place = self.case.place
         return decide(Claim(in_units(name, scale), Text(text, place), place), self.domain).verdict
 
+    def names_another(self, words: Sequence[str], name: str) -> bool:
+        """Whether the last of these words, such as "log loss", are the name of another quantity than this one."""
+        owners = (self._owner("_".join(words[first:]).lower()) for first in range(len(words)))
+        return next(filter(None, owners), None) not in (None, look_up(self.sheet, name).path)
+
     def _owner(self, label: str) -> object:
         """The path of the one quantity that has this name or symbol."""
         with suppress(InputError):

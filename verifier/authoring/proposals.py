@@ -29,6 +29,8 @@ _ENGLISH = "|".join(word for word, number in NUMERALS.items() if word.isascii() 
 _IN_WORDS = re.compile(rf"(?<![第其务章一])[两二三四五六七八九十]+(?!分)|\b(?:{_ENGLISH})\b", re.IGNORECASE)
 _IN_A_NAME = re.compile(r"(?:[A-Za-z]-|\b(?:[A-Z]\w*|version|release) |[$€£¥]|[<>≤≥±–] ?)\Z")
 """What may come before a version such as that of Llama 3.1, a price, a threshold, or the second half of a pair."""
+_SAID_OF = re.compile(r"([\w -]+?)(?: (?:is|was|of)|:)?\s+\Z")
+"""The words right before a number, without the verb that links them to it."""
 _EVENT = re.compile(r"(?:[^=]*[A-Za-z)}][\s$]*=\s*)[01]\s*")
 """`Y = 1` names an outcome more often than it states a value."""
 _BEFORE, _UNIT_LENGTH, _VECTOR_LENGTH = 30, 20, 400
@@ -110,6 +112,14 @@ class _Finder:
                 return start, spread.end()
         return start, end
 
+    def _is_said_of_another(self, spot: Spot) -> bool:
+        """In "the log loss is 0.717", a number that equals the average precision has been copied from the wrong row."""
+        start, case = spot.span[0], self.page.case_at(spot.span[0])
+        said = _SAID_OF.search(self.text, max(start - _BEFORE, 0), start)
+        if not (said and spot.explanation.sure and isinstance(case, Case)):
+            return False
+        return self._candidates(case).names_another(re.findall(r"\w+", said[1]), spot.explanation.sure)
+
     def in_prose(self) -> Iterator[Spot]:
         document, text, reached = self.document, self.text, 0
         for start, end in self._values:
@@ -129,7 +139,8 @@ class _Finder:
             # With a power or other digits beside it, it is not the number that a reader sees.
             seen = numbers.as_seen(document, spot.span)
             is_whole = (seen.span[0], seen.end) == spot.span and text.count("$", start, end) % 2 == 0
-            if not label and (_IN_A_NAME.search(text, before, start) or is_a_unit(text[end : end + _UNIT_LENGTH])):
+            is_in_a_name = _IN_A_NAME.search(text, before, start) or is_a_unit(text[end : end + _UNIT_LENGTH])
+            if not label and (is_in_a_name or self._is_said_of_another(spot)):
                 spot = replace(spot, explanation=spot.explanation._replace(sure=None))
             yield spot if is_whole else replace(spot, is_doubtful=True)
         for word in _IN_WORDS.finditer(document.prose):

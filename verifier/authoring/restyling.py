@@ -18,6 +18,7 @@ from verifier.expressions.values import decimal
 from verifier.messages import Message
 from verifier.reading.answers import Answer
 from verifier.reading.cases import Claim
+from verifier.reading.documents.numbers import is_a_price
 from verifier.reading.documents.units import factors_around
 from verifier.reading.marks import Mark, in_units
 from verifier.reading.phrases import numeral_like, run_like, run_of_labels
@@ -56,6 +57,7 @@ class Setting:
     is_one_number: bool = False
     is_plain_prose: bool = False
     """Whether it stands in a sentence, with no fraction near it."""
+    is_a_price: bool = False
     follows_about: bool = False
     factors: tuple[Fraction, ...] = ()
     """By how much the number may be larger than its quantity, going by a unit such as `per 1,000`."""
@@ -77,6 +79,7 @@ class Setting:
             is_an_operand=bool(formula and document.text[formula.inside[0] : start].strip() and "=" not in claim.text),
             is_one_number=claim.is_one_number,
             is_plain_prose=not re.search(r"\d/\d|frac", around) and not (formula or _is_latex(claim.text)),
+            is_a_price=is_a_price(document, start) or bool(re.search(r"(?:\\\$|[€£¥])\d", claim.text)),
             follows_about=before.lower().endswith("about "),
             factors=tuple(factors_around(document, claim.span)),
         )
@@ -196,7 +199,10 @@ class Restyler:
             self._require_the_same_unit(entry, old, value + ZERO)
             if entry.unit is not None:
                 return self._decimal(entry, old, value + ZERO, context)
-            if self.setting.is_plain_prose and old.isdecimal() and not (self.setting.is_one_number or _is_whole(value)):
+            takes_no_fraction = self.setting.is_a_price or (
+                self.setting.is_plain_prose and not self.setting.is_one_number
+            )
+            if takes_no_fraction and old.isdecimal() and not _is_whole(value):
                 text = self._decimal(entry, old, value + ZERO, context)
                 needs_no_sign = self.setting.follows_about or self.scope.case.precision.decimals_are_rounded
                 return text.removeprefix(self.about) if needs_no_sign and "." in text else text
@@ -249,6 +255,7 @@ class Restyler:
                 places += 1  # A share just below 100% must not read as all.
             return decimal_text(value, places) + suffix
         exact = decimal_places(value) if isinstance(value, Fraction) else None
+        exact = 2 if self.setting.is_a_price and exact == 1 and places != 1 else exact  # Cents have two digits.
         if exact is not None and exact <= max(places, _MOST_PLACES):
             return decimal_text(value, max(exact, places if (match[1] or "").endswith("0") else 0)) + suffix
         if self.setting.is_one_number or (
@@ -257,7 +264,8 @@ class Restyler:
             raise LeftToTheAuthor(_NO_ROOM)
         if self.setting.is_an_operand:
             return latex(expression_of(value))
-        places = max(places, 2 - magnitude(value), self.scope.case.precision.places or 0)  # at least three digits
+        # At least three digits are shown, and the cents of a price.
+        places = max(places, 2 - magnitude(value), self.scope.case.precision.places or 0, 2 * self.setting.is_a_price)
         return self._rounding_sign(context) + decimal_text(value, places) + suffix
 
 

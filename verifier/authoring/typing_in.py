@@ -69,7 +69,9 @@ def _imbalance(text: str) -> tuple[int, int]:
 def _fitted(mark: Mark, new: str) -> str:
     """The new text, with the page's separators and minus sign, and any brackets that its neighbours call for."""
     document, (start, end) = mark.document, mark.span
-    is_a_price = re.fullmatch("[$€£¥]", document.text[start - 1 : start]) and not document.formula_at(start)
+    is_a_price = numbers.is_a_price(document, start)
+    if is_a_price and new.lstrip()[:1] in "-−–" and mark.text.lstrip()[:1] not in "-−–":
+        raise LeftToTheAuthor(Message("its minus sign belongs before the currency sign"))
     if is_a_price and "≈" in new:
         raise LeftToTheAuthor(Message("it is no short decimal, so put `decimals: rounded` on the case"))
     if re.match(r"(?:st|nd|rd|th)\b", document.text[end : end + 3]):

@@ -58,7 +58,8 @@ def probe(
     with progress(f"Probing {function}"), redirect_stdout(sys.stderr):
         search = probing.probe(target, partial(_imported(function), **_literals(assignments(constants))), **options)
         defined = search.target.defined
-        if output and defined and output.resolve() in map(Path.resolve, defined.case.files):
+        modules = (Path(file) for module in list(sys.modules.values()) if (file := getattr(module, "__file__", None)))
+        if output and output.resolve() in map(Path.resolve, [*modules, *(defined.case.files if defined else ())]):
             raise SourceError(output, None, "is an input, and would be lost; choose another output")
         found = list(search)
         reports = list(map(str, found))

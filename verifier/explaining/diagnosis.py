@@ -13,7 +13,7 @@ from verifier.checking.statements import Statement, read_statement
 from verifier.exact import ZERO, Real, Scalar, Undecided, Undefined, Value, is_vector
 from verifier.exact.numbers.digits import decimal_text, magnitude
 from verifier.explaining.carrying import StatedWork, agrees, is_changed
-from verifier.expressions import value_text
+from verifier.expressions import plain, value_text
 from verifier.expressions.arithmetic import shape_of
 from verifier.expressions.tree import digits_of
 from verifier.messages import Message
@@ -158,9 +158,10 @@ def _slips_in_a_number(stated: Entry, value: Scalar, actual: Scalar) -> Iterator
     if stated.unit and not has_one_digit and actual * value >= 0 and 0 < abs(actual) - abs(value) < stated.unit:
         yield Message("The digits were cut off, not rounded.")
     if actual != 0 and value != 0:
-        if agrees(stated, actual * 100):
+        has_a_sign = bool(stated.node and "%" in plain(stated.node))
+        if not has_a_sign and agrees(stated, actual * 100):
             yield Message("This is 100 times the true value. If it is a percentage, it needs the % sign.")
-        elif agrees(stated, actual / Fraction(100)):
+        elif has_a_sign and agrees(stated, actual / Fraction(100)):
             yield Message("This is a hundredth of the true value. Is there a % sign too many?")
 
 

@@ -86,11 +86,18 @@ def _constant(name: Node) -> Term:
     return constant(E if name.name == "e" else PI)
 
 
-def compared(amount: Amount, stated: Digits, *, is_rough: bool = False, is_percent: bool = False) -> Judgement:
-    """`is_rough` is for `≈`, which may also round up."""
+def compared(
+    amount: Amount, stated: Digits, *, is_rough: bool = False, is_percent: bool = False, is_tied: bool = False
+) -> Judgement:
+    """`is_rough` is for `≈`, which may also round up. After `=`, the zeros of a number that `is_tied` are digits."""
     (value, low, high), (target, unit) = amount, stated
     # A whole number may be rounded to its final zeros.
-    while target and unit >= (Fraction(1, 100) if is_percent else 1) and (target / unit) % 10 == 0:
+    while (
+        target
+        and (is_rough or not is_tied)
+        and unit >= (Fraction(1, 100) if is_percent else 1)
+        and (target / unit) % 10 == 0
+    ):
         unit *= 10
     # Few would round 25% to 20%, although that takes a half to the even side, and nobody 75 to 70.
     if unit > stated.unit and isinstance(value, Fraction) and abs(value) - abs(target) == unit / 2:

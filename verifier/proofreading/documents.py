@@ -103,14 +103,14 @@ def _document(source: Source) -> Document:
 
 def relations_of(document: Document, page: Page | None = None, *, is_a_sheet: bool = False) -> Iterator[Relation]:
     """In the order of the text. On a `page`, what lies inside one answer is checked against its case instead."""
-    marks, answers = (page.marks, page.answers) if page else ([], [])
+    marks, answers, tied = (page.marks, page.answers, page.checked) if page else ([], [], [])
     notes = [note for note in document.notes if note.kind == "comment" and IGNORE.search(note.text)]
     lines = {(id(note.place.source), note.place.line) for note in notes}
     if not is_page((source := document.source).path):
         lines = {(id(source), source.line_of(word.start())) for word in IGNORE.finditer(source.text)}
     followed = {len(document.text[: note.span[0]].rstrip()) for note in notes}
     for kind, (start, end), judgement, described, formula_end, stated in sorted(
-        _found_in(document, is_a_sheet, marks), key=lambda own: own.span
+        _found_in(document, is_a_sheet, marks, tied), key=lambda own: own.span
     ):
         typed = document.text[start:end]
         start, end = start + len(typed) - len(typed.lstrip(" \n&$")), start + len(typed.rstrip(" \n&$"))
@@ -125,14 +125,17 @@ def relations_of(document: Document, page: Page | None = None, *, is_a_sheet: bo
             yield Relation(document.place(stated - 1, end) if start < stated <= end else place, kind, text, *judgement)
 
 
-def _found_in(document: Document, is_a_sheet: bool, marks: Sequence[Span]) -> Iterator[Found]:
+def _found_in(document: Document, is_a_sheet: bool, marks: Sequence[Span], tied: Sequence[Span]) -> Iterator[Found]:
     yield from shares_in(document)
     if is_a_sheet:
         yield from WorkingSheet().links_in(document)
         return
     for chain in chains_in(document):
-        ends = (side.span[0] + len(side.text.rstrip()) - 1 for side in chain.sides)
-        yield from links_of(chain._replace(has_a_mark=bool(marks) and any(covers(marks, end) for end in ends)))
+        ends = [side.span[0] + len(side.text.rstrip(" \n$")) - 1 for side in chain.sides] if marks else []
+        if any(covers(marks, end) for end in ends):
+            sides = [side._replace(is_tied=covers(tied, end)) for side, end in zip(chain.sides, ends, strict=True)]
+            chain = chain._replace(sides=sides, has_a_mark=True)
+        yield from links_of(chain)
     for table in document.tables:
         if grid := grid_of(table, document):
             yield from relations_in(grid)

@@ -42,6 +42,9 @@ _RESULT = re.compile(r"\s*[-$€£¥]*\.?\d")
 _ROUNDED_UP = re.compile(r"round(?:ed|ing)?(?: \w+)? up|向上取整")
 _QUOTIENT = re.compile(r"[^\d]*[\d,{}]+(?:/|\}\s*\{)[\d,{}]+[^\d]*")
 """One count over another."""
+_IN_ACCOUNTS = re.compile(r"\s*\([\\$€£¥]*[\d.,{}]+\)[\s$]*")
+"""`($200)` may be a loss of 200."""
+_MONEY = re.compile(r"(?:\\\$|[€£¥])\d|\$[\d.,]+\s*\Z")
 _OTHER_PIS = (Interval(Fraction(1, 10**6), Fraction(1)), Interval(Fraction(50), Fraction(10**12)))
 """π is also the symbol of a probability, and of a profit. A link that one of those could make true is not accused."""
 _FAILURES = (Unreadable, Undefined, Undecided, ZeroDivisionError, OverflowError)
@@ -158,6 +161,7 @@ def judged(left: ArithmeticSide, sign: str, right: ArithmeticSide) -> Judgement:
     is_in_one_unit = bool(left.readings.unit) and right.is_in(left.readings.unit)
     is_in_doubt = not is_in_one_unit and any(units.is_foreign(own.unit) for own in (left, right))
     is_in_doubt |= is_a_conversion or _mixes_units(left, right)
+    is_in_doubt |= bool(first and first.actual.startswith("-") and _IN_ACCOUNTS.fullmatch(right.side.text))
     if first is None or is_in_doubt or _holds_for_another_pi(left, sign, right):
         return _UNREAD
     has_no_base = re.search(r"log(?![_\d])", left.side.text)
@@ -233,15 +237,14 @@ def _of_numbers(one: Node, sign: str, other: Node, left: ArithmeticSide, right: 
 
     def judge(own: Amount) -> Judgement:
         if stated:
-            return compared(own, stated, is_rough=is_rough, is_percent="%" in plain(other))
+            return compared(own, stated, is_rough=is_rough, is_percent="%" in plain(other), is_tied=right.side.is_tied)
         assert theirs is not None
         if own.value == theirs.value:
             return Judgement("exact")
         return Judgement("loose", message=FROM_ROUNDINGS) if _may_hold(own, "=", theirs) else _WRONG
 
     if (judgement := judge(amount)).verdict == "wrong":
-        has_units = _mixes_units(left, right)
-        for factor, understood in units.factors(plain(one), plain(other), (left.unit, right.unit), has_units):
+        for factor, understood in _factors(one, other, left, right):
             if judge(amount.times(factor)).verdict != "wrong":
                 shown = amount.value if factor < 1 and "%" in plain(other) else amount.value * factor
                 return explained(Judgement("loose", message=understood), shown, stated, right.side.text)
@@ -249,6 +252,12 @@ def _of_numbers(one: Node, sign: str, other: Node, left: ArithmeticSide, right: 
     if theirs and judgement.verdict == "wrong":
         return _with_both_sides(one, amount, other, theirs)
     return explained(judgement, amount.value, stated, right.side.text if stated else plain(other))
+
+
+def _factors(one: Node, other: Node, left: ArithmeticSide, right: ArithmeticSide) -> Iterator[tuple[Fraction, str]]:
+    factors = units.factors(plain(one), plain(other), (left.unit, right.unit), _mixes_units(left, right))
+    # A sum of money is no percentage.
+    return ((factor, why) for factor, why in factors if not (factor == 100 and _MONEY.search(right.side.text)))
 
 
 def _with_both_sides(one: Node, left: Amount, other: Node, right: Amount) -> Judgement:

@@ -50,7 +50,8 @@ _WORD_BEFORE = re.compile(
     r"(?:[A-Za-z_\\|'’.#\ufffc]|[\d:]:|[α-ωΑ-Ω]|[的乘除以加减]|分之|\d又|\d\.\n)\Z"
     r"|(?:\b(?:[b-zB-HJ-Z]|of|times|plus|minus|over|by|choose|log\w*|ln|sqrt|root|"
     r"sin|cos|tan|per|in|to|than"
-    r"|Step|Example|Exercise|Problem|Question|Case|Part|Table|Figure|Section|Chapter|Day|Week|Model|Fold|Task)"
+    r"|Step|Example|Exercise|Problem|Question|Case|Part|Table|Figure|Section|Chapter|Day|Week|Model|[Ff]old|Task"
+    r"|(?:[Rr]ecall|[Pp]recision|[Aa]ccuracy) at)"
     r"|[α-ωΑ-Ω\ufffc]) \Z"
 )
 """What makes the arithmetic after it only a part of an expression."""
@@ -70,6 +71,8 @@ class TextSide(NamedTuple):
     """False if words that belong to it were cut off."""
     after: str = ""
     """The prose that follows it, which may start with its unit."""
+    is_tied: bool = False
+    """Whether it ends in a number that a mark holds to the case, so that its final zeros are digits."""
 
 
 class TextChain(NamedTuple):
@@ -111,9 +114,7 @@ def paragraphs_with(sign: str, text: str) -> Iterator[Span]:
 def _chains_in_typewriter(text: str, offset: int) -> Iterator[TextChain]:
     """`44 days * 8960 / 171 = 2305 days` is no code in any language, but arithmetic in another typeface."""
     for chain in () if re.search(r"[;<>&|^!#]|==|//", text) else chains_of(text, 0, len(text)):
-        sides = [
-            TextSide(with_units_set(own), (offset + start, offset + end)) for own, (start, end), _, _ in chain.sides
-        ]
+        sides = [TextSide(with_units_set(own), (offset + start, offset + end)) for own, (start, end), *_ in chain.sides]
         yield TextChain(sides, chain.signs, is_prose=True)
 
 

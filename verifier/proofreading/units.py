@@ -13,7 +13,7 @@ _METRIC = (
 _OTHERS = r"[kKMGT]|bn|min(?:ute)?s?|h|hrs?|hours?|days?|weeks?|months?|years?|cents?|pp|bp|ppm|per\s*cent|percentage"
 _UNIT = re.compile(rf"\s*\\?(?:(?:{_METRIC}|{_OTHERS})(?![A-Za-z])|[毫微纳千]?[秒米克]|分钟?|小时|天|[个倍成]?百分)")
 _FOREIGN = re.compile(
-    r"\s*(?:(?:ft|feet|foot|inch(?:es)?|miles?|mph|lbs?|pounds?|oz|ounces?|deg(?:rees?)?|rad\w*|dB|nats?|dozen|pairs?)\b|°)"
+    r"\s*(?:(?:ft|feet|foot|inch(?:es)?|miles?|mph|lbs?|pounds?|oz|ounces?|deg(?:rees?)?|rad\w*|dB|nats?|dozen|pairs?|basis)\b|°)"
     r"|\s*(?:\w+ ){0,2}(?:per\s+(?:\d|hundred|thousand|million|mille)|‰|[(/]?每?[十百千万]+人)"
 )
 _OF_TIME = re.compile(r"\s*(?:s\b|sec|min|h\b|hr|hour|day|week|month|year|[秒分小天])")

@@ -14,6 +14,12 @@ from verifier.reading.tree import Place, Text
 
 PASSED_OVER = "_"
 NUMBERS = re.compile(r"numbers\s*[:：](.*)", re.DOTALL | re.IGNORECASE)
+_BOUND = re.compile(
+    r"(?P<subject>[\w -]*?\w)(?: (?:is|was|of))? ?"
+    r"(?:[<>]|\\[lg]t|\b(?:above|below|over|under|exceed(?:s|ed)|(?:more|less|greater|higher|lower) than)) *\Z"
+)
+"""A strict comparison that ends just before a number."""
+_REACH = 60
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -68,8 +74,10 @@ def _claim(name: str, span: Span, note: Note, document: Document, *, is_one_numb
     core = span[0], numbers.without_its_scale(document, *span)
     seen = numbers.as_seen(document, core, note.span if is_one_number else (0, 0))
     (start, end), beside = seen.span, outline[seen.span[0] : note.span[0]] + outline[note.span[1] : seen.end]
-    if re.fullmatch(r"[\s\0]*[-−–+]?[\d.]+[\s\0]*(\\?%)?[\s\0]*", document.outline[start:end]):
+    if re.fullmatch(r"[\s\0]*[-−–+]?[\d.]+[\s\0]*(\\?%)?[\s\0]*", numbers.GROUPED.sub("0", outline[start:end])):
         start = numbers.with_its_rounding_sign(document, start)
+    if bound := _BOUND.search(outline[max(start - _REACH, 0) : start].replace("\0", "")):
+        _require_another_subject(name, bound, place)
     return Mark(
         in_units(name, seen.scale),
         Text(answer_in(document, start, end), place),
@@ -80,6 +88,18 @@ def _claim(name: str, span: Span, note: Note, document: Document, *, is_one_numb
         is_one_number=is_one_number,
         beside=beside.replace("\0", "").strip(),
     )
+
+
+def _require_another_subject(name: str, bound: re.Match[str], place: Place) -> None:
+    """In `AUC > 0.75` the number is not the AUC, and `sync` would make the sentence false by putting the AUC there."""
+    words = re.sub(r"\[.*?\]|_value\Z", "", name).rpartition(".")[2].split("_")
+    if re.search(rf"(?<!\w){'[ _-]'.join(map(re.escape, words))}(?:[ -]value)?\Z", bound["subject"], re.IGNORECASE):
+        raise place.error(
+            Message(
+                "this number is a bound on {0}, not its value; remove the mark, and put the relation under `bounds`",
+                name,
+            )
+        )
 
 
 def in_units(name: str, scale: Fraction) -> str:

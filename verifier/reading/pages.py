@@ -41,7 +41,7 @@ class Page:
         self.marks: list[Span] = []
         self.answers: list[Span] = []
         """The marks whose whole text is an answer, as that of a `numbers:` mark is not."""
-        self._checked: list[Span] = []
+        self.checked: list[Span] = []
         self._advice: list[tuple[Place, Message]] = []
         self._current: list[tuple[int, Current]] = [(0, None)]
         self._scopes: list[_Scope] = []
@@ -62,7 +62,7 @@ class Page:
                 first_copy.claims += [claim for claim in original.claims if claim.is_bound]
         self.marks.sort()
         self.answers.sort()
-        self._checked.sort()
+        self.checked.sort()
         for own_source in (source, *source.included.values()):
             own_source.page = self
 
@@ -113,7 +113,7 @@ class Page:
         marks = list(claims_of(note, document))
         if document is self.document:
             self.marks.append(note.span)
-            self._checked += [mark.span for mark in marks]
+            self.checked += [mark.span for mark in marks]
             self.answers += [mark.span for mark in marks if not mark.is_one_number]
             self._advise(note, marks)
         # A mark in the body of a macro is met again wherever the macro is used.
@@ -166,7 +166,7 @@ class Page:
             of_file.numbers += 1
             # The other half of `56/400` is not checked by a mark on one half.
             halves = (start, end - 1)
-            if not (all if "/" in document.text[start:end] else any)(covers(self._checked, at) for at in halves):
+            if not (all if "/" in document.text[start:end] else any)(covers(self.checked, at) for at in halves):
                 of_file.unmarked.append((place.line, document.text[start:end].replace("$", "")))
         for place, advice in self._advice:
             of_file = files.setdefault(id(place.source), Coverage(place.source.path))

@@ -22,7 +22,7 @@ from verifier.worksheet.problem import AnyProblem
 
 _INEQUALITY = re.compile(r"\s*(?:[^\W\d]\w*\s*)?[<>≤≥]")
 _DATE = re.compile(
-    r"\d{4}-\d\d-\d\d.*|\d\d?/\d\d?/\d{4}|\d{4}/\d\d?/\d\d?|\d+月\d+日|\d+[-.] ?[a-z]{3}|[a-z]{3}-\d+", re.I
+    r"\d{4}-\d\d-\d\d.*|\d\d?/\d\d?/(?:\d\d){1,2}|\d{4}/\d\d?/\d\d?|\d+月\d+日|\d+[-.] ?[a-z]{3}|[a-z]{3}-\d+", re.I
 )
 
 
@@ -42,6 +42,8 @@ class Doubts:
             return Message("This is a date. A spreadsheet may have made it out of a fraction.")
         if self.has_symbols or is_worded(look_up(self.sheet, name).value):
             return None
+        if re.fullmatch(r"\([$€£¥] ?[\d.,]+\)|[$€£¥] ?\([\d.,]+\)", typed):
+            return Message("The brackets may stand for a minus sign, as in accounts.")
         if _INEQUALITY.match(meant):
             return Message("This is an inequality, where a value is asked for.")
         if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", meant) and not look_up(self.sheet, name).form.shape:

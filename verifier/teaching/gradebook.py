@@ -148,7 +148,7 @@ class Gradebook:
                 continue
             there = self._grader(variant).grades(own.paper.answers)
             count, earned = (sum(grade.outcome is Outcome.RIGHT for grade in of) for of in (there, own.grades))
-            if count > earned and count >= max(2, len(own.grades) / 2):
+            if count >= earned + 2 or (count > earned and count >= max(2, len(own.grades) / 2)):
                 yield own.paper.student, Message(
                     "{0} gave variant {1}, but {2} of their answers are those of variant {3}.",
                     own.paper.student, own.paper.variant, count, variant,

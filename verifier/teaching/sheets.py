@@ -29,7 +29,7 @@ from verifier.reporting.publishing import Publication
 from verifier.reporting.showing import needed_inputs, require_known_placeholders, shown_inputs
 from verifier.reporting.solution import title_of, typesetter
 from verifier.reporting.values import valid_domain
-from verifier.teaching.units import first_spelling
+from verifier.teaching.units import first_spelling, without_unit
 from verifier.worksheet.formulas import look_up
 from verifier.worksheet.symbols import symbol_of
 
@@ -71,6 +71,7 @@ class QuestionSheet:
         self.prompts = list(_prompts(self.domain, self._answers))
         require_known_placeholders(case)
         _require_true_key(self.domain)
+        _require_clear_percentages(self.domain)
 
     @cached_property
     def stated_inputs(self) -> list[str]:
@@ -129,6 +130,18 @@ def _require_true_key(domain: Domain) -> None:
                 raise claim.place.error(
                     Message("the key's own answer to {0} does not hold; `verifier check` shows why", claim.name)
                 )
+
+
+def _require_clear_percentages(domain: Domain) -> None:
+    """With the unit percent, a key of 0.044 may be meant as 4.4% or as 0.044%."""
+    for claim in domain.case.claims:
+        if claim.is_bound or "%" in claim.text or without_unit("1%", domain.case.part(claim.name).unit) != "1":
+            continue
+        values = scalars_of(look_up(domain.reference.sheet, claim.name).value)
+        if all(isinstance(value, Fraction | Real) and 0 < abs(value) < 1 for value in values):
+            raise claim.place.error(
+                Message("{0} is below 1 and its unit is percent; define it as a share, and state it with %", claim.name)
+            )
 
 
 def _prompts(domain: Domain, answers: Answers) -> Iterator[Prompt]:

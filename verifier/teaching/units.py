@@ -17,6 +17,8 @@ _SYNONYMS = (
 )
 _CURRENCY = re.compile(r"[$€£¥]")
 _LAST_WORDS = re.compile(r"[-~≈\d.,/ ]*\d(?: +|(?=[^\x00-\x7f]))([^\W\d][^\d()=]*?)\.?")
+_IN_BRACKETS = re.compile(r"[-~≈\d.,/ ]*\d +\(([^\W\d_]+)\)\.?")
+"""`-10 (loss)` is no product, even if the case has an input called `loss`."""
 
 
 def first_spelling(unit: str) -> str:
@@ -53,4 +55,4 @@ def stray_unit(answer: str) -> str:
     """A currency sign, or the words after a number."""
     if answer.count("$") != 2 and (sign := _CURRENCY.search(answer)):
         return sign[0]
-    return words[1] if (words := _LAST_WORDS.fullmatch(answer)) else ""
+    return words[1] if (words := _LAST_WORDS.fullmatch(answer) or _IN_BRACKETS.fullmatch(answer)) else ""

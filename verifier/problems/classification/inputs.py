@@ -1,6 +1,8 @@
 """The inputs of classification, brought to class positions and to predictions in rows."""
 
+import re
 from collections.abc import Sequence
+from itertools import islice
 
 from verifier.exact import HALF, ZERO, Matrix, Vector, distinct, each, limits, prepared
 from verifier.expressions.labels import identity, position_of
@@ -10,13 +12,15 @@ from verifier.problems.common.predicted_labels import require_classes
 from verifier.problems.common.probabilities import class_probabilities, named_classes
 from verifier.problems.common.weighted_rows import ROLES, WeightedRows
 from verifier.tables import Table
-from verifier.tables.accounting import undecided_column
+from verifier.tables.accounting import undecided_column, unused_columns
 from verifier.values.errors import at, refusal
 from verifier.values.labels import Labels, in_order, label, numbered, positive_place
 from verifier.worksheet import Input, InputError, MissingInput, TableInput, kinds
 from verifier.worksheet.inputs import soft_rows
 
 CLASSES = "given.class_names"
+_PREDICTIONS, _CELLS_SEEN = re.compile("pred|hat|预测"), 100
+"""A column may hold predicted classes if its header matches, and so many of its first cells are classes."""
 _SIGNED = ({0, 1}, {-1, 1})
 """The classes among which 1 is surely the positive one. Of 1 and 2, either may be."""
 
@@ -148,6 +152,16 @@ class ClassificationInputs(WeightedRows):
             if self.has("threshold") and len(names) != 2:
                 raise InputError("this needs exactly two classes; with more, the likeliest is predicted", "threshold")
         self.keep(table, columns)
+
+    def require_no_unused_predictions(self) -> None:
+        """A column such as `y_pred` may have been cut at another threshold than the default."""
+        table = self.records
+        for name in () if self.has("threshold") else filter(_PREDICTIONS.search, unused_columns(table)):
+            cells = islice(table.grid.columns[table.places[name]], _CELLS_SEEN)
+            if all(position_of(str(cell), self.class_names) is not None for cell in cells):
+                raise undecided_column(
+                    table, name, "this column is not used, but may hold the predictions", "predicted"
+                )
 
     def is_of_class(self, place: int) -> Vector:
         return each(lambda actual: actual == place, self.column("actual"))

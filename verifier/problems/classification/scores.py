@@ -83,6 +83,7 @@ class Classification(Problem[ClassificationInputs]):
         given = self.given
         if "predicted" in given.columns:
             return given.column("predicted")
+        given.require_no_unused_predictions()
         if "p_0" in given.columns and (
             len(given.class_names) != 2 or not (given.has("threshold") or given.has("positive"))
         ):

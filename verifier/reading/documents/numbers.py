@@ -67,7 +67,7 @@ _START_OF_A_NUMBER = re.compile(r"[\d.(∞一二三四五六七八九]|\\[dtc]?f
 _END_OF_A_NUMBER = re.compile(
     r"(?:[\d)\]}两一二三四五六七八九十]|\b(?:one|two|three|four|five|six|seven|eight|nine|ten))\Z"
 )
-_ABOUT = re.compile(rf"(?:≈|约|\\approx|(?<![\w%)])~){_SPACE}\Z")
+_ABOUT = re.compile(rf"(?:≈|约|\\approx|(?<![\w%)])~){_SPACE}(?:\\\0|[€£¥])?\0*\Z")
 
 
 class Seen(NamedTuple):
@@ -155,6 +155,11 @@ def follows_an_operator(document: Document, offset: int) -> bool:
 
 def follows_an_operand(document: Document, offset: int) -> bool:
     return not is_unary(document.outline[max(offset - _REACH, 0) : offset])
+
+
+def is_a_price(document: Document, start: int) -> bool:
+    before = document.text[max(start - 2, 0) : start]
+    return bool(re.search(r"(?:\\\$|[€£¥])\Z" if document.formula_at(start) else r"[$€£¥]\Z", before))
 
 
 def with_its_rounding_sign(document: Document, start: int) -> int:
