@@ -43,11 +43,10 @@ The functions below can be used in [formulas](formulas.md), answers and bounds.
 - Each result is exact, or is known to lie between bounds that can be tightened as far as a verdict needs.
 - Outside its domain, a function gives `undefined`.
 
-`0^0` is 1. A negative number has only whole powers and odd roots, so `(-8)^(1/3)` is `undefined`, while
-`root(-8, 3)` is −2.
+`0^0` is 1. A negative base needs a whole exponent, so `(-8)^(1/3)` is `undefined`. Write `root(-8, 3)` to get −2.
 
-A result such as `sqrt(2)^2` is printed as a fraction if it proves to be one, and its numerator times its denominator
-is at most 2³². Any other result of roots or logarithms is printed as a decimal with `~`. How a result is printed
+A result such as `sqrt(2)^2` is printed exactly if it is a simple fraction (numerator times denominator
+at most 2³²). Any other result of roots or logarithms is printed as a decimal with `~`. How a result is printed
 changes no verdict.
 
 If your case has a quantity called `mean`, then `mean(x)` still calls the function. The same holds for all of these:

@@ -22,7 +22,7 @@ DEEP_ALIASES = "a0: &a0 [1]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}]\n" for i in r
         (ALIASES, "with aliases expanded"),
         (DEEP_ALIASES, "levels of nesting"),
         (TASK3.replace("1/3", "0." + "3" * 60_000), "digits"),
-        (TASK3.replace("1/3", "1e-9999"), "power of ten"),
+        (TASK3.replace("1/3", "1e-9999"), "zeros implied"),
         (TASK3.replace("1/3", "(1/3)^9999^9999"), "column"),
         (TASK3 + f"for_all: [{', '.join('abcdefghi')}]", "symbols"),
         (

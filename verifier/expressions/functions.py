@@ -66,8 +66,8 @@ def _log_to(base: int) -> Callable[..., Value]:
 
 # fmt: off
 _TABLE = (
-    Function("abs", "x", entrywise, each(operator.abs), "The size of x, also written with bars", r"\left| #1 \right|",
-             is_reserved=True, takes_a_list=True),
+    Function("abs", "x", entrywise, each(operator.abs), "The absolute value, also written in bars",
+             r"\left| #1 \right|", is_reserved=True, takes_a_list=True),
     Function("sqrt", "x", entrywise, each(exact.sqrt), "The square root", r"\sqrt{#1}", is_reserved=True),
     Function("root", "x, n", entrywise, each(exact.root), r"The n-th root, also written `\sqrt[3]{x}`",
              r"\sqrt[#2]{#1}"),
@@ -100,9 +100,9 @@ _TABLE = (
     Function("quantile", "v, p", reduction, statistics.quantile,
              "Interpolated between the sorted entries, as numpy and R do by default. `p` may be a vector."),
     Function("min", "v", reduction, statistics.least,
-             "The least entry. With several arguments, the least of them entry by entry.",
+             "The least entry. For two vectors, `min(u, v)` is their minimum entry by entry.",
              is_reserved=True, of_two=on_numbers(exact.lesser)),
-    Function("max", "v", reduction, statistics.greatest, "The greatest, in the same ways",
+    Function("max", "v", reduction, statistics.greatest, "Like `min`, for the greatest",
              is_reserved=True, of_two=on_numbers(exact.greater)),
     Function("dot", "u, v", reduction_of_pairs, statistics.dot, "The dot product"),
     Function("cov", "u, v", reduction_of_pairs, statistics.covariance, "The covariance, with n − 1"),
@@ -111,7 +111,7 @@ _TABLE = (
     Function("argmin", "v", rules.label_of, statistics.least, "The label of the least entry, or all that tie",
              takes_a_list=True),
     Function("argmax", "v", rules.label_of, statistics.greatest, "The same for the greatest", takes_a_list=True),
-    Function("rank", "v", rules.ranking, statistics.ranks, "From 1 for the least. Ties share their mean rank.",
+    Function("rank", "v", rules.ranking, statistics.ranks, "The ranks, from 1 upwards. Ties share their mean rank.",
              takes_a_list=True),
     Function("sort", "v", rules.sorting, on_numbers(exact.ascending), "The entries in ascending order",
              takes_a_list=True),
