@@ -153,6 +153,22 @@ def test_an_own_case_is_checked_shared_and_downloaded(page, tmp_path):
     expect(page.get_by_role("heading", level=1)).to_have_text("This page cannot be shown")
 
 
+def test_a_footer_is_not_left_out_of_the_next_table(page, tmp_path):
+    rows = "id,score\n1,0.25\n2,0.5\n"
+    (with_total := tmp_path / "total.csv").write_text(rows + "Total,0.75\n")
+    (clean := tmp_path / "clean.csv").write_text(rows)
+    own(page, "conformal")
+    page.locator("form input[type=file]").first.set_input_files(with_total)
+    page.get_by_label("Your answer 3").fill("1/2")
+    press(page, "Check")
+    press(page, "Leave out the last rows: 1")
+    expect(page.locator("form")).to_contain_text("Rows: 2.")
+    page.locator("form input[type=file]").first.set_input_files(clean)
+    expect(page.locator("form")).to_contain_text("clean.csv")
+    press(page, "Check")
+    expect(page.locator(".results")).to_contain_text("clean.csv (utf-8): 2 rows")
+
+
 def test_a_chosen_table_is_read_as_it_was_saved(page, tmp_path):
     (table := tmp_path / "分数.csv").write_bytes("备注;score\n甲;0,5\n乙;0,25\n".encode("gbk"))
     own(page, "conformal")

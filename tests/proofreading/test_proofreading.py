@@ -44,6 +44,7 @@ def verdicts(text, kind="md"):
         ("Roughly 600 of 2,000 (31%) came, and 600 of 2,000 (31%) left.", "wrong"),
         (r"So 5.25% − 1.50% = 375 basis points, \$500 − \$700 = (\$200), and 20% × \$50 = \$1,000.", "wrong"),
         ("Recall at 1/2 = 0.55, and fold 2/5 = 0.805.", ""),
+        ("So 12 × 12 = 140, 120 + 135 = 260, 12 × 12 ≈ 140 and 1000/7 = 140.", "loose loose rounded rounded"),
         (r"$3/4 < 0.7$ and $3/4 \le 0.75$", "wrong exact"),
         ("$$\\begin{aligned} a &= 1 + 2 \\\\ &\\quad + 3 \\\\ &= 6 \\\\ -2 + 1 &= -1 \\end{aligned}$$", "exact exact"),
         (r"$$a &= 1 + 1 & b &= 2 + 1 \\ &= 2 & &= 3$$ and $1 + 1/2 + 1/4 \cdots = 2$, $1/3 = 0.33\dots$", "rounded"),
@@ -321,3 +322,9 @@ def test_a_share_with_a_stray_percent_sign_is_given_its_true_percentage():
 def test_a_conversion_is_counted_as_unread(kind):
     report = read(r"$250 \text{ mL} = 0.025 \text{ L}$", kind)
     assert (len(report.relations), len(report.unread)) == (0, 1)
+
+
+def test_hypotheses_claim_nothing_and_a_distribution_is_no_name():
+    report = read("H0: p = 0.5\nH1: p > 0.5\npnorm(1.96) = 0.025", "txt")
+    assert (report.relations, [found.text for found in report.unread]) == ([], ["pnorm(1.96) = 0.025"])
+    assert read("3/8 * 100 = 37.5%", "txt").relations[0].actual == "37.5%"

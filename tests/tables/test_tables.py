@@ -192,3 +192,10 @@ def test_a_date_that_could_be_two_days_is_refused():
     assert "day or the month" in refusal(
         f"problem: split-audit\ngiven: {{assignments: {{{columns}}}}}\nstated: {{clean: true}}"
     )
+
+
+@pytest.mark.parametrize(("last", "status"), [(",10,11", 2), (",4,5", 1), ("9,10,11", 1)])
+def test_a_total_with_no_label_is_refused(cli, tmp_path, last, status):
+    (tmp_path / "t.csv").write_text(f"id,actual,predicted\n1,3,2\n2,5,5\n3,2,4\n{last}\n")
+    (tmp_path / "c.yaml").write_text("problem: regression\ngiven: {records: t.csv}\nstated: {mae: 7}")
+    assert cli("check", "c.yaml").exit_code == status

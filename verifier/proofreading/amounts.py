@@ -111,10 +111,17 @@ def compared(
         # `6 + 8 = 10` is more likely a slip than a rounding.
         if not (is_rough or is_percent) and abs(value - target) > stated.unit / 2 and abs(target) < 10 * unit:
             return Judgement("loose", message=Message("It holds only as a rounding to one digit."))
+        # So is `12 × 12 = 140`, since nobody needs to shorten a whole number of three digits.
+        if not is_rough and unit > stated.unit == 1 and isinstance(value, Fraction) and _is_short_and_whole(value):
+            return Judgement("loose", message=Message("It holds only if its final zeros come from rounding."))
         return Judgement("rounded")
     if low <= target + unit / 2 and high >= target - unit / 2:
         return Judgement("loose", message=FROM_ROUNDINGS)
     return _by_its_last_digits(value, stated, is_rough=is_rough)
+
+
+def _is_short_and_whole(value: Fraction) -> bool:
+    return value.denominator == 1 and abs(value) < 1000
 
 
 def _by_its_last_digits(value: Scalar, stated: Digits, *, is_rough: bool) -> Judgement:

@@ -246,7 +246,9 @@ def _of_numbers(one: Node, sign: str, other: Node, left: ArithmeticSide, right: 
     if (judgement := judge(amount)).verdict == "wrong":
         for factor, understood in _factors(one, other, left, right):
             if judge(amount.times(factor)).verdict != "wrong":
-                shown = amount.value if factor < 1 and "%" in plain(other) else amount.value * factor
+                # `84/1200 = 0.07%` should be 7%. In `3/8 * 100 = 37.5%`, the working has made the percentage itself.
+                has_a_stray_sign = factor < 1 and "%" in plain(other) and abs(amount.value) < 1
+                shown = amount.value if has_a_stray_sign else amount.value * factor
                 return explained(Judgement("loose", message=understood), shown, stated, right.side.text)
         judgement = _otherwise(amount, sign, other, right.unit) or judgement
     if theirs and judgement.verdict == "wrong":

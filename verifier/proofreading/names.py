@@ -24,7 +24,7 @@ CONSTANTS = {"π": "1π", "pi": "1π"}
 """The 1 is there since a side with no digit is not taken for arithmetic."""
 NO_VALUE = "unknown"
 """It stands for a name whose value could not be worked out, and makes any side that holds it symbolic."""
-FUNCTIONS = ("sqrt", "log", "log2", "log10", "ln", "exp", "min", "max", "sin", "cos", "tan")
+FUNCTIONS = ("sqrt", "log", "log2", "log10", "ln", "exp", "min", "max", "sin", "cos", "tan", "pnorm", "qnorm")
 
 
 def key_of(name: str) -> str:

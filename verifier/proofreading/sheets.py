@@ -38,6 +38,8 @@ _QUESTION = re.compile(
     re.IGNORECASE,
 )
 """The heading of a question, such as `Q2` or `第2题`. `Q2 = 5` is none."""
+_HYPOTHESIS = re.compile(r"\s*H_?\{?[01aA₀₁ₐ]\}?\s*:")
+"""`H1: p > 0.5` claims nothing, and `H0: p = 0.5` gives p no value."""
 _UNIT_IN_BRACKETS = re.compile(r"(?<=\d)\(((?:[平立]方)?[^\W\x00-\u4dff万亿]{1,2})\)")
 
 
@@ -64,6 +66,8 @@ class WorkingSheet:
         for line in _LINE.finditer(text):
             if _QUESTION.match(line[0]):
                 self._begin_a_question()
+            if _HYPOTHESIS.match(line[1]):
+                continue
             found = [link for chain in chains_of(text, *line.span(1)) for link in self._links(chain)]
             if not _is_judged(found):  # The arithmetic may stand in a sentence.
                 in_prose = [link for chain in chains_in_prose(text, text, line.span(1)) for link in links_of(chain)]

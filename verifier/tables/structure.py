@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from verifier.exact import limits
+from verifier.exact.numbers.rationals import read_literal
 from verifier.expressions.labels import folded
 from verifier.messages import Message
 from verifier.tables.cells import Cells, is_missing, is_numeral, taken, worded_rows
 from verifier.tables.decimals import is_written_number
 from verifier.tables.origin import TableOrigin
-from verifier.values.errors import shown
+from verifier.values.errors import InputError, shown
 
 HEAD = 50
 """So many rows are searched for the header, and show what the columns hold."""
@@ -202,16 +203,29 @@ def refuse_summary_rows(grid: Grid, labelled: Sequence[Cells], all_rows: Sequenc
             is_final_total = match["total"] and not match["more"] and row == count - 1
             is_alone = sum(isinstance(cell, str) and cell == cells[row] for cell in cells) == 1
             if is_final_total or is_alone or (is_numeral(str(cells[0])) and match[0] != "all"):
-                is_at_the_end = all_rows[row - count] == grid.rows[row]
-                dropped, kept = (origin.settled_by(footer=n) for n in ((origin.options.footer or 0) + count - row, 0))
-                advice = Message("to leave it out write {0}", dropped) if is_at_the_end else Message("delete that row")
-                raise origin.fault(
-                    Message(
-                        "found {0}, which looks like a total or mean of the rows above; {1}, or if it is a record, "
-                        "write {2}",
-                        shown(cells[row]),
-                        advice,
-                        kept,
-                    ),
-                    grid.rows[row],
-                )
+                raise _summary_refusal(shown(cells[row]), row, grid, all_rows, origin)
+    if count > 2 and _ends_in_a_bare_total(grid):
+        raise _summary_refusal(shown([cells[-1] for cells in grid.columns[1:]]), count - 1, grid, all_rows, origin)
+
+
+def _ends_in_a_bare_total(grid: Grid) -> bool:
+    """Whether the last row alone has no first cell, and holds the sum of a column."""
+    labels, *others = grid.columns
+    if str(labels[-1]).strip() or not all(str(cell).strip() for cell in labels[:-1]):
+        return False
+    columns = ([read_literal(str(cell).strip()) for cell in cells] for cells in others)
+    return any(numbers[-1] and numbers[-1] == sum(filter(None, numbers[:-1])) for numbers in columns)
+
+
+def _summary_refusal(found: str, row: int, grid: Grid, all_rows: Sequence[int], origin: TableOrigin) -> InputError:
+    count = len(grid.rows)
+    is_at_the_end = all_rows[row - count] == grid.rows[row]
+    dropped, kept = (origin.settled_by(footer=n) for n in ((origin.options.footer or 0) + count - row, 0))
+    advice = Message("to leave it out write {0}", dropped) if is_at_the_end else Message("delete that row")
+    reason = Message(
+        "found {0}, which looks like a total or mean of the rows above; {1}, or if it is a record, write {2}",
+        found,
+        advice,
+        kept,
+    )
+    return origin.fault(reason, grid.rows[row])

@@ -23,6 +23,11 @@ function verdicts({ errors = [], cases = [], summary = [] }, titleOf = () => und
   ].filter(Boolean);
 }
 
+function settingLabel([key, value]) {
+  if (key !== "footer") return t("Read it with {0}", `${key}: ${value}`);
+  return Number(value) ? t("Leave out the last rows: {0}", value) : t("Keep every row");
+}
+
 /** A button for each way to settle how a table is read. */
 function settingButtons(settings, table, onChosen) {
   return settings.map(({ file, columns = {}, ignore = [], where = {}, ...typed }) => {
@@ -30,7 +35,7 @@ function settingButtons(settings, table, onChosen) {
     const labels = [
       ...Object.entries(columns).filter(([role, header]) => table.columns?.[role] !== header).map(([role, header]) => t("Use {0} as {1}", header, role)),
       ...ignore.filter((header) => !table.ignore?.includes(header)).map((header) => t("Ignore {0}", header)),
-      ...Object.entries(typed).filter(isNew).map(([key, value]) => t("Read it with {0}", `${key}: ${value}`)),
+      ...Object.entries(typed).filter(isNew).map(settingLabel),
     ];
     const text = Object.entries({ ...typed, ...(!table.where && Object.keys(where).length && { where }) }).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
     return button(labels.join("; ") || file, () => onChosen({ ...table, columns, ignore, options: text.join(", ") }));

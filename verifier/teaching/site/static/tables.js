@@ -5,6 +5,7 @@ import { base64Of, debounced, el, errorLine, fileButton, keepingThePlace, option
 
 const IGNORED = " ignored"; // No role starts with a space.
 const OF_A_CLASS = "p_";
+const FOOTER = /,?\s*\bfooter\s*[:：]\s*"?\d+"?/;
 
 const isOfAClass = (header) => header.toLowerCase().startsWith(OF_A_CLASS);
 const sameName = (a, b) => a.trim().toLowerCase() === b.trim().toLowerCase();
@@ -57,11 +58,11 @@ export function table(field, value, set, named) {
 
   const area = el("textarea", {
     ...named, rows: 4, wrap: "off", spellcheck: "false", value: state.text ?? "", placeholder: t("Or paste a table here, with its header."),
-    oninput: () => change({ text: area.value }),
+    oninput: () => replace({ text: area.value }),
   });
+  const optionsField = textField({ value: state.options ?? "", oninput: ({ target }) => change({ options: target.value }) });
   const typed = el("details", { open: Boolean(state.options) }, el("summary", {}, t("More options")),
-    el("label", { class: "faint" }, t("Such as sheet: Results, header: 3, footer: 1 or dates: dmy"),
-      textField({ value: state.options ?? "", oninput: ({ target }) => change({ options: target.value }) })));
+    el("label", { class: "faint" }, t("Such as sheet: Results, header: 3, footer: 1 or dates: dmy"), optionsField));
 
   const isFilled = () => Boolean(state.data || state.text?.trim());
   const request = () => ({ table: { name: state.name, data: state.data, text: state.text, options: state.options }, roles: field.roles.map(([role]) => role) });
@@ -84,7 +85,7 @@ export function table(field, value, set, named) {
     const isFilterOpen = details.querySelector(".filter")?.open || Object.keys(state.where ?? {}).length > 0;
     area.hidden = Boolean(state.data);
     typed.hidden = !isFilled() && !state.options;
-    chosen.replaceChildren(...(state.data ? [el("strong", {}, state.name), " ", quietButton(t("Remove the file"), () => change({ name: "", data: "" }))] : []));
+    chosen.replaceChildren(...(state.data ? [el("strong", {}, state.name), " ", quietButton(t("Remove the file"), () => replace({ name: "", data: "" }))] : []));
     details.replaceChildren(...(!isFilled() ? [] : !known ? [el("p", { class: "faint" }, t("Reading the table…"))] : known.error ? [errorLine(known.error)] : [
       ...firstRows(known),
       el("fieldset", {}, el("legend", {}, t("Which column is which?")), known.columns.flatMap(({ header }) => roleChooser(header, known.columns.map((own) => own.header), field, state, update))),
@@ -105,9 +106,15 @@ export function table(field, value, set, named) {
     lookSoon();
   }
 
+  /** A footer that was left out of one table would be a real row of the next. */
+  function replace(content) {
+    optionsField.value = optionsField.value.replace(FOOTER, "").replace(/^[,\s]+/, "");
+    change({ ...content, options: optionsField.value });
+  }
+
   const take = ([file]) => base64Of(file).then((data) => {
     if (!data) throw new Error(t("{0} could not be read.", file.name));
-    change({ name: file.name, data });
+    replace({ name: file.name, data });
   }).catch((error) => chosen.append(el("span", { class: "error" }, ` ✗ ${error.message}`)));
 
   draw();
