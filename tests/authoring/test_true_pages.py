@@ -391,3 +391,21 @@ def test_the_zeros_of_a_tied_result_are_digits(run):
         run("check", marks(text % sign), "given: {a: 1000, v: 1100}")[0].exit_code for sign in ("=", "\\approx")
     ]
     assert exit_codes == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            r"«numbers: _, r, _, y|$1000 \times 1.1^{10} = 2593.74$»",
+            r"«numbers: _, r, _, y|$1000 \times 1.035^{10} = 1410.60$»",
+        ),
+        ("«numbers: r/3, r|$0.5 + b = 1.5$»", "«numbers: r/3, r|$0.345 + b = 1.04$»"),
+        ("«numbers: 1/12, r|$0.5 + b = 1.5$»", "«numbers: 1/12, r|$0.0833333 + b = 1.04$»"),
+        ("«x|$0.03 < 0.05$»", "«x|$0.0496 < 0.05$»"),
+    ],
+)
+def test_a_new_rounding_has_the_digits_that_its_sentence_needs(run, old, new):
+    case = "given: {r: 1.035, x: 0.0496}\ndefine: {y: 1000 * r^10}\ndecimals: rounded"
+    outcome, after = run("sync", marks(f"So {old}"), case)
+    assert (outcome.exit_code, after) == (0, marks(f"So {new}"))

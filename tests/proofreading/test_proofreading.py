@@ -45,6 +45,8 @@ def verdicts(text, kind="md"):
         (r"So 5.25% − 1.50% = 375 basis points, \$500 − \$700 = (\$200), and 20% × \$50 = \$1,000.", "wrong"),
         ("Recall at 1/2 = 0.55, and fold 2/5 = 0.805.", ""),
         ("So 12 × 12 = 140, 120 + 135 = 260, 12 × 12 ≈ 140 and 1000/7 = 140.", "loose loose rounded rounded"),
+        *((f"It is $2 + 2 = 5${' ' * gap}so the model fails.", "wrong") for gap in range(1, 8)),
+        ("Year 1 -- 100 × 1.05 = 105.", ""),
         (r"$3/4 < 0.7$ and $3/4 \le 0.75$", "wrong exact"),
         ("$$\\begin{aligned} a &= 1 + 2 \\\\ &\\quad + 3 \\\\ &= 6 \\\\ -2 + 1 &= -1 \\end{aligned}$$", "exact exact"),
         (r"$$a &= 1 + 1 & b &= 2 + 1 \\ &= 2 & &= 3$$ and $1 + 1/2 + 1/4 \cdots = 2$, $1/3 = 0.33\dots$", "rounded"),

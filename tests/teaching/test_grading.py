@@ -397,7 +397,7 @@ def test_answers_from_tables_and_spreadsheets(tmp_path, answers, outcome):
 
 
 def test_a_percent_sign_in_the_key_is_no_unit_and_false_working_is_no_label(tmp_path):
-    case = "given: {a: 0.45}\ndefine: {p: a, r: 5 + 0a}\nstated: {p: 45%, r: 5}\nparts: {p: {unit: percent}}\n"
+    case = "given: {a: 0.45}\ndefine: {p: a, r: 5 + 0a}\nstated: {p: 45%, r: 5}\n"
     (path := tmp_path / "case.yaml").write_text(case)
     grader = Grader(find_cases([path])[0])
     rows = ({"p": "45%", "r": "t(5) = 5"}, {"p": "45 percent", "r": "F(1, 5) = 5"}, {"p": "0.45%", "r": "sqrt(16) = 5"})
@@ -493,13 +493,13 @@ def test_grading_again_leaves_one_set_of_files_even_if_interrupted(cli, monkeypa
     assert gradebook()[1][0] == "Anne"
 
 
-def test_a_share_with_the_unit_percent_needs_its_sign_in_the_key(cli, tmp_path):
-    case = "given: {c: 42}\ndefine: {y: c/950}\nstated: {y: %s}\nparts: {y: {unit: percent}}\n"
+def test_a_share_cannot_have_the_unit_percent(cli, tmp_path):
+    case = "given: {c: 42}\ndefine: {y: %s/950}\nstated: {y: %s}\nparts: {y: {unit: percent}}\n"
     statuses = []
-    for key in ("~0.044", "21/475", "~4.42%"):
+    for key in (("c", "~0.044"), ("c", "21/475"), ("c", "~4.42%"), ("100c", "~4.42")):
         (tmp_path / "key.yaml").write_text(case % key)
         statuses.append(cli("ask", "key.yaml").exit_code)
-    assert statuses == [2, 2, 0]
+    assert statuses == [2, 2, 2, 0]
 
 
 @pytest.mark.parametrize("answer", ["10 (loss)", "($10)", "$(10)", "7/8/27"])

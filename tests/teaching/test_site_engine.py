@@ -119,6 +119,12 @@ def test_a_refusal_keeps_the_letter_case_of_a_name(language):
     assert (reply["field"], reply["error"][:2]) == ("given.x", "x ")
 
 
+def test_a_missing_input_is_asked_for_at_its_own_field():
+    inputs = {"records": {"text": "actual,predicted\nham,spam\nspam,spam\n"}}
+    form = {"problem": "classification", "inputs": inputs, "stated": [["precision", "0.5"]]}
+    assert ask_engine("check", form=form)["field"] == "given.positive"
+
+
 def test_a_pasted_table_may_have_an_empty_first_header():
     inputs = {"records": {"text": "\tactual\tpredicted\n0\t1\t2\n1\t3\t3\n"}}
     assert ask_engine("check", form={"problem": "regression", "inputs": inputs, "stated": [["mae", "0.5"]]})["report"][

@@ -14,6 +14,7 @@ from verifier.checking.statements import reading_of, resolved_answer, target_of
 from verifier.exact import ZERO, Real, Scalar, Value, is_vector, scalars_of
 from verifier.exact.numbers.digits import decimal_places, decimal_text, is_long, magnitude
 from verifier.expressions import Node, Unreadable, expression_of, latex, plain, value_text
+from verifier.expressions.evaluation import evaluate
 from verifier.expressions.values import decimal
 from verifier.messages import Message
 from verifier.reading.answers import Answer
@@ -39,6 +40,8 @@ _FEW_CHINESE = 3
 """With more Chinese characters than this round a mark, the page counts as Chinese."""
 _USUAL_PLACES, _MOST_PLACES = 4, 8
 """The decimal places of an answer that is written afresh, and the most that an exact decimal may grow to."""
+_OPERAND_DIGITS = 6
+"""The significant digits of a rounded operand. With the 1.0 of 1.035, `1.0^10 = 1.41` would read as false."""
 _FULL_WIDTH = {ord(sign): ord(sign) + 0xFEE0 for sign in "0123456789./-"}
 
 
@@ -55,6 +58,8 @@ class Setting:
     is_an_operand: bool = False
     """Whether it is only a part of a formula, so that a ≈ before it would make no sense."""
     is_one_number: bool = False
+    is_before_a_result: bool = False
+    """Whether it is a number of a `numbers:` mark from which a later one is worked out."""
     is_plain_prose: bool = False
     """Whether it stands in a sentence, with no fraction near it."""
     is_a_price: bool = False
@@ -78,11 +83,18 @@ class Setting:
             is_among_decimals=len(re.findall(r"\d\.\d", around)) > len(re.findall(r"\d/\d|frac", around)),
             is_an_operand=bool(formula and document.text[formula.inside[0] : start].strip() and "=" not in claim.text),
             is_one_number=claim.is_one_number,
+            is_before_a_result=claim.is_one_number
+            and bool(re.search(r"=|≈|\\approx", document.text[end : claim.mark_end])),
             is_plain_prose=not re.search(r"\d/\d|frac", around) and not (formula or _is_latex(claim.text)),
             is_a_price=is_a_price(document, start) or bool(re.search(r"(?:\\\$|[€£¥])\d", claim.text)),
             follows_about=before.lower().endswith("about "),
             factors=tuple(factors_around(document, claim.span)),
         )
+
+    @property
+    def has_cents(self) -> bool:
+        """`$39.90` has, and `$39.9 million` has not."""
+        return self.is_a_price and not any(factor < 1 for factor in self.factors)
 
     def word(self, text: str) -> str:
         """Our words for values, as a reader of the page would write them."""
@@ -94,6 +106,8 @@ class Setting:
 class Restyler:
     scope: Scope
     setting: Setting
+    barriers: tuple[Fraction, ...] = (Fraction(1),)
+    """What no rounding may reach: 99.6% must not read as all, nor `0.0496 < 0.05` as `0.05 < 0.05`."""
 
     @property
     def about(self) -> str:
@@ -118,9 +132,11 @@ class Restyler:
         elif answer.is_of_every_entry:
             dollar = "$" if "$" in text and not self.setting.is_formula else ""
             return dollar + self._fresh(value, text, claims_rounding=links[-1].claims_rounding) + dollar
+        sides = (own for _, side, _ in answer.relations for own in scalars_of(evaluate(side)))
+        restyler = replace(self, barriers=(*self.barriers, *(own for own in sides if isinstance(own, Fraction))))
         result = text[: links[0].node.start]
         for link, following in zip(links, [*links[1:], None], strict=True):
-            new = self._link(text, link, target_of(link.node, value, quantity, self.scope.case.precision))
+            new = restyler._link(text, link, target_of(link.node, value, quantity, self.scope.case.precision))
             if following and new != text[link.node.start : link.node.end] and _shows_its_counts(link.node):
                 raise LeftToTheAuthor(Message("its ratio has to be redone; a `numbers:` mark could tie each count"))
             result += new
@@ -248,14 +264,10 @@ class Restyler:
         if entry.claims_rounding and entry.is_too_coarse and entry.unit:
             places += (self.scope.case.precision.places or 0) + magnitude(entry.unit)
         if entry.claims_rounding:
-            # A smaller value gets the places that it needs to show two digits, or one if there was only one.
-            digits = min(len(re.sub(r"\D", "", old[: match.start(2)]).lstrip("0")), 2) or 1
-            places = max(places, digits - 1 - magnitude(value) if value != 0 else 0)
-            while places < _MOST_PLACES and whole - Fraction(1, 2 * 10**places) <= value < whole:
-                places += 1  # A share just below 100% must not read as all.
-            return decimal_text(value, places) + suffix
+            shown = len(re.sub(r"\D", "", old[: match.start(2)]).lstrip("0"))
+            return decimal_text(value, self._places_of_a_rounding(value, places, shown, whole)) + suffix
         exact = decimal_places(value) if isinstance(value, Fraction) else None
-        exact = 2 if self.setting.is_a_price and exact == 1 and places != 1 else exact  # Cents have two digits.
+        exact = 2 if self.setting.has_cents and exact == 1 and places != 1 else exact
         if exact is not None and exact <= max(places, _MOST_PLACES):
             return decimal_text(value, max(exact, places if (match[1] or "").endswith("0") else 0)) + suffix
         if self.setting.is_one_number or (
@@ -265,8 +277,24 @@ class Restyler:
         if self.setting.is_an_operand:
             return latex(expression_of(value))
         # At least three digits are shown, and the cents of a price.
-        places = max(places, 2 - magnitude(value), self.scope.case.precision.places or 0, 2 * self.setting.is_a_price)
+        places = max(places, 2 - magnitude(value), self.scope.case.precision.places or 0, 2 * self.setting.has_cents)
         return self._rounding_sign(context) + decimal_text(value, places) + suffix
+
+    def _places_of_a_rounding(self, value: Scalar, places: int, shown: int, whole: int) -> int:
+        """`places` and `shown` are the old number's decimal places and digits. `whole` is 100 for a percentage."""
+        # A smaller value gets the places that it needs to show two digits, or one if there was only one.
+        digits = _OPERAND_DIGITS if self.setting.is_before_a_result else min(shown, 2) or 1
+        needed = digits - 1 - magnitude(value) if value != 0 else 0
+        exact = decimal_places(value) if isinstance(value, Fraction) and self.setting.is_before_a_result else None
+        places = max(places, needed if exact is None else min(needed, exact))
+
+        def reaches_a_barrier(rounded: Fraction) -> bool:
+            barriers = (whole * barrier for barrier in self.barriers)
+            return any(value < barrier <= rounded or rounded <= barrier < value for barrier in barriers)
+
+        while places < _MOST_PLACES and reaches_a_barrier(Fraction(decimal_text(value, places))):
+            places += 1
+        return places
 
 
 def _is_whole(value: Value) -> TypeGuard[int | Fraction]:

@@ -36,6 +36,7 @@ _OWN_ROW = re.compile(rf"[^&\\]*(?:\\[^\\][^&\\]*)*&\s*(?:{_RELATION})")
 _COLUMNS = re.compile(r"&\s*=(?:[^\\&]|\\[^\\]){0,300}+&(?:[^\\&]|\\[^\\]){0,300}+&\s*=")
 """Two workings side by side, in which a row does not go on from the end of the row above."""
 _MODULAR = re.compile(r"\\[bp]?mod|\bmod(?:ulo)?\b|\\equiv|≡|\\oplus")
+_TO_A_MODULUS = 10
 
 # In prose, \1 stands for each character of a formula.
 _STRETCH = re.compile(
@@ -50,7 +51,7 @@ _WORD_BEFORE = re.compile(
     r"(?:[A-Za-z_\\|'’.#\ufffc]|[\d:]:|[α-ωΑ-Ω]|[的乘除以加减]|分之|\d又|\d\.\n)\Z"
     r"|(?:\b(?:[b-zB-HJ-Z]|of|times|plus|minus|over|by|choose|log\w*|ln|sqrt|root|"
     r"sin|cos|tan|per|in|to|than"
-    r"|Step|Example|Exercise|Problem|Question|Case|Part|Table|Figure|Section|Chapter|Day|Week|Model|[Ff]old|Task"
+    r"|Step|Example|Exercise|Problem|Question|Case|Part|Table|Figure|Section|Chapter|Day|Week|Month|Year|Model|[Ff]old|Task"
     r"|(?:[Rr]ecall|[Pp]recision|[Aa]ccuracy) at)"
     r"|[α-ωΑ-Ω\ufffc]) \Z"
 )
@@ -168,7 +169,8 @@ def _parts_of_stretch(text: str, masked: str, start: int, end: int) -> Iterator[
 def chains_of(text: str, start: int, end: int) -> Iterator[TextChain]:
     """Those of one formula. A row that starts with a relation or an operator goes on from the row above."""
     formula = _LAYOUT.sub(lambda layout: " " * len(layout[0]), text[start:end])
-    if _MODULAR.search(text, start, end + 12):
+    # The search reaches further than a match may start, so that it does not cut "model" short.
+    if (modulus := _MODULAR.search(text, start, end + 2 * _TO_A_MODULUS)) and modulus.start() < end + _TO_A_MODULUS:
         return
     has_columns, is_a_table = bool(_COLUMNS.search(formula)), "{array}" in text[start:end]
     chain, depth, first = TextChain([], []), 0, 0

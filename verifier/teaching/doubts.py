@@ -74,7 +74,7 @@ class Doubts:
             if all(is_near_enough(pair, self.places) for pair in pairs(stated, true)):
                 return Message("This ends with the true value, but its working comes to another.")
             if all(is_a_percentage(pair, self.places) for pair in pairs(stated, true)):
-                return Message("This is 100 times the true value. If it is a percentage, it needs the % sign.")
+                return Message("This may be a percentage that lacks its % sign.")
             if all(is_a_near_miss(pair, self.places) for pair in pairs(stated, true)):
                 return Message("This is very near the true value, but its last digits are off.")
         has_ends = statement.quantity.is_interval and true is statement.expected  # `c ± h` has none.

@@ -21,7 +21,7 @@ from verifier.explaining.results import Result
 from verifier.expressions import Unreadable
 from verifier.expressions.arithmetic import numbers
 from verifier.expressions.spelling import NARROW
-from verifier.messages import Message, OwnText
+from verifier.messages import Message
 from verifier.reading.cases import Case, Claim
 from verifier.reading.precision import SMALL
 from verifier.reading.tree import Text
@@ -111,8 +111,6 @@ class Grader:
 
     def _read(self, name: str, answer: str) -> str:
         unit, is_a_label = self.case.part(name).unit, self.sheet.given.all_labels.holds(answer.strip())
-        if any("%" in claim.text for claim in self.case.claims if claim.name == name):
-            unit = OwnText()  # The key's own 45% is the value 0.45, so a student's sign is part of the number too.
         return as_meant(answer, look_up(self.sheet, name), unit, is_a_label=is_a_label)
 
     def grades(self, answers: Mapping[str, str]) -> list[Grade]:

@@ -133,14 +133,18 @@ def _require_true_key(domain: Domain) -> None:
 
 
 def _require_clear_percentages(domain: Domain) -> None:
-    """With the unit percent, a key of 0.044 may be meant as 4.4% or as 0.044%."""
+    """A student's 4.4 is then compared with the quantity itself, so that must not be the share 0.044."""
     for claim in domain.case.claims:
-        if claim.is_bound or "%" in claim.text or without_unit("1%", domain.case.part(claim.name).unit) != "1":
+        if claim.is_bound or without_unit("1%", domain.case.part(claim.name).unit) != "1":
             continue
         values = scalars_of(look_up(domain.reference.sheet, claim.name).value)
-        if all(isinstance(value, Fraction | Real) and 0 < abs(value) < 1 for value in values):
+        if "%" in claim.text or all(isinstance(value, Fraction | Real) and 0 < abs(value) < 1 for value in values):
             raise claim.place.error(
-                Message("{0} is below 1 and its unit is percent; define it as a share, and state it with %", claim.name)
+                Message(
+                    "with the unit percent, define {0} as 100 times the share, and state it with no %; "
+                    "if it can be below 1%, leave out the unit",
+                    claim.name,
+                )
             )
 
 

@@ -23,6 +23,8 @@ def refusal_in(form: Data, error: InputError | SourceError, words: Words) -> Dat
     field = ".".join(map(str, cause.path[:depth])) if len(cause.path) >= depth else ""
     if isinstance(error, SourceError):
         field = FilledForm(form).field_at(error.line) or field
+    if isinstance(cause, MissingInput) and str(needed := cause.message.values[0]).isidentifier():
+        field = f"given.{needed}"
     text = words(InputError(cause.message, *cause.path[depth:]).explanation.as_sentence())
     settings = [read_field(own) for own in _SETTING.findall(text)]
     text = _ADVICE_WITH_A_SETTING.sub("", text).replace("`", "")
