@@ -514,3 +514,17 @@ def test_two_answers_of_another_variant_are_enough_for_a_notice(cli, tmp_path):
     (tmp_path / "key.yaml").write_text("---\n".join(map(case.format, (2, 3))))
     (tmp_path / "a.csv").write_text("student,variant,a,b,c,d,f\nAl,1,3/7,3/9,5,,\n")
     assert "those of variant 2" in cli("grade", "key.yaml", "a.csv", "-o", "out").stdout
+
+
+@pytest.mark.parametrize(
+    ("answer", "outcome"),
+    [
+        ("84%", "correct"),
+        ("1 - 0.16 = 84%", "undecided"),
+        ("100% - 16% = 84%", "undecided"),
+        ("1 - 0.16 = 74%", "wrong"),
+    ],
+)
+def test_working_in_other_units_than_its_result_is_no_silent_zero(tmp_path, answer, outcome):
+    case = "given: {a: 3}\ndefine: {ratio: a/19, gain: 100 * (1 - ratio)}\nparts: {gain: {unit: percent}}\n"
+    assert grades(tmp_path, case, ratio="0.16", gain=answer)[1].outcome == outcome

@@ -112,7 +112,7 @@ class Typesetter:
         if is_vector(value) and any(part.kind == "rounded" for part in tree.walk()):
             return [self.in_decimals(value)]
         is_fraction = isinstance(value, Fraction) and "/" in plain(tree) and not is_long(value)
-        is_hard_to_size = re.search(r"/\d{3}" if is_vector(value) or is_entry else r"/\d\d", plain(tree))
+        is_hard_to_size = re.search(r"/\d{3}" if is_vector(value) or is_entry else r"/\d\d|\d{3}/", plain(tree))
         if (is_fraction and self.decimals) or (is_hard_to_size and is_rational(scalars_of(value))):
             sides.append(self.in_decimals(value))
         return sides

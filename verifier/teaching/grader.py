@@ -1,5 +1,6 @@
 """Points for a student's answers. The verdicts are those of `check`, under the rules of a class."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -32,6 +33,8 @@ from verifier.teaching.rounding import is_a_rounding, is_near_enough, with_zeros
 from verifier.teaching.routes import Numbers, Routes, as_numbers
 from verifier.worksheet.formulas import look_up
 
+_AFTER_WORKING = re.compile(r".+[=≈]([^=≈]+)")
+"""The last side of a chain."""
 _FALSE = (Verdict.WRONG, Verdict.CARRIED)
 _ROUNDINGS = (Verdict.INEXACT, Verdict.ROUNDED)
 
@@ -114,6 +117,17 @@ class Grader:
         return as_meant(answer, look_up(self.sheet, name), unit, is_a_label=is_a_label)
 
     def grades(self, answers: Mapping[str, str]) -> list[Grade]:
+        """A wrong answer goes to the teacher if it would earn points without its working, as `1 - 0.16 = 84%` may."""
+        grades = self._as_written(answers)
+        worked = (grade for grade in grades if grade.outcome is Outcome.WRONG and not grade.mistakes)
+        if ends := {grade.name: end[1] for grade in worked if (end := _AFTER_WORKING.fullmatch(grade.answer))}:
+            for grade, bare in zip(grades, self._as_written({**answers, **ends}), strict=True):
+                if grade.name in ends and bare.points:
+                    doubt = Message("This ends with a value that would earn points, but its working comes to another.")
+                    grade.outcome, grade.hints, grade.is_first_wrong = Outcome.UNDECIDED, [doubt], False
+        return grades
+
+    def _as_written(self, answers: Mapping[str, str]) -> list[Grade]:
         grades = {
             n: Grade(n, answers.get(n, "").strip(), Outcome.BLANK, self.case.part(n).points)
             for n in self.case.part_names
