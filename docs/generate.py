@@ -17,7 +17,7 @@ LIMITS = """# Limits
 
 Input past a limit is refused with exit status 2. An answer past a limit is `unreadable`, and a claim that would take
 more work than a limit allows is `undecided`. Each message names the limit. In Python, input past a limit raises
-`InputError`, and work past one raises `Undecided`.
+`InputError`, and a computation that exceeds a limit raises `Undecided`.
 
 | At most | |
 | ---: | --- |
@@ -40,13 +40,13 @@ The functions below can be used in [formulas](formulas.md), answers and bounds.
 - A function of one number, such as `sqrt`, works on a vector entry by entry.
 - If a function takes a single vector `v`, you may list the entries instead: `mean(1, 2, 6)` is `mean([1, 2, 6])`.
 - An argument may be given by its name, as in `pnorm(1, sd=2)`. An argument that has a default may be left out.
-- Each result is exact, or is known to lie between bounds that can be tightened as far as a verdict needs.
+- Each result is either exact, or computed to as many proved digits as it takes to judge the claim.
 - Outside its domain, a function gives `undefined`.
 
 `0^0` is 1. A negative base needs a whole exponent, so `(-8)^(1/3)` is `undefined`. Write `root(-8, 3)` to get −2.
 
-A result such as `sqrt(2)^2` is printed exactly if it is a simple fraction (numerator times denominator
-at most 2³²). Any other result of roots or logarithms is printed as a decimal with `~`. How a result is printed
+A result of roots or logarithms, such as `sqrt(2)^2`, is printed exactly if it equals a fraction whose numerator times
+denominator is at most 2³². Any other such result is printed as a decimal with `~`. How a result is printed
 changes no verdict.
 
 If your case has a quantity called `mean`, then `mean(x)` still calls the function. The same holds for all of these:

@@ -42,7 +42,14 @@ FALSE = [
     *("is –«a|0.3»", "is **−**«a|0.3»", "is &minus;«a|0.3»", "is $-$«a|0.3»", "is --«a|0.3»", "为-«a|0.3»"),
     *("is -$«a|0.3»", "is «a|0.3» %", "is «a|$0.3$»％", "is «a|0.3» per cent", "is «a|0.3»<sup>2</sup>"),
     *("is «sold|24»0", "is 1«sold|24»", "is «sold|24».5", "is «sold|24»,000", "is «sold|24»²", "is «sold|24»e3"),
-    *("is «sold|24» million", "有«sold|24»万", "is «sold|24»k", "is «a|0.3» × 10^3", "is 0.«horizon|3»"),
+    *(
+        "is «sold|24» million",
+        "有«sold|24»万",
+        "is «sold|24»k",
+        "is «sold|24» bn",
+        "is «a|0.3» × 10^3",
+        "is 0.«horizon|3»",
+    ),
     *("is «numbers: a|$b = -0.3$»", r"is «numbers: a|$0.3\%$»", "is «numbers: _, horizon|$Y_{2s+4}$»"),
     *(r"$b = - \checked{a}{0.3}$", r"$\checked{a}{0.3}^2$", r"\textminus\checked{a}{0.3}", r"\checked{a}{0.3}~\%"),
     *(r"\def\m{$-$}is \m\checked{a}{0.3}", r"\def\v{0.4}\checked{a}{\v}", r"\checked{sold}{24}{,}000"),
@@ -409,3 +416,42 @@ def test_a_new_rounding_has_the_digits_that_its_sentence_needs(run, old, new):
     case = "given: {r: 1.035, x: 0.0496}\ndefine: {y: 1000 * r^10}\ndecimals: rounded"
     outcome, after = run("sync", marks(f"So {old}"), case)
     assert (outcome.exit_code, after) == (0, marks(f"So {new}"))
+
+
+SURVEY = "given: {owners: 90, homes: 250, other: 250, k: 1}\ndefine: {p: owners/homes, se: sqrt(p * (k - p)/homes)}"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("So $p = 90/250 = 0.36$", "So «numbers: owners, homes, p|$p = 90/250 = 0.36$»"),
+        (
+            r"So $\sqrt{0.36(1 - 0.36)/250} \approx 0.0304$",
+            r"So «numbers: p, _, p, homes, se|$\sqrt{0.36(1 - 0.36)/250} \approx 0.0304$»",
+        ),
+        (r"So $9/25 = 0.36$ or $p = 90/250 = 9/25$", "So «p|$9/25 = 0.36$» or «p|$p = 90/250 = 9/25$»"),
+        (
+            r"\begin{document}$\frac{90}{250} = 0.36$\end{document}",
+            r"\begin{document}$\frac{\checked{owners}{90}}{\checked{homes}{250}} = \checked{p}{0.36}$\end{document}",
+        ),
+    ],
+)
+def test_mark_ties_each_operand_that_leads_to_the_result(run, old, new):
+    assert run("mark --write", old, SURVEY)[1] == marks(new)
+    assert run("check", marks(new), SURVEY)[0].exit_code == 0
+
+
+def test_operands_that_mark_tied_follow_their_inputs(run):
+    _, page = run("mark --write", r"So $\sqrt{0.36(1 - 0.36)/250} \approx 0.0304$", SURVEY)
+    outcome, after = run("sync", page, SURVEY.replace("90", "100"))
+    assert (outcome.exit_code, r"\sqrt{0.4(1 - 0.4)/250} \approx 0.0310" in after) == (0, True)
+
+
+def test_both_halves_of_a_fraction_cover_it(run):
+    text = r"$\frac{\checked{sold}{24}}{\checked{horizon}{3}}$"
+    assert "every number in digits has a mark" in run("check", text)[0].stdout
+
+
+def test_a_number_that_passes_a_thousand_is_grouped_as_its_page_is(run):
+    assert run("sync", marks("Of 20,000, «100 * sold|800»."))[1] == marks("Of 20,000, «100 * sold|2,400».")
+    assert run("sync", marks("Of 20000, «100 * sold|800»."))[1] == marks("Of 20000, «100 * sold|2400».")

@@ -330,3 +330,8 @@ def test_hypotheses_claim_nothing_and_a_distribution_is_no_name():
     report = read("H0: p = 0.5\nH1: p > 0.5\npnorm(1.96) = 0.025", "txt")
     assert (report.relations, [found.text for found in report.unread]) == ([], ["pnorm(1.96) = 0.025"])
     assert read("3/8 * 100 = 37.5%", "txt").relations[0].actual == "37.5%"
+
+
+def test_a_lone_total_that_does_not_fit_is_counted_as_unread():
+    report = read("| Item | Cost |\n|-|-|\n| A | 7,200 |\n| B | 20,000 |\n| C | 500 |\n| Total | 29,700 |")
+    assert (len(report.relations), len(report.unread)) == (0, 1)

@@ -31,6 +31,10 @@ _IN_A_NAME = re.compile(r"(?:[A-Za-z]-|\b(?:[A-Z]\w*|version|release) |[$€£¥
 """What may come before a version such as that of Llama 3.1, a price, a threshold, or the second half of a pair."""
 _SAID_OF = re.compile(r"([\w -]+?)(?: (?:is|was|of)|:)?\s+\Z")
 """The words right before a number, without the verb that links them to it."""
+_RESULT = re.compile(r"(?:=|≈|\\approx)\s*-?(?:\\\$)?\d(?:[\d.,]|\{,\})*(?:\\?%)?\s*\Z")
+"""One number at the end of a chain."""
+_CONSTANTS = ("0", "1", "2", "100")
+"""In working, these belong to the formula more often than they are quantities."""
 _EVENT = re.compile(r"(?:[^=]*[A-Za-z)}][\s$]*=\s*)[01]\s*")
 """`Y = 1` names an outcome more often than it states a value."""
 _BEFORE, _UNIT_LENGTH, _VECTOR_LENGTH = 30, 20, 400
@@ -161,6 +165,9 @@ class _Finder:
         ]
         parts = [self._spot(span, formula=formula) for span in spans]
         explained = [part for part in parts if part.explanation.names]
+        if len(parts) == len(explained) == 1 and (working := list(self._in_working(parts[0], formula, every))):
+            yield from working
+            return
         if explained and not document.is_tex:
             yield from (
                 replace(p, is_minor=p.is_minor or not (p.explanation.names or p.explanation.is_a_value)) for p in parts
@@ -184,6 +191,26 @@ class _Finder:
                     is_one_number=True,
                     is_minor=not is_listed,
                 )
+
+    def _in_working(self, whole: Spot, formula: Formula, every: Sequence[Span]) -> Iterator[Spot]:
+        """Each number of `90/250 = 0.36`. One mark round it all would let its operands go stale unseen."""
+        document, case, result = self.document, self.page.case_at(whole.span[0]), whole.explanation.sure
+        stated = _RESULT.search(self.text, *whole.span)
+        operands = [span for span in every if stated and span[1] <= stated.start() and covers(self._values, span[0])]
+        if not (stated and operands and isinstance(case, Case)):
+            return
+        spans = [numbers.as_seen(document, span, formula.inside).span for span in (*operands, every[-1])]
+        if document.is_tex and any(numbers.as_seen(document, span).span != span for span in spans):
+            return  # A mark of its own would take in the power beside it.
+        spots = []
+        for span in spans[:-1]:
+            spot = self._spot(span, formula=formula)
+            sources = self._candidates(case).leading_to(result, spot.explanation.names) if result else []
+            sure = sources[0] if len(sources) == 1 and self.text[slice(*span)] not in _CONSTANTS else None
+            explanation = spot.explanation._replace(sure=sure)
+            spots.append(replace(spot, explanation=explanation, is_one_number=True, is_minor=not explanation.names))
+        if any(spot.explanation.names for spot in spots):  # The 9 and 25 of `9/25 = 0.36` are only its value.
+            yield from (*spots, replace(whole, span=spans[-1], is_one_number=True))
 
 
 def parts_in(document: Document, formula: Formula) -> Sequence[Span]:

@@ -59,7 +59,7 @@ class Setting:
     """Whether it is only a part of a formula, so that a ≈ before it would make no sense."""
     is_one_number: bool = False
     is_before_a_result: bool = False
-    """Whether it is a number of a `numbers:` mark from which a later one is worked out."""
+    """Whether a later number of its formula or its mark may be worked out from it."""
     is_plain_prose: bool = False
     """Whether it stands in a sentence, with no fraction near it."""
     is_a_price: bool = False
@@ -74,6 +74,7 @@ class Setting:
         document, (start, end) = claim.document, claim.span
         before, after = document.prose[max(start - _CONTEXT, 0) : start], document.prose[end : end + _CONTEXT]
         formula, around = document.formula_at(start), f"{before} {after}"
+        rest = document.text[end : max(claim.mark_end, formula.inside[1] if formula else 0)]
         return cls(
             name=claim.name,
             is_page=True,
@@ -83,8 +84,7 @@ class Setting:
             is_among_decimals=len(re.findall(r"\d\.\d", around)) > len(re.findall(r"\d/\d|frac", around)),
             is_an_operand=bool(formula and document.text[formula.inside[0] : start].strip() and "=" not in claim.text),
             is_one_number=claim.is_one_number,
-            is_before_a_result=claim.is_one_number
-            and bool(re.search(r"=|≈|\\approx", document.text[end : claim.mark_end])),
+            is_before_a_result=bool(re.search(r"=|≈|\\approx", rest)),
             is_plain_prose=not re.search(r"\d/\d|frac", around) and not (formula or _is_latex(claim.text)),
             is_a_price=is_a_price(document, start) or bool(re.search(r"(?:\\\$|[€£¥])\d", claim.text)),
             follows_about=before.lower().endswith("about "),

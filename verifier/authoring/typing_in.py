@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import accumulate
 
 from verifier.messages import Explained, Message
@@ -84,6 +85,8 @@ def _fitted(mark: Mark, new: str) -> str:
             and new.count(grouped[1]) > grouped[0].count(grouped[1])
         ):
             raise LeftToTheAuthor(Message("it needs one more separator of thousands, which you have to type"))
+    elif re.fullmatch(r"\d{1,3}", mark.text.strip()) and new.strip().isdecimal() and _groups_thousands(document):
+        new = new.replace(new.strip(), f"{int(new):,}".replace(",", "{,}" if document.formula_at(start) else ","))
     if "-" not in mark.text and (document.is_tex or "−" in document.source.text):  # A hyphen is too short for a minus.
         new = re.sub(r"(?<![\w)])-(?=[\d.])", "−", new)
     is_bare = numbers.is_a_bare_argument(document, start)
@@ -96,6 +99,11 @@ def _fitted(mark: Mark, new: str) -> str:
     elif was_signed and is_a_term and new.lstrip()[:1] not in "-−–+":  # Its sign was the operator.
         new = f"+ {new.lstrip()}"
     return f"{{{new}}}" if is_bare and len(new) > 1 else new
+
+
+@lru_cache(maxsize=1)
+def _groups_thousands(document: Document) -> bool:
+    return bool(re.search(r"(?<![\d(\[,.])[1-9]\d{0,2}(?:,|\{,\})000", document.prose))
 
 
 def _by_run(mark: Mark, new: str) -> Iterator[tuple[TextRun, list[tuple[str, bool]]]]:

@@ -137,8 +137,8 @@ def _findings(rule: _Rule, trials: Sequence[_Trial]) -> Iterator[Found]:
     misses = [trial for trial in trials if not trial.fits and trial.judgement.verdict != "unread"]
     are_near = all(abs(t.amount.value - t.cell.value) <= _NEAR * abs(t.cell.value) for t in misses)
     if misses and not ((fits >= 2 and fits > len(misses)) or (fits >= 3 and are_near) or rule.kind == "f1"):
-        # A rule that fits some cells is too doubtful to accuse the others, which are counted as unread.
-        for trial in misses if fits else ():
+        # The rule is too doubtful to accuse a cell. The cell is counted as unread if the rule is at all likely.
+        for trial in misses if fits or rule.kind == "total" else ():
             yield Found(rule.kind, trial.cell.span, Judgement("unread"), trial.cell.described)
         return
     is_usual = fits >= 4 * len(misses)

@@ -165,8 +165,9 @@ class Page:
             of_file = files.setdefault(id(place.source), Coverage(place.source.path))
             of_file.numbers += 1
             # The other half of `56/400` is not checked by a mark on one half.
-            halves = (start, end - 1)
-            if not (all if "/" in document.text[start:end] else any)(covers(self.checked, at) for at in halves):
+            digits = numbers.every_number(document, start, end) if re.search("/|frac", document.text[start:end]) else []
+            ends_are_covered = covers(self.checked, start) or covers(self.checked, end - 1)
+            if not (all(covers(self.checked, at) for at, _ in digits) if digits else ends_are_covered):
                 of_file.unmarked.append((place.line, document.text[start:end].replace("$", "")))
         for place, advice in self._advice:
             of_file = files.setdefault(id(place.source), Coverage(place.source.path))

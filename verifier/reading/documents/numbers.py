@@ -46,7 +46,7 @@ _PERCENT = re.compile(rf"(?:\}}\{{)?{_SPACE}(?:\\?[%‰]|\\?per ?cent\b)", re.IG
 _SCALE = re.compile(
     rf"{_SPACE}-?({'|'.join(sorted(SCALES, key=len, reverse=True))})(?![a-z克米瓦卡帕一分])", re.IGNORECASE
 )
-_LETTER_OF_SCALE = re.compile(r"\0*(?:[kKMB]|bn)(?![A-Za-z])")
+_LETTER_OF_SCALE = re.compile(r"\0*(?:[kKMB]| ?[bm]n)(?![A-Za-z])")
 _BETWEEN = rf"(?:\0*[–~至到]\0*|(?<!\0)-| to |{_SPACE}(?:±|\\pm){_SPACE})"
 _CLOSER = r"\0*(?:\\right)?[)\]]"
 _OTHER_END = re.compile(rf"{_BETWEEN}\0*[-−]?[\d.]*\d(?:{_CLOSER})?|, ?\0*[-−]?[\d.]*\d{_CLOSER}")
