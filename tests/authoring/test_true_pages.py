@@ -429,6 +429,7 @@ SURVEY = "given: {owners: 90, homes: 250, other: 250, k: 1}\ndefine: {p: owners/
             r"So $\sqrt{0.36(1 - 0.36)/250} \approx 0.0304$",
             r"So «numbers: p, _, p, homes, se|$\sqrt{0.36(1 - 0.36)/250} \approx 0.0304$»",
         ),
+        ("So $p = 90/250 = 0.36, se ≈ 0.0304$", "So «numbers: owners, homes, p, se|$p = 90/250 = 0.36, se ≈ 0.0304$»"),
         (r"So $9/25 = 0.36$ or $p = 90/250 = 9/25$", "So «p|$9/25 = 0.36$» or «p|$p = 90/250 = 9/25$»"),
         (
             r"\begin{document}$\frac{90}{250} = 0.36$\end{document}",

@@ -165,8 +165,11 @@ class _Finder:
         ]
         parts = [self._spot(span, formula=formula) for span in spans]
         explained = [part for part in parts if part.explanation.names]
-        if len(parts) == len(explained) == 1 and (working := list(self._in_working(parts[0], formula, every))):
-            yield from working
+        by_number = [self._numbers_of(part, formula, every) for part in explained]
+        # One mark round a calculation would let its operands go stale unseen. The 9 and 25 of `9/25 = 0.36` are none.
+        if all(by_number) and any(operand.explanation.names for spots in by_number for operand in spots[:-1]):
+            yield from (spot for spots in by_number for spot in spots)
+            yield from (part for part in parts if _is_an_unexplained_value(part))
             return
         if explained and not document.is_tex:
             yield from (
@@ -174,7 +177,7 @@ class _Finder:
             )
             return
         yield from explained
-        yield from (part for part in parts if part.explanation.is_a_value and not part.explanation.names)
+        yield from (part for part in parts if _is_an_unexplained_value(part))
         taken = [part.span for part in explained]
         for span in every:
             if self._is_free(*span) and not covers(taken, span[0]):
@@ -192,16 +195,16 @@ class _Finder:
                     is_minor=not is_listed,
                 )
 
-    def _in_working(self, whole: Spot, formula: Formula, every: Sequence[Span]) -> Iterator[Spot]:
-        """Each number of `90/250 = 0.36`. One mark round it all would let its operands go stale unseen."""
+    def _numbers_of(self, whole: Spot, formula: Formula, every: Sequence[Span]) -> list[Spot]:
+        """The operands and then the result of `90/250 = 0.36`, or nothing if they cannot be marked one by one."""
         document, case, result = self.document, self.page.case_at(whole.span[0]), whole.explanation.sure
-        stated = _RESULT.search(self.text, *whole.span)
-        operands = [span for span in every if stated and span[1] <= stated.start() and covers(self._values, span[0])]
-        if not (stated and operands and isinstance(case, Case)):
-            return
-        spans = [numbers.as_seen(document, span, formula.inside).span for span in (*operands, every[-1])]
+        own = [span for span in every if covers([whole.span], span[0])]
+        if not (own and _RESULT.search(self.text, *whole.span) and isinstance(case, Case)):
+            return []
+        operands = [span for span in own[:-1] if covers(self._values, span[0])]
+        spans = [numbers.as_seen(document, span, formula.inside).span for span in (*operands, own[-1])]
         if document.is_tex and any(numbers.as_seen(document, span).span != span for span in spans):
-            return  # A mark of its own would take in the power beside it.
+            return []  # A mark of its own would take in the power beside it.
         spots = []
         for span in spans[:-1]:
             spot = self._spot(span, formula=formula)
@@ -209,8 +212,11 @@ class _Finder:
             sure = sources[0] if len(sources) == 1 and self.text[slice(*span)] not in _CONSTANTS else None
             explanation = spot.explanation._replace(sure=sure)
             spots.append(replace(spot, explanation=explanation, is_one_number=True, is_minor=not explanation.names))
-        if any(spot.explanation.names for spot in spots):  # The 9 and 25 of `9/25 = 0.36` are only its value.
-            yield from (*spots, replace(whole, span=spans[-1], is_one_number=True))
+        return [*spots, replace(whole, span=spans[-1], is_one_number=True)]
+
+
+def _is_an_unexplained_value(spot: Spot) -> bool:
+    return spot.explanation.is_a_value and not spot.explanation.names
 
 
 def parts_in(document: Document, formula: Formula) -> Sequence[Span]:
