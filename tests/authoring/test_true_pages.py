@@ -409,16 +409,20 @@ def test_the_zeros_of_a_tied_result_are_digits(run):
         ),
         ("«numbers: r/3, r|$0.5 + b = 1.5$»", "«numbers: r/3, r|$0.345 + b = 1.04$»"),
         ("«numbers: 1/12, r|$0.5 + b = 1.5$»", "«numbers: 1/12, r|$0.0833333 + b = 1.04$»"),
+        (
+            r"«numbers: y, y|$a \approx 1.5 \\ b \approx 1.5$»",
+            r"«numbers: y, y|$a \approx 1410.6 \\ b \approx 1410.6$»",
+        ),
         ("«x|$0.03 < 0.05$»", "«x|$0.0496 < 0.05$»"),
     ],
 )
 def test_a_new_rounding_has_the_digits_that_its_sentence_needs(run, old, new):
-    case = "given: {r: 1.035, x: 0.0496}\ndefine: {y: 1000 * r^10}\ndecimals: rounded"
+    case = "given: {k: 1}\ndefine: {r: 1.035, x: 0.0496, y: 1000 * r^10}\ndecimals: rounded"
     outcome, after = run("sync", marks(f"So {old}"), case)
     assert (outcome.exit_code, after) == (0, marks(f"So {new}"))
 
 
-SURVEY = "given: {owners: 90, homes: 250, other: 250, k: 1}\ndefine: {p: owners/homes, se: sqrt(p * (k - p)/homes)}"
+SURVEY = "given: {owners: 90, homes: 250}\ndefine: {p: owners/homes, se: sqrt(p * (1 - p)/homes)}"
 
 
 @pytest.mark.parametrize(
@@ -437,13 +441,14 @@ SURVEY = "given: {owners: 90, homes: 250, other: 250, k: 1}\ndefine: {p: owners/
         ),
     ],
 )
-def test_mark_ties_each_operand_that_leads_to_the_result(run, old, new):
-    assert run("mark --write", old, SURVEY)[1] == marks(new)
+def test_mark_asks_about_each_number_of_a_calculation(run, old, new):
+    assert not re.search("numbers:|checked", run("mark --write", old, SURVEY)[1])
+    assert run("mark -i", old, SURVEY, input="1" * 9)[1] == marks(new)
     assert run("check", marks(new), SURVEY)[0].exit_code == 0
 
 
 def test_operands_that_mark_tied_follow_their_inputs(run):
-    _, page = run("mark --write", r"So $\sqrt{0.36(1 - 0.36)/250} \approx 0.0304$", SURVEY)
+    _, page = run("mark -i", r"So $\sqrt{0.36(1 - 0.36)/250} \approx 0.0304$", SURVEY, input="1" * 9)
     outcome, after = run("sync", page, SURVEY.replace("90", "100"))
     assert (outcome.exit_code, r"\sqrt{0.4(1 - 0.4)/250} \approx 0.0310" in after) == (0, True)
 
@@ -456,3 +461,10 @@ def test_both_halves_of_a_fraction_cover_it(run):
 def test_a_number_that_passes_a_thousand_is_grouped_as_its_page_is(run):
     assert run("sync", marks("Of 20,000, «100 * sold|800»."))[1] == marks("Of 20,000, «100 * sold|2,400».")
     assert run("sync", marks("Of 20000, «100 * sold|800»."))[1] == marks("Of 20000, «100 * sold|2400».")
+
+
+def test_a_short_input_is_not_rounded_unless_the_page_says_so(run):
+    case = "given: {alpha: 0.025, share: 0.123456}\ndecimals: rounded"
+    assert run("check", marks("So «alpha|0.03»"), case)[0].exit_code == 1
+    assert run("check", marks("So «alpha|≈0.03» and «share|0.12»"), case)[0].exit_code == 0
+    assert run("sync", marks("So «alpha|0.05»"), case)[1] == marks("So «alpha|0.025»")

@@ -335,3 +335,8 @@ def test_hypotheses_claim_nothing_and_a_distribution_is_no_name():
 def test_a_lone_total_that_does_not_fit_is_counted_as_unread():
     report = read("| Item | Cost |\n|-|-|\n| A | 7,200 |\n| B | 20,000 |\n| C | 500 |\n| Total | 29,700 |")
     assert (len(report.relations), len(report.unread)) == (0, 1)
+
+
+def test_the_support_in_a_row_of_means_is_not_accused():
+    table = "|Class|P|R|Support|\n|-|-|-|-|\n|a|0.9|0.5|10|\n|b|0.5|0.9|10|\n|macro avg|0.70|0.70|%d|"
+    assert ["wrong" in verdicts(table % support) for support in (20, 17)] == [False, True]

@@ -111,19 +111,6 @@ class Candidates:
         owners = (self._owner("_".join(words[first:]).lower()) for first in range(len(words)))
         return next(filter(None, owners), None) not in (None, look_up(self.sheet, name).path)
 
-    def leading_to(self, result: str, names: Sequence[str]) -> list[str]:
-        """Those of the `names` that the quantity `result` is computed from. A problem may use any of its inputs."""
-        steps = look_up(self.sheet, result).steps_read
-        defined = (step.trees.as_typed for name, step in self.sheet.steps.items() if step.trees and (name,) in steps)
-        in_formulas = {key.text for formula in defined for name in formula.names for key in name.keys}
-
-        def leads(quantity: Quantity) -> bool:
-            if quantity.path[0] == "given":
-                return bool(self.case.problem) or quantity.path[1] in in_formulas
-            return quantity.step_path in steps
-
-        return [name for name in names if name != result and leads(look_up(self.sheet, name))]
-
     def _owner(self, label: str) -> object:
         """The path of the one quantity that has this name or symbol."""
         with suppress(InputError):

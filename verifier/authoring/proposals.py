@@ -33,8 +33,6 @@ _SAID_OF = re.compile(r"([\w -]+?)(?: (?:is|was|of)|:)?\s+\Z")
 """The words right before a number, without the verb that links them to it."""
 _RESULT = re.compile(r"(?:=|≈|\\approx)\s*-?(?:\\\$)?\d(?:[\d.,]|\{,\})*(?:\\?%)?\s*\Z")
 """One number at the end of a chain."""
-_CONSTANTS = ("0", "1", "2", "100")
-"""In working, these belong to the formula more often than they are quantities."""
 _EVENT = re.compile(r"(?:[^=]*[A-Za-z)}][\s$]*=\s*)[01]\s*")
 """`Y = 1` names an outcome more often than it states a value."""
 _BEFORE, _UNIT_LENGTH, _VECTOR_LENGTH = 30, 20, 400
@@ -196,23 +194,28 @@ class _Finder:
                 )
 
     def _numbers_of(self, whole: Spot, formula: Formula, every: Sequence[Span]) -> list[Spot]:
-        """The operands and then the result of `90/250 = 0.36`, or nothing if they cannot be marked one by one."""
-        document, case, result = self.document, self.page.case_at(whole.span[0]), whole.explanation.sure
+        """The operands and then the result of `90/250 = 0.36`, or nothing if they cannot be marked one by one.
+
+        None is sure, since an operand may equal another quantity by chance, and they have to be marked together.
+        """
+        document = self.document
         own = [span for span in every if covers([whole.span], span[0])]
-        if not (own and _RESULT.search(self.text, *whole.span) and isinstance(case, Case)):
+        if not (own and _RESULT.search(self.text, *whole.span)):
             return []
         operands = [span for span in own[:-1] if covers(self._values, span[0])]
         spans = [numbers.as_seen(document, span, formula.inside).span for span in (*operands, own[-1])]
         if document.is_tex and any(numbers.as_seen(document, span).span != span for span in spans):
             return []  # A mark of its own would take in the power beside it.
-        spots = []
-        for span in spans[:-1]:
-            spot = self._spot(span, formula=formula)
-            sources = self._candidates(case).leading_to(result, spot.explanation.names) if result else []
-            sure = sources[0] if len(sources) == 1 and self.text[slice(*span)] not in _CONSTANTS else None
-            explanation = spot.explanation._replace(sure=sure)
-            spots.append(replace(spot, explanation=explanation, is_one_number=True, is_minor=not explanation.names))
-        return [*spots, replace(whole, span=spans[-1], is_one_number=True)]
+        spots = [*(self._spot(span, formula=formula) for span in spans[:-1]), replace(whole, span=spans[-1])]
+        return [
+            replace(
+                spot,
+                explanation=spot.explanation._replace(sure=None),
+                is_one_number=True,
+                is_minor=not spot.explanation.names,
+            )
+            for spot in spots
+        ]
 
 
 def _is_an_unexplained_value(spot: Spot) -> bool:

@@ -32,6 +32,7 @@ from verifier.worksheet.quantities import Quantity
 _TRUTH_WORDS = (("false", "true"), ("no", "yes"), ("否", "是"), ("假", "真"))
 _CHINESE_WORDS = {"undefined": "无定义", "true": "是", "false": "否"}
 _PERCENT = re.compile("[%％]|cent", re.IGNORECASE)
+_END_OF_A_CHAIN = re.compile(r",\s|\\q?quad|\\\\(?![\s&]*(?:[-+=≈]|\\approx))")
 _NO_ROOM = "it is no short decimal, and has no ≈ before it"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _CONTEXT = 300
@@ -75,6 +76,7 @@ class Setting:
         before, after = document.prose[max(start - _CONTEXT, 0) : start], document.prose[end : end + _CONTEXT]
         formula, around = document.formula_at(start), f"{before} {after}"
         rest = document.text[end : max(claim.mark_end, formula.inside[1] if formula else 0)]
+        rest = _END_OF_A_CHAIN.split(rest, maxsplit=1)[0]
         return cls(
             name=claim.name,
             is_page=True,

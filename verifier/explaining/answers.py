@@ -140,6 +140,8 @@ def _causes(result: Result, finding: Finding, statement: Statement, pair: Pair, 
             result.claim.name,
             place_of_zeros(pair),
         )
+    elif finding.verdict is Verdict.INEXACT and statement.precision.decimals_are_rounded:
+        yield Message("This input is a short decimal. State it exactly, or mark the rounding with ≈.")
     elif finding.verdict is Verdict.INEXACT:
         number = pair.stated.node if isinstance(pair.stated, Entry) else None
         typed = text[number.start : number.end] if number else text

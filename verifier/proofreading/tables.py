@@ -125,7 +125,11 @@ def _trials(rule: _Rule, target: int, lines: Sequence[Sequence[Cell]]) -> list[_
             judgement = compared(amount := rule.compute(amounts), stated)
             # In a row of totals, a value that lies among those above it is a pooled rate or a mean.
             is_among = min(own.value for own in amounts) <= stated.value <= max(own.value for own in amounts)
-            if rule.compute is _sum and is_among and judgement.verdict == "wrong":
+            # In a row of means, a count is often added up instead, as scikit-learn's support is.
+            is_another_summary = (
+                is_among if rule.compute is _sum else rule.compute is _mean and stated.value == _sum(amounts).value
+            )
+            if is_another_summary and judgement.verdict == "wrong":
                 judgement = Judgement("unread")
             trials.append(_Trial(line[target], amount, judgement))
     return trials

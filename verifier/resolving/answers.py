@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from verifier.exact import is_vector
 from verifier.expressions import Node, Unreadable
@@ -20,6 +21,8 @@ from verifier.resolving.words import is_worded, stated_labels
 from verifier.values.labels import numbered
 from verifier.worksheet.names import is_named
 from verifier.worksheet.quantities import Quantity
+
+_SHORT_PLACES = 3
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,8 @@ def resolve_answer(answer: Answer, names: AnswerNames, precision: Precision) -> 
         Axis(None, (numbered(axis.length or 0, 0),)).order_in(axis) for axis in quantity.form.axes
     ):
         raise Unreadable("an answer is taken by position, not by its pandas index; put it in order, and give a list", 0)
+    if _is_a_short_input(quantity):
+        precision = replace(precision, decimals_are_rounded=False)
     sides, rivals = _as_one_value(answer, names)
     relations: Sequence[tuple[str, Node]] = ()
     places, passed_over = list[int](), list[Node]()
@@ -77,6 +82,13 @@ def resolve_answer(answer: Answer, names: AnswerNames, precision: Precision) -> 
     return ResolvedAnswer(
         [link.stated for link in links], links, answer.is_of_every_entry, further, rivals, passed_over
     )
+
+
+def _is_a_short_input(quantity: Quantity) -> bool:
+    """A page that says α = 0.03 is not rounding an α of 0.025, unless it says so."""
+    if not (len(quantity.path) == 2 and quantity.path[0] == "given" and isinstance(quantity.value, Fraction)):
+        return False
+    return bool(10**_SHORT_PLACES % quantity.value.denominator == 0)
 
 
 def _as_one_value(answer: Answer, names: AnswerNames) -> tuple[list[Side], list[Rival]]:
