@@ -45,8 +45,8 @@ The functions below can be used in [formulas](formulas.md), answers and bounds.
 
 `0^0` is 1. A negative base needs a whole exponent, so `(-8)^(1/3)` is `undefined`. Write `root(-8, 3)` to get −2.
 
-A result of roots or logarithms, such as `sqrt(2)^2`, is printed exactly if it equals a fraction whose numerator times
-denominator is at most 2³². Any other such result is printed as a decimal with `~`. How a result is printed
+A result computed with roots or logarithms, such as `sqrt(2)^2`, is printed exactly if it equals a fraction p/q with
+p × q at most 2³². Otherwise it is printed as a decimal with `~`. How a result is printed
 changes no verdict.
 
 If your case has a quantity called `mean`, then `mean(x)` still calls the function. The same holds for all of these:
@@ -65,7 +65,7 @@ def function_row(function):
 def pages():
     rows = (f"| [{name}]({name}.md) | {problem_class(name).__doc__} |\n" for name in problem_names())
     index = "# Problems\n\n| Problem | What it computes |\n| --- | --- |\n" + "".join(rows)
-    index += "\nWhere libraries differ, [the conventions](../conventions.md) say which way is taken here.\n"
+    index += "\nWhere libraries differ, [Conventions](../conventions.md) says which way `verifier` uses.\n"
     stated = (limit for limit in vars(limits).values() if isinstance(limit, limits.Limit))
     texts = {DOCS / f"problems/{name}.md": reference(name) for name in problem_names()}
     texts[DOCS / "problems/README.md"] = index

@@ -128,7 +128,7 @@ class BBSEInputs(KernelInputs):
 
 
 class BBSE(Problem[BBSEInputs]):
-    """Detect label shift, estimate class weights, and refit with them."""
+    """Detect label shift, estimate class weights, and refit the model with those weights."""
 
     inputs = BBSEInputs
     assumptions = LabelShift.assumptions

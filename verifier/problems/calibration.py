@@ -81,12 +81,12 @@ class CalibrationInputs(Inputs):
 
 
 class Calibration(Problem[CalibrationInputs]):
-    """How well forecast probabilities match the frequencies that follow them."""
+    """How well forecast probabilities match the observed frequencies."""
 
     inputs = CalibrationInputs
     notation = (
         r"Record $i$ of $n$ has forecast $p_i$ and outcome $y_i$, and $b$ is a bin. "
-        r"A record of weight $w_i$ counts as that many."
+        r"A record of weight $w_i$ counts as $w_i$ records."
     )
     assumptions = ("The records were not used to fit the forecasts. The binned errors depend on the choice of bins.",)
     example = {"records": {"probability": ["0.1", "0.3", "0.6", "0.8", "0.9"], "y": [0, 1, 0, 1, 1]}, "bins": 2}

@@ -45,7 +45,7 @@ def _under(name: str) -> Mistake:
 
 
 class ConformalCoverage(Problem[ConformalCoverageInputs]):
-    """The chance that a conformal set covers, summed over every calibration sample and test point."""
+    """The chance that a conformal set holds the true outcome, over all calibration samples and test points."""
 
     inputs = ConformalCoverageInputs
     mistakes = {name: _under(name) for name in Conformal.mistakes}

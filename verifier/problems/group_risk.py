@@ -143,10 +143,13 @@ class RowStandings(Standings):
 
 
 class GroupRisk(Problem[GroupRiskInputs]):
-    """Which candidate wins when entities count alike, and when rows do."""
+    """Which model has the least mean loss if each entity counts once, and which if each row counts once."""
 
     inputs = GroupRiskInputs
-    notation = r"Entity $g$ has $n_g$ rows and mean loss $L_g$, and $s^2$ is the sample variance of $n$ units."
+    notation = (
+        r"Entity $g$ has $n_g$ rows and mean loss $L_g$. $s^2$ is the sample variance of the losses of $n$ units: "
+        r"entities in `by_entity`, and rows in `by_row`."
+    )
     assumptions = ("Entities are independent. The rows of one entity need not be.",)
     example = {"sizes": [1, 2, 7], "losses": {"first": [0, 0, 1], "second": ["1/2", "1/2", "1/4"]}}
     headline = ("by_entity.risk", "by_entity.selected", "by_row.risk", "by_row.selected")

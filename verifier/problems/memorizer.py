@@ -26,10 +26,10 @@ class MemorizerInputs(Inputs):
 
 
 class Memorizer(Problem[MemorizerInputs]):
-    """How far a random split of rows flatters a model that only remembers entities."""
+    """How much a random split of rows understates the error of a model that only memorizes entities."""
 
     inputs = MemorizerInputs
-    notation = r"Each entity has $m$ records, and each is in training with probability $r$."
+    notation = r"Each entity has $m$ records, and each record is in the training set with probability $r$."
     assumptions = ("Each entity's label is a fair coin, and its records enter training independently.",)
     example = {"records_per_entity": 3, "train_probability": "0.8"}
     headline = ("new_entity_error", "row_split_error")

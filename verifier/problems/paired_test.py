@@ -32,7 +32,9 @@ class PairedTest(Problem[PairedTestInputs]):
     """McNemar's test of whether two classifiers err equally often."""
 
     inputs = PairedTestInputs
-    notation = r"Only the first model is right on $b$ cases, and only the second on $c$."
+    notation = (
+        r"$b$ counts the cases that only the first model gets right, and $c$ those that only the second gets right."
+    )
     assumptions = ("The cases are independent, and neither model was fitted or chosen on them.",)
     example = {"first_only": 8, "second_only": 2}
     headline = ("statistic", "corrected_statistic", "p_value")

@@ -32,11 +32,12 @@ class RegressionInputs(WeightedRows):
 
 
 class Regression(Problem[RegressionInputs], ErrorScores):
-    """The errors of numerical predictions that any model has made."""
+    """The errors of numerical predictions, whichever model made them."""
 
     inputs = RegressionInputs
     notation = (
-        r"A record has the value $y$, the prediction $\hat{y}$ and the error $e = y - \hat{y}$. Every mean is weighted."
+        r"A record has the actual value $y$, the prediction $\hat{y}$ and the error $e = y - \hat{y}$. Every mean "
+        r"over records uses their weights, which are equal unless you set `weight` or `weighting`."
     )
     assumptions = ("The records were not used to fit or choose the model, nor to scale or select its features.",)
     example = {"records": {"actual": [20, 24, 16, 20], "predicted": [19, 20, 18, 21]}}

@@ -45,7 +45,10 @@ class Classification(Problem[ClassificationInputs]):
     """The scores of any classifier, from its predictions or its confusion matrix."""
 
     inputs = ClassificationInputs
-    notation = r"$N_{iy}$ is the weight of the cases of class $y$ with prediction $i$, out of $n$."
+    notation = (
+        r"$N_{iy}$ is the number (or total weight) of records with class $y$ and prediction $i$, and $n$ is the sum "
+        r"of all $N_{iy}$."
+    )
     assumptions = ("The records were not used to fit or choose the model, nor to scale or select its features.",)
     example = {"rows": "actual", "confusion_counts": [[90, 10], [20, 80]]}
     headline = ("accuracy", "precision", "recall", "f1")

@@ -11,12 +11,13 @@ from verifier.worksheet import Draw, Given, Overrides, Preset, Problem, helper, 
 
 
 class HorvitzThompson(Problem[HorvitzThompsonInputs]):
-    """A pool's mean loss, from a selective but random choice of what to label."""
+    """A population's mean loss, from a random sample whose units may have unequal chances of being drawn."""
 
     inputs = HorvitzThompsonInputs
     notation = (
         r"Unit $i$ of $N$ has value $y_i$, $S$ is the sample, and $\pi_{ij}$ is the chance that two units are both "
-        r"drawn. Stratum $h$ has $N_h$ units of variance $S_h^2$, of which $n_h$ are drawn, of variance $s_h^2$."
+        r"drawn. Stratum $h$ has $N_h$ units, whose values have variance $S_h^2$. Its sample has $n_h$ units, whose "
+        r"values have variance $s_h^2$."
     )
     assumptions = ("The units were drawn by the stated design. The pool is fixed, and nothing is said beyond it.",)
     example = {

@@ -45,8 +45,8 @@ class LabelShift(Problem[LabelShiftInputs]):
     inputs = LabelShiftInputs
     misleading = ("perturbed",)  # This input is kept as typed. The step of that name has the labels and counts.
     notation = (
-        r"$N_{iy}$ counts the source examples of class $y$ with prediction $i$, $m_i$ counts the target examples with "
-        r"prediction $i$, and $c_{iy}$ is a cost. There are $k$ classes."
+        r"$N_{iy}$ counts the source examples of class $y$ with prediction $i$, $m_i$ counts the target examples "
+        r"with prediction $i$, and $c_{iy}$ is the cost of predicting $i$ for class $y$. There are $k$ classes."
     )
     assumptions = (
         "The input given the class, P(X | Y), is the same in the source and the target.",

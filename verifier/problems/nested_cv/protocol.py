@@ -20,7 +20,7 @@ from verifier.worksheet import Draw, Figure, Given, MissingInput, Overrides, Pre
 
 
 class NestedCV(Problem[NestedCVInputs]):
-    """The risk, on new entities, of choosing, fitting and calibrating a model."""
+    """The expected loss on new entities of a procedure that chooses, fits and calibrates a model."""
 
     inputs = NestedCVInputs
     notation = (

@@ -17,7 +17,7 @@ _MOST_ADDED_DIRECTLY = 12  # A label that covers more values is taken as a diffe
 
 
 class RollingOrigin(Problem[RollingOriginInputs], ErrorScores):
-    """Which labels are mature at a forecast origin, and a backtest that uses no others."""
+    """Which labels are already published when a forecast is made, and a backtest that trains only on those."""
 
     inputs = RollingOriginInputs
     notation = r"The origin is $t$, the horizon is $h$ and the delay is $d$."

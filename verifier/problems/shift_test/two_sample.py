@@ -74,8 +74,8 @@ class ShiftTest(Problem[ShiftTestInputs]):
 
     inputs = ShiftTestInputs
     notation = (
-        r"$O$ is an observed count and $E$ its expectation, for $k$ outcomes. "
-        r"$F_S$ and $F_T$ are empirical distributions."
+        r"$O$ is an observed count, $E$ is its expectation, and $k$ is the number of distinct predictions "
+        r"(outcomes). $F_S$ and $F_T$ are the empirical distribution functions of the source and target scores."
     )
     assumptions = (
         "All examples are independent, and the predictor was not fitted on them.",

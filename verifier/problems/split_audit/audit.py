@@ -22,7 +22,9 @@ class SplitAudit(Problem[SplitAuditInputs]):
     """Entity leakage and time leakage in a given split."""
 
     inputs = SplitAuditInputs
-    notation = r"$T_f$ is the set of entities that fold $f$ develops the model on."
+    notation = (
+        r"$T_f$ is the set of entities that fold $f$ uses to develop the model: to train, calibrate or validate it."
+    )
     assumptions = (
         "Different entity names are independent entities.",
         "Folds that share training entities give scores that are not independent.",
