@@ -207,7 +207,7 @@ def _per_weight(amount: Scalar, weight: Scalar) -> Scalar:
 
 
 class CovariateShift(Problem[CovariateShiftInputs]):
-    """The target risk by importance weighting, with weights from the strata's shares or a domain classifier."""
+    """The risk in a new (target) population, found by weighting the losses in the labelled (source) data."""
 
     inputs = CovariateShiftInputs
     notation = r"Stratum $x$ has share $s_x$ in the source, share $t_x$ in the target and loss $\ell_x$."

@@ -88,7 +88,7 @@ class MMDInputs(KernelInputs):
 
 
 class MMD(Problem[MMDInputs]):
-    """Whether class weights make the source look like the target, as they should under label shift."""
+    """Whether class weights make the labelled (source) data look like a new (target) population."""
 
     inputs = MMDInputs
     notation = r"The source has $n$ rows $x_i$ of class $y_i$, the target has $m$ rows $x'_j$, and $k$ is the kernel."

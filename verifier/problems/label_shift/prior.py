@@ -40,7 +40,7 @@ _MOST_CLASSES_BY_HAND = 3  # Up to this size, a stated determinant is carried in
 
 
 class LabelShift(Problem[LabelShiftInputs]):
-    """The target's class shares, weights and risk, from a frozen predictor's confusion matrix."""
+    """The class shares and the risk in a new (target) population, from a predictor's confusion matrix."""
 
     inputs = LabelShiftInputs
     misleading = ("perturbed",)  # This input is kept as typed. The step of that name has the labels and counts.

@@ -70,7 +70,7 @@ class ShiftTestInputs(Inputs):
 
 
 class ShiftTest(Problem[ShiftTestInputs]):
-    """Whether the predictions differ between the source and the target by more than chance."""
+    """Whether a model's predictions on two samples, the source and the target, differ by more than chance."""
 
     inputs = ShiftTestInputs
     notation = (
