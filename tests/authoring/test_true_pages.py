@@ -413,6 +413,7 @@ def test_the_zeros_of_a_tied_result_are_digits(run):
             r"«numbers: y, y|$a \approx 1.5 \\ b \approx 1.5$»",
             r"«numbers: y, y|$a \approx 1410.6 \\ b \approx 1410.6$»",
         ),
+        (r"«numbers: r, _, _|$0.85 \pm 1.96 \times 0.02$»", r"«numbers: r, _, _|$1.035 \pm 1.96 \times 0.02$»"),
         ("«x|$0.03 < 0.05$»", "«x|$0.0496 < 0.05$»"),
     ],
 )

@@ -47,6 +47,8 @@ def verdicts(text, kind="md"):
         ("So 12 × 12 = 140, 120 + 135 = 260, 12 × 12 ≈ 140 and 1000/7 = 140.", "loose loose rounded rounded"),
         *((f"It is $2 + 2 = 5${' ' * gap}so the model fails.", "wrong") for gap in range(1, 8)),
         ("Year 1 -- 100 × 1.05 = 105.", ""),
+        (r"So $1200 \times 5000 = 6$ million, and not $1200 \times 5000 = 7$ million.", "exact wrong"),
+        ("$204/240 = 0.95$ -- a good recall.", "wrong"),
         (r"$3/4 < 0.7$ and $3/4 \le 0.75$", "wrong exact"),
         ("$$\\begin{aligned} a &= 1 + 2 \\\\ &\\quad + 3 \\\\ &= 6 \\\\ -2 + 1 &= -1 \\end{aligned}$$", "exact exact"),
         (r"$$a &= 1 + 1 & b &= 2 + 1 \\ &= 2 & &= 3$$ and $1 + 1/2 + 1/4 \cdots = 2$, $1/3 = 0.33\dots$", "rounded"),

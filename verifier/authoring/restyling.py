@@ -60,7 +60,7 @@ class Setting:
     """Whether it is only a part of a formula, so that a ≈ before it would make no sense."""
     is_one_number: bool = False
     is_before_a_result: bool = False
-    """Whether a later number of its formula or its mark may be worked out from it."""
+    """Whether a later number may be worked out from it."""
     is_plain_prose: bool = False
     """Whether it stands in a sentence, with no fraction near it."""
     is_a_price: bool = False
@@ -86,7 +86,7 @@ class Setting:
             is_among_decimals=len(re.findall(r"\d\.\d", around)) > len(re.findall(r"\d/\d|frac", around)),
             is_an_operand=bool(formula and document.text[formula.inside[0] : start].strip() and "=" not in claim.text),
             is_one_number=claim.is_one_number,
-            is_before_a_result=bool(re.search(r"=|≈|\\approx", rest)),
+            is_before_a_result=bool(re.search(r"=|≈|\\approx", rest)) or _is_in_a_product(claim),
             is_plain_prose=not re.search(r"\d/\d|frac", around) and not (formula or _is_latex(claim.text)),
             is_a_price=is_a_price(document, start) or bool(re.search(r"(?:\\\$|[€£¥])\d", claim.text)),
             follows_about=before.lower().endswith("about "),
@@ -102,6 +102,13 @@ class Setting:
         """Our words for values, as a reader of the page would write them."""
         words = ({"inf": "∞"} if self.is_page else {}) | (_CHINESE_WORDS if self.is_chinese else {})
         return re.sub(r"(?<![\w\\])[a-z]+\b", lambda word: words.get(word[0], word[0]), text)
+
+
+def _is_in_a_product(mark: Mark) -> bool:
+    """Whether it is a number of a formula such as `0.85 ± 1.96 × 0.02`, whose result the prose goes on to give."""
+    formula = mark.document.formula_at(mark.span[0])
+    text = mark.document.text[slice(*formula.inside)] if formula and mark.is_one_number else ""
+    return bool(re.search(r"[×·]|\\times|\\cdot", text)) and not re.search(r"=|≈|\\approx|10\^", text)
 
 
 @dataclass(frozen=True)

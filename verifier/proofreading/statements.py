@@ -44,7 +44,7 @@ _STRETCH = re.compile(
     r"[\d\x01()\[\]%+\-*/·^±=≈≤≥<>~ \u00a0\u2009\u202f⁰¹²³⁴-⁹⁻√½¼¾$€£¥万亿]|\.(?=\d)|(?<=\d),(?=\d)"
     r"|,(?= ?-?[\d.]+%?[)\]])|\n(?!\n)|约等于|(?<=\d)[eE](?=[-+]?\d)|(?<=[\d)%] )x(?= [\d(.])|(?<=\d)x(?=\d)"
     r"|(?<=% )of(?= \$?\d)|(?<=\d)!(?= ?[-+*/=)])"
-    r"|(?<=\^)\{|(?<=\d)\}|\b(?:sqrt|log|ln|exp)(?=\()|(?<=\d )(?:thousand|[mb]illion|trillion)\b)+"
+    r"|(?<=\^)\{|(?<=\d)\}|\b(?:sqrt|log|ln|exp)(?=\()|(?<=[\d\x01] )(?:thousand|[mb]illion|trillion)\b)+"
 )
 """A run of prose that may be arithmetic: digits, operators, relations, inline formulas and the units between them."""
 _WORD_BEFORE = re.compile(
@@ -147,6 +147,8 @@ def chains_in_prose(text: str, masked: str, span: Span) -> Iterator[TextChain]:
 def _parts_of_stretch(text: str, masked: str, start: int, end: int) -> Iterator[Span]:
     """It is cut at brackets that belong to the sentence, and between a formula and a neighbour that is no operator."""
     cuts, opened = [], list[int]()
+    if dash := re.compile(r"(?<=\x01) -+ \Z").search(masked, start, end):  # It is the sentence's, and no minus.
+        end = dash.start()
     for piece in re.compile(r"[(\[]|[)\]]|(?<=\x01)\s+(?=[\x01\d(])|(?<=[\d)%])\s+(?=[\x01(])|\n").finditer(
         masked, start, end
     ):
