@@ -59,9 +59,9 @@ def students(folder, count, slips=1.0):
 
 
 JOBS = [
-    ("`proofread`, bytes of a book", book, 150_000, 1_500_000),
+    ("`proofread`, a book", book, 150_000, 1_500_000),
     ("`check`, stale marks", stale_marks, 500, 5_000),
-    ("`vary`, variants of task 1", variants, 3, 30),
+    ("`vary`, copies of an exercise with new numbers", variants, 3, 30),
     ("`grade`, students with a quarter of their answers false", partial(students, slips=0.25), 300, 3_000),
     ("`grade`, students with every answer false", students, 300, 3_000),
 ]
