@@ -10,6 +10,8 @@ from support import ROOT, blocks, report
 
 import verifier.problems
 from verifier import check
+from verifier.expressions.printers import notation
+from verifier.reporting.formats.mathml import mathml
 from verifier.testing import strategies
 from verifier.testing.stress import flattened
 from verifier.testing.targets import presets
@@ -89,3 +91,10 @@ def test_every_preset_and_every_key_of_a_strategy_is_documented():
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_no_formula_of_a_problem_leaves_a_command_in_its_mathml():
+    pages = (page.read_text(encoding="utf-8") for page in (ROOT / "docs/problems").glob("*.md"))
+    formulas = {formula for text in pages for formula in re.findall(r"\$([^$\n]+)\$", text)}
+    assert len(formulas) > 100
+    assert [formula for formula in formulas if "\\" in mathml(notation(formula))] == []

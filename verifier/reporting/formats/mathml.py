@@ -22,7 +22,8 @@ def mathml(tree: Node) -> str:
 @lru_cache(maxsize=1024)
 def _converted(formula: str) -> str:
     """The MathML of some LaTeX. It is cached, since the feedback of a class has the same formulas on every page."""
-    return convert(_NAME.sub(_as_word, formula))
+    # The converter does not know `\arg`, and would print the command.
+    return convert(re.sub(r"\\arg(?![a-z])", r"\\operatorname{arg}", _NAME.sub(_as_word, formula)))
 
 
 def _as_word(name: re.Match[str]) -> str:
