@@ -9,6 +9,8 @@ import pytest
 from support import ROOT
 
 import verifier
+from verifier.reporting.earlier_wording import REWORDED
+from verifier.worksheet.registry import problem_class, problem_names
 
 
 @pytest.fixture
@@ -141,3 +143,18 @@ def test_a_record_from_python_can_be_written_again_in_a_clone_with_crlf(tmp_path
     end_lines(tmp_path, b"\r\n")
     verifier.check(case).write_record(tmp_path / "record.json")
     assert verifier.check(tmp_path / "record.json").passed
+
+
+def test_each_earlier_wording_leads_to_a_present_assumption():
+    present = {sentence for name in problem_names() for sentence in problem_class(name).assumptions}
+    assert set(REWORDED.values()) <= present
+    assert present.isdisjoint(REWORDED)
+
+
+def test_an_assumption_that_was_edited_in_a_record_is_reported(cli, tmp_path):
+    shutil.copytree(ROOT / "tests/stored", tmp_path / "stored")
+    text = (record := tmp_path / "stored/methods/record.json").read_text(encoding="utf-8")
+    earlier = next(sentence for sentence in REWORDED if sentence in text)
+    record.write_text(text.replace(earlier, "Nothing is assumed."), encoding="utf-8")
+    outcome = cli("check", record)
+    assert (outcome.exit_code, "unchecked_assumptions" in outcome.stdout) == (1, True)

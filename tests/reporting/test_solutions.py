@@ -115,7 +115,7 @@ def test_reasons_conventions_assumptions_and_the_execution_table(cli):
     text = cli("solve", TEXTBOOK[0], "--case", 1).stdout
     assert text.count("pooled, 1") == 2
     assert "- Folds count by their size.\n- The loss is the squared error." in text
-    assert "no independent test of the final model" in text
+    assert "not a test of the final model" in text
 
 
 def test_the_core_is_translated_and_each_problem_wholly_or_not_at_all():

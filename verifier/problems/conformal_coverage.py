@@ -50,7 +50,9 @@ class ConformalCoverage(Problem[ConformalCoverageInputs]):
     inputs = ConformalCoverageInputs
     mistakes = {name: _under(name) for name in Conformal.mistakes}
     notation = r"Stratum $x$ has share $s_x$ in the source and $t_x$ in the target, and the coverage is $1 - \alpha$."
-    assumptions = ("Points are independent, and the scores within a stratum are alike in the source and the target.",)
+    assumptions = (
+        "Points are independent, and each stratum's scores have the same distribution in the source and the target.",
+    )
     example = {
         "source": ["3/4", "1/4"],
         "target": ["1/2", "1/2"],

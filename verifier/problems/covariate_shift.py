@@ -211,7 +211,7 @@ class CovariateShift(Problem[CovariateShiftInputs]):
 
     inputs = CovariateShiftInputs
     notation = r"Stratum $x$ has share $s_x$ in the source, share $t_x$ in the target and loss $\ell_x$."
-    assumptions = ("The label given the input, P(Y | X), is the same in the source and the target.",)
+    assumptions = ("For the same features, the label has the same distribution P(Y | X) in the source and the target.",)
     example = {"source": ["0.6", "0.4"], "target": ["0.3", "0.7"], "loss": ["0.1", "0.5"], "target_share": "1/4"}
     headline = ("prior_factor", "weights", "target_risk")
     presets = {

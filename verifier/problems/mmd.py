@@ -92,7 +92,9 @@ class MMD(Problem[MMDInputs]):
 
     inputs = MMDInputs
     notation = r"The source has $n$ rows $x_i$ of class $y_i$, the target has $m$ rows $x'_j$, and $k$ is the kernel."
-    assumptions = ("This is the plain statistic, which is above zero by chance alone. It comes with no p-value.",)
+    assumptions = (
+        "The statistic is not corrected for sampling noise, so chance alone puts it above zero. It has no p-value.",
+    )
     example = {
         "source": {"x": [0, 1, 1, 2], "y": [0, 0, 1, 1]},
         "target": {"x": [1, 2, 2]},

@@ -18,6 +18,7 @@ from verifier.messages import Message
 from verifier.reading.discovery import discover, location
 from verifier.reading.source import SourceError, file_bytes, fingerprint, has_fingerprint
 from verifier.reporting import machine
+from verifier.reporting.earlier_wording import REWORDED
 from verifier.reporting.output import write_files
 from verifier.reporting.values import Solved, solved_quantities, valid_domain
 from verifier.tables import Table
@@ -173,6 +174,8 @@ def _differences(old: object, new: object, where: str) -> Iterator[str]:
         yield Message("the file {0} {1}", where.removeprefix("sha256 > "), _change_of_file(old, new))
     elif where.endswith(" > stated") and isinstance(old, str) and isinstance(new, str) and old.split() == new.split():
         return  # A record of 0.2.0 has the blank space around a displayed formula.
+    elif " > unchecked_assumptions > " in where and isinstance(old, str) and REWORDED.get(old, old) == new:
+        return
     elif old != new:
         yield Message("{0}: was {1}, and is now {2}", where, _brief(old), _brief(new))
 

@@ -42,7 +42,7 @@ class Problem(Worksheet, Generic[GivenT]):
     inputs: ClassVar[type[Inputs]]
     mistakes: ClassVar[dict[str, Mistake]] = {}
     assumptions: ClassVar[tuple[str, ...]] = ()
-    """What the results rest on that arithmetic cannot check. Stored records hold these sentences, so reword none."""
+    """What the results rest on that arithmetic cannot check. Records hold these: see `reporting/earlier_wording.py`."""
     notation: ClassVar[str] = ""
     """What the letters of the formulas stand for, with mathematics between dollar signs."""
     example: ClassVar[dict[str, object]] = {}

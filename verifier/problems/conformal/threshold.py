@@ -38,8 +38,9 @@ class Conformal(Problem[ConformalInputs]):
         r"coverage is $1 - \alpha$."
     )
     assumptions = (
-        "The calibration points are independent of each other, of the test point, and of the fitting of the score.",
-        "The weights are the true density ratio. Estimated weights can lose coverage, up to their total variation.",
+        "The calibration points are independent of each other, of the test point, and of the model's training data.",
+        "The weights are the true density ratio. With estimated weights, the coverage can fall short by up to "
+        "the total variation distance between the target and the reweighted source.",
         "Coverage is marginal: an average over calibration samples and test points.",
     )
     example = {

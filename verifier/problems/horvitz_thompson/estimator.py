@@ -19,7 +19,9 @@ class HorvitzThompson(Problem[HorvitzThompsonInputs]):
         r"drawn. Stratum $h$ has $N_h$ units, whose values have variance $S_h^2$. Its sample has $n_h$ units, whose "
         r"values have variance $s_h^2$."
     )
-    assumptions = ("The units were drawn by the stated design. The pool is fixed, and nothing is said beyond it.",)
+    assumptions = (
+        "The units were drawn by the stated design. The results describe this population, and no wider one.",
+    )
     example = {
         "values": [0, 1, 0, 1, 1, 0],
         "strata": ["low", "low", "low", "high", "high", "high"],

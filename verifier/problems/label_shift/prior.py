@@ -49,9 +49,9 @@ class LabelShift(Problem[LabelShiftInputs]):
         r"with prediction $i$, and $c_{iy}$ is the cost of predicting $i$ for class $y$. There are $k$ classes."
     )
     assumptions = (
-        "The input given the class, P(X | Y), is the same in the source and the target.",
+        "Within each class, the features have the same distribution P(X | Y) in the source and the target.",
         "One frozen predictor made all the predictions, and it was not fitted on the source examples counted here.",
-        "A prior from counts is a plug-in estimate. The sample sizes and the sensitivity say what it can support.",
+        "Class shares that are estimated from counts have sampling error, which grows with the sensitivity.",
     )
     example = {"rows": "predicted", "confusion_counts": [[45, 10], [5, 40]], "target_counts": [34, 66]}
     headline = ("confusion", "target_prior", "weights", "risk")

@@ -29,7 +29,7 @@ class NestedCV(Problem[NestedCVInputs]):
     )
     assumptions = (
         "Entities are independent, and future entities come from the same population.",
-        "The risk is that of the development process. It is no independent test of the final model.",
+        "The risk describes the procedure that chooses and fits a model. It is not a test of the final model.",
     )
     example = {
         "candidates": {

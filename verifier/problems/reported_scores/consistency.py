@@ -120,7 +120,7 @@ class ReportedScores(Problem[ReportedScoresInputs]):
     """Whether any confusion matrix gives the scores that a table reports."""
 
     inputs = ReportedScoresInputs
-    assumptions = ("Each score is the rounding of its value on one and the same test set, and is no mean over folds.",)
+    assumptions = ("All the scores were computed on the same test set and then rounded. None is a mean over folds.",)
     example = {"positives": 13, "negatives": 25, "scores": {"recall": "0.615", "accuracy": "0.842"}}
     headline = ("consistent", "solutions", "tp_range", "tn_range")
     yielding = ("total",)

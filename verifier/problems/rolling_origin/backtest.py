@@ -23,7 +23,7 @@ class RollingOrigin(Problem[RollingOriginInputs], ErrorScores):
     notation = r"The origin is $t$, the horizon is $h$ and the delay is $d$."
     assumptions = (
         "Every value is published after the same delay, and is never revised.",
-        "Errors at nearby origins share training data, and may share label windows, so they are not independent.",
+        "Forecasts at nearby origins share training data and may overlap, so their errors are not independent.",
     )
     example = {"horizon": 2, "delay": 3, "origin": 12}
     headline = ("maturity_lag", "last_trainable", "gap")

@@ -26,7 +26,7 @@ class SplitAudit(Problem[SplitAuditInputs]):
         r"$T_f$ is the set of entities that fold $f$ uses to develop the model: to train, calibrate or validate it."
     )
     assumptions = (
-        "Different entity names are independent entities.",
+        "Rows with different entity names belong to different, statistically independent entities.",
         "Folds that share training entities give scores that are not independent.",
     )
     example = {
