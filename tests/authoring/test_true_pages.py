@@ -469,3 +469,26 @@ def test_a_short_input_is_not_rounded_unless_the_page_says_so(run):
     assert run("check", marks("So «alpha|0.03»"), case)[0].exit_code == 1
     assert run("check", marks("So «alpha|≈0.03» and «share|0.12»"), case)[0].exit_code == 0
     assert run("sync", marks("So «alpha|0.05»"), case)[1] == marks("So «alpha|0.025»")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (r"«numbers: q, _, 1000 * q|$0.99 \times 1000 = 990$»", r"«numbers: q, _, 1000 * q|$0.986 \times 1000 = 986$»"),
+        (
+            r"$\checked{q}{0.99} \times 1000 = \checked{1000 * q}{990}$",
+            r"$\checked{q}{0.986} \times 1000 = \checked{1000 * q}{986}$",
+        ),
+        (r"«numbers: q, _, 1000 * q|$0.99 \times 1000 = 986$»", None),
+        ("«50/81, 63/81|62–78%»", None),
+        ("«50/81, 63/81|60–70%»", "«50/81, 63/81|62–78%»"),
+        ("1 in «23/3|8», and $84/120 = 0.7$", "1 in «23/3|7.67», and $84/120 = 0.7$"),
+    ],
+)
+def test_sync_where_decimals_are_rounded(run, old, new):
+    outcome, after = run("sync", marks(f"So {old}"), "given: {p: 0.014}\ndefine: {q: 1 - p}\ndecimals: rounded")
+    assert (outcome.exit_code, after) == (0, marks(f"So {new or old}"))
+
+
+def test_a_denominator_keeps_its_thousands(run):
+    assert "94/1,880" in run("check --unmarked", marks("So «sold|24» and 94/1,880."))[0].stdout

@@ -11,6 +11,7 @@ from verifier.authoring.typing_in import LeftToTheAuthor
 from verifier.checking.comparison import Pair, pairs, verdict_on
 from verifier.checking.domain import Scope
 from verifier.checking.statements import reading_of, resolved_answer, target_of
+from verifier.checking.verdicts import Verdict
 from verifier.exact import ZERO, Real, Scalar, Value, is_vector, scalars_of
 from verifier.exact.numbers.digits import decimal_places, decimal_text, is_long, magnitude
 from verifier.expressions import Node, Unreadable, expression_of, latex, plain, value_text
@@ -58,6 +59,7 @@ class Setting:
     is_among_decimals: bool = False
     is_an_operand: bool = False
     """Whether it is only a part of a formula, so that a ≈ before it would make no sense."""
+    is_scaled: bool = False
     is_one_number: bool = False
     is_before_a_result: bool = False
     """Whether a later number may be worked out from it."""
@@ -85,6 +87,7 @@ class Setting:
             is_ordinal=before.rstrip().endswith("第") or after.startswith("分之"),
             is_among_decimals=len(re.findall(r"\d\.\d", around)) > len(re.findall(r"\d/\d|frac", around)),
             is_an_operand=bool(formula and document.text[formula.inside[0] : start].strip() and "=" not in claim.text),
+            is_scaled=claim.is_scaled,
             is_one_number=claim.is_one_number,
             is_before_a_result=bool(re.search(r"=|≈|\\approx", rest)) or _is_in_a_product(claim),
             is_plain_prose=not re.search(r"\d/\d|frac", around) and not (formula or _is_latex(claim.text)),
@@ -130,7 +133,7 @@ class Restyler:
         return self._numbers(text, quantity) if text.strip() else self._fresh(value, "")
 
     def _numbers(self, text: str, quantity: Quantity) -> str:
-        answer = resolved_answer(Answer(text), quantity, self.scope)
+        answer = resolved_answer(Answer(text), quantity, self.scope, is_scaled=self.setting.is_scaled)
         links, value = answer.links, quantity.value
         names = AnswerNames(self.scope.sheet, quantity)
         for name in (link.node.bare for link in links if link.node.bare.keys):
@@ -154,7 +157,9 @@ class Restyler:
 
     def _link(self, text: str, link: Link, value: Value) -> str:
         reading = reading_of(link.stated)
-        stale = [pair for pair in pairs(reading, value) if not verdict_on(pair.stated, pair.actual).passes]
+        # An operand that still rounds alike may be too coarse for the new result.
+        kept = (Verdict.EXACT,) if self.setting.is_before_a_result else (Verdict.EXACT, Verdict.ROUNDED)
+        stale = [pair for pair in pairs(reading, value) if verdict_on(pair.stated, pair.actual) not in kept]
         old = text[link.node.start : link.node.end]
         edits = [(pair.stated, pair.actual) for pair in stale if isinstance(pair.stated, Entry)]
         if stale and not all(entry.unit or _is_literal(entry.node) for entry in _entries_to_replace(stale, reading)):
@@ -224,13 +229,8 @@ class Restyler:
             self._require_the_same_unit(entry, old, value + ZERO)
             if entry.unit is not None:
                 return self._decimal(entry, old, value + ZERO, context)
-            takes_no_fraction = self.setting.is_a_price or (
-                self.setting.is_plain_prose and not self.setting.is_one_number
-            )
-            if takes_no_fraction and old.isdecimal() and not _is_whole(value):
-                text = self._decimal(entry, old, value + ZERO, context)
-                needs_no_sign = self.setting.follows_about or self.scope.case.precision.decimals_are_rounded
-                return text.removeprefix(self.about) if needs_no_sign and "." in text else text
+            if old.isdecimal() and not _is_whole(value) and (text := self._no_longer_whole(entry, old, value + ZERO)):
+                return text
         if isinstance(value, bool) and (pair := next((p for p in _TRUTH_WORDS if old.casefold() in p), None)):
             return pair[value].capitalize() if old[0].isupper() else pair[value]
         if _is_whole(value) and (word := numeral_like(old, int(value), is_ordinal=self.setting.is_ordinal)):
@@ -243,6 +243,17 @@ class Restyler:
             _MOST_PLACES if self.setting.is_one_number else _USUAL_PLACES if self._is_among_decimals(context) else 0
         )
         return self._printed(expression_of(value, digits=6, places=places), old if "frac" in old else context)
+
+    def _no_longer_whole(self, entry: Entry, old: str, value: Scalar) -> str | None:
+        """The decimal that takes a whole number's place, unless a fraction suits the page as well."""
+        setting = self.setting
+        is_rounded = setting.is_page and self.scope.case.precision.decimals_are_rounded
+        if not (is_rounded or setting.is_a_price or (setting.is_plain_prose and not setting.is_one_number)):
+            return None
+        if is_rounded and not _is_a_short_decimal(value):
+            return self._decimal(replace(entry, claims_rounding=True), f"{old}.00", value, "")
+        text = self._decimal(entry, old, value, "")
+        return text.removeprefix(self.about) if setting.follows_about and "." in text else text
 
     def _require_the_same_unit(self, entry: Entry, old: str, value: Scalar) -> None:
         """`70 per 1,000` that is tied to a risk of 0.07 is not out of date, and must not become `0.07 per 1,000`."""

@@ -101,8 +101,10 @@ def synced(source: Source) -> Synced:
     cases = list(cases_in(source))
     before, edits, left = _results(cases), Edits(), dict[Claim, str]()
     kept = _all_but_answers(source, cases)
+    changing = {_calculation_of(result.claim) for _, result in before if _is_stale(result)} - {None}
     for case, result in before:
-        if _is_stale(result):
+        is_rounded_nearby = result.verdict is Verdict.ROUNDED and _calculation_of(result.claim) in changing
+        if _is_stale(result) or (is_rounded_nearby and Setting.of(result.claim).is_before_a_result):
             try:
                 edits.append((result.claim, _edits(case, result)))
             except LeftToTheAuthor as reason:
@@ -136,6 +138,15 @@ def _rewritten_and_checked(source: Source, edits: Edits, before: Results, kept: 
             "rewriting this answer would change an input or lose a comment; change it by hand"
         )
     return rewritten, _results(cases)
+
+
+def _calculation_of(claim: Claim) -> object:
+    """What the marked numbers of one formula, or of one `numbers:` mark, have in common."""
+    return (
+        (claim.document, claim.document.formula_at(claim.span[0]) or claim.mark_end)
+        if isinstance(claim, Mark)
+        else None
+    )
 
 
 def _is_stale(result: Result) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from verifier.checking.comparison import fitted, pairs, verdict_on
@@ -53,8 +53,9 @@ class Statement:
         return is_equal and self.is_working_from_roundings(link + 1)
 
 
-def resolved_answer(answer: Answer, quantity: Quantity, scope: Scope) -> ResolvedAnswer:
-    return resolve_answer(answer, AnswerNames(scope.sheet, quantity, scope.case.is_answered), scope.case.precision)
+def resolved_answer(answer: Answer, quantity: Quantity, scope: Scope, *, is_scaled: bool = False) -> ResolvedAnswer:
+    precision = replace(scope.case.precision, wholes_are_decimals=True) if is_scaled else scope.case.precision
+    return resolve_answer(answer, AnswerNames(scope.sheet, quantity, scope.case.is_answered), precision)
 
 
 def read_statement(claim: Claim, scope: Scope) -> Statement:
@@ -66,7 +67,7 @@ def read_statement(claim: Claim, scope: Scope) -> Statement:
 
 def _statement(claim: Claim, scope: Scope) -> Statement:
     quantity, precision = claim.quantity_in(scope.sheet), scope.case.precision
-    answer, true = resolved_answer(claim.parsed, quantity, scope), quantity.value
+    answer, true = resolved_answer(claim.parsed, quantity, scope, is_scaled=claim.is_scaled), quantity.value
     for rival in answer.rivals:
         _require_no_other_value(rival)
     readings = list(map(reading_of, answer.stated))

@@ -53,6 +53,8 @@ class Claim:
     answer: Tree
     place: Place
     is_bound: bool = False
+    is_scaled: bool = False
+    """Whether its digits count hundredths or millions, as those of the 62 in `62–78%` do."""
 
     @property
     def text(self) -> str:

@@ -84,6 +84,7 @@ def _claim(name: str, span: Span, note: Note, document: Document, *, is_one_numb
         in_units(name, seen.scale),
         Text(answer_in(document, start, end), place),
         place,
+        is_scaled=seen.scale != 1,
         document=document,
         span=(start, end),
         inside=note.place,

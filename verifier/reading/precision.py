@@ -35,6 +35,8 @@ class Precision:
     spread: str = "sample"
     has_spread: bool = False
     """Whether the case states `spread` itself."""
+    wholes_are_decimals: bool = False
+    """Whether a whole number stands for a decimal, and so may be a rounding like one."""
     pairs_are_intervals: bool = False
     """Whether `c ± h` gives the two ends of any pair, as it does for a student."""
 

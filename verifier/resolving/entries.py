@@ -27,7 +27,9 @@ class Entry:
     ) -> "Entry":
         if is_decimal and (unit := precision.float_unit(digits)):
             return cls(digits.value, unit, True, node, precision.is_too_coarse(unit))
-        claims_rounding = claims_rounding or (is_decimal and precision.decimals_are_rounded)
+        claims_rounding = claims_rounding or (
+            precision.decimals_are_rounded and (is_decimal or precision.wholes_are_decimals)
+        )
         # A rounding such as ~0e9 shows no digit, and would fit almost any value.
         if claims_rounding and digits.value == 0 and digits.unit > 1:
             start = node.start if node else 0
