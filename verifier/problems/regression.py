@@ -7,6 +7,7 @@ from verifier.problems.common import weighted_rows
 from verifier.problems.common.errors import ErrorScores, naive_error
 from verifier.problems.common.losses import absolute
 from verifier.problems.common.weighted_rows import ROLES, WeightedRows, means_of_folds
+from verifier.tables.series import read_series
 from verifier.worksheet import Draw, Given, Input, Overrides, Problem, SeriesInput, TableInput, kinds, mistake, step
 
 
@@ -16,7 +17,9 @@ class RegressionInputs(WeightedRows):
         *("actual", "predicted", "lower", "upper", *ROLES),
         required=True,
     )
-    history = SeriesInput("The values that the model was fitted on, in order of time, for `mase`.")
+    history = SeriesInput(
+        read_series, "The values that the model was fitted on, in order of time, for `mase`.", "value", "time"
+    )
     season = Input(kinds.integer(1), "The lag of the naive forecast that scales `mase`.", default=1)
     fixed = ("fold", "entity", "lower", "upper")
 

@@ -181,7 +181,11 @@ def _case_of(pointer: Pointer) -> Case | SourceError:
         cases = read_cases(Source.open(pointer.place.source.path.parent / name))
     except SourceError as error:
         return pointer.place.error(error.explanation)
-    chosen = [c for number, c in enumerate(cases, 1) if not choice or choice in (str(number), getattr(c, "title", ""))]
+    chosen = [
+        case
+        for number, case in enumerate(cases, 1)
+        if choice in ("", str(number)) or (isinstance(case, Case) and choice == case.title)
+    ]
     advice = Message("{0} holds {1} cases; choose one by its number or title, as in {0}#1", name, len(cases))
     return chosen[0] if len(chosen) == 1 else pointer.place.error(advice)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from verifier.exact import OverLimit, limits
 from verifier.exact.limits import Limit
@@ -16,6 +16,9 @@ from verifier.messages import Explained, Message
 from verifier.reading.notebooks import Notebook
 from verifier.values.errors import InputError
 from verifier.values.files import read_bytes
+
+if TYPE_CHECKING:
+    from verifier.reading.pages import Page
 
 
 class SourceError(Explained, ValueError):
@@ -46,8 +49,8 @@ class Source:
     tables: dict[str, bytes] = field(default_factory=dict, repr=False)
     included: "dict[Path, Source]" = field(default_factory=dict, repr=False, compare=False)
     """The files that a LaTeX page includes."""
-    page: Any = field(default=None, repr=False, compare=False)
-    """The `Page` that this file belongs to, once that has been read."""
+    page: "Page | None" = field(default=None, repr=False, compare=False)
+    """The page that this file belongs to, once that has been read."""
 
     @classmethod
     def open(cls, path: Path) -> "Source":

@@ -59,7 +59,7 @@ def pytest_collection_modifyitems(session: pytest.Session, config: pytest.Config
     items[:] = [item for item in items if not isinstance(item, ClaimTest) or item.case in kept]
 
 
-def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
+def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter", config: pytest.Config) -> None:
     found = _found(config)
     sources = [case.tree.place.source for case in found.cases if isinstance(case, Case)]
     tables = {path.resolve() for source in sources for path in source.files}

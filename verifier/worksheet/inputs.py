@@ -10,7 +10,7 @@ from functools import cached_property
 from inspect import unwrap
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
 
-from verifier.exact import Scalar, Vector, distinct
+from verifier.exact import Scalar, distinct
 from verifier.expressions import latex
 from verifier.expressions.labels import Vocabulary, folded
 from verifier.expressions.symbols import symbol_of_name
@@ -19,7 +19,7 @@ from verifier.tables import Table, open_table
 from verifier.tables.accounting import require_accounted, require_known_columns
 from verifier.tables.cells import is_numeral
 from verifier.tables.frames import is_table
-from verifier.tables.series import Series, read_series, read_several
+from verifier.tables.series import Series
 from verifier.values import kinds
 from verifier.values.errors import InputError, MissingInput, at
 from verifier.values.indexes import require_aligned, require_one_index
@@ -114,18 +114,18 @@ class TableInput(Input[Table]):
         return table
 
 
-class SeriesInput(Input[Vector]):
-    """Values at times 1, 2, ...: a list, or a table with the column `value` and perhaps its times."""
+class SeriesInput(Input[Series | T]):
+    """Values at times 1, 2, ...: a list, or a table whose columns play the given roles, which `from_table` reads."""
 
-    def __init__(self, doc: str, *, may_be_several: bool = False) -> None:
-        super().__init__(kinds.list_of(kinds.number), doc)
-        self.roles = ("value", "time", "id", "count") if may_be_several else ("value", "time", "count")
+    def __init__(self, from_table: Callable[[Table], T], doc: str, *roles: str) -> None:
+        super().__init__(lambda raw: Series(kinds.list_of(kinds.number)(raw)), doc)
+        self.from_table, self.roles = from_table, (*roles, "count")
 
-    def read(self, raw: object, earlier: "Inputs") -> Any:
+    def read(self, raw: object, earlier: "Inputs") -> Series | T:
         if kinds.is_list(raw) and not is_table(raw):
-            return Series(self.kind(raw))
+            return self.kind(raw)
         earlier.tables[self.name] = table = open_table(raw, self.roles)
-        return read_several(table) if "id" in self.roles else read_series(table)
+        return self.from_table(table)
 
 
 def soft_rows(default: str | None = None) -> Input[str]:

@@ -70,7 +70,8 @@ class RollingOrigin(Problem[RollingOriginInputs], ErrorScores):
 
     @helper
     def values(self) -> Vector:
-        return self.given.all_series[self._id] if self._is_one_of_several else self.given.series
+        series = self.given.series
+        return series[self._id] if isinstance(series, dict) else series
 
     @property
     def _is_one_of_several(self) -> bool:

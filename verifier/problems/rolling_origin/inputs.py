@@ -11,7 +11,7 @@ from verifier.exact import Scalar, distinct, factorized, limits, members, total
 from verifier.expressions.labels import position_of
 from verifier.messages import Message
 from verifier.problems.rolling_origin.statsforecast import name_columns
-from verifier.tables.series import Series
+from verifier.tables.series import Series, read_several
 from verifier.values.errors import at, refusal, shown
 from verifier.values.labels import label, not_among, positions
 from verifier.worksheet import Input, InputError, Inputs, SeriesInput, TableInput, kinds
@@ -49,10 +49,10 @@ def _position_if_any(series: Series, time: int | str) -> int | None:
     return None
 
 
-def _origins(raw: object) -> Any:
+def _origins(raw: object) -> Sequence[int | str] | Mapping[str, Any]:
     if not isinstance(raw, Mapping):
         return kinds.list_of(_time)(raw)
-    settings, read = {"every": 1} | kinds.settings(raw, ("from", "to", "every")), {}
+    settings, read = {"every": 1} | kinds.settings(raw, ("from", "to", "every")), dict[str, int | str]()
     for key in ("from", "to", "every"):
         with at(key):
             if key not in settings:
@@ -71,8 +71,9 @@ class RollingOriginInputs(Inputs):
     )
     origin = Input(kinds.integer(), "The time of the refit. A label released at that time may be used.")
     series = SeriesInput(
+        read_several,
         "Values at times 1, 2, ...: a list, or a table with `value`, and optionally `time` and each series' `id`.",
-        may_be_several=True,
+        *("value", "time", "id"),
     )
     origins = Input(_origins, "The times at which a backtest forecasts: a list, or `{from, to, every}`.")
     forecaster = Input(kinds.Choice("last", "mean", "drift", "ridge"), "How a backtest forecasts.")
@@ -104,7 +105,7 @@ class RollingOriginInputs(Inputs):
         self.require("series", Message("a backtest"))
         with at("horizon"):
             limits.EXPONENT.check(self.horizon)
-        series: Any = self.series
+        series = self.series
         self.all_series: dict[str, Series] = series if isinstance(series, dict) else {"": series}
         if self.has("forecasts"):
             self.refuse_beside("forecasts", "forecaster", "window", "refit", "lags", "penalty")
@@ -124,7 +125,7 @@ class RollingOriginInputs(Inputs):
             raise InputError(Message("is a setting of ridge, but the forecaster is {0}", self.forecaster), unused[0])
 
     def _schedule(self, series: Series) -> Schedule:
-        if isinstance(span := self.origins, dict):
+        if isinstance(span := self.origins, Mapping):
             first, last = series.position(span["from"]), series.position(span["to"])
             if last < first:
                 raise InputError("`to` comes before `from`")
