@@ -492,3 +492,27 @@ def test_sync_where_decimals_are_rounded(run, old, new):
 
 def test_a_denominator_keeps_its_thousands(run):
     assert "94/1,880" in run("check --unmarked", marks("So «sold|24» and 94/1,880."))[0].stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("«numbers: a, b, a/b|$12/40 = 0.3$»", "«numbers: a, b, a/b|$13/40 = 0.325$»"),
+        ("«numbers: a, b, a/b|$20/40 = 50\\%$»", "«numbers: a, b, a/b|$13/40 = 32.5\\%$»"),
+        ("«numbers: a, b, a/b|$12/40 \\approx 0.3$»", "«numbers: a, b, a/b|$13/40 \\approx 0.3$»"),
+        ("«numbers: a, _, a/41|$14/41 = 0.34$»", "«numbers: a, _, a/41|$13/41 = 0.32$»"),
+        ("«numbers: a, _, a/128|$14/128 = 0.11$»", "«numbers: a, _, a/128|$13/128 = 0.10$»"),
+        ("«numbers: a, b, a/b|$13/40 = 0.33$»", None),
+    ],
+)
+def test_a_result_that_changes_is_given_in_full_if_it_is_short(run, old, new):
+    outcome, after = run("sync", marks(f"So {old}"), "given: {a: 13, b: 40}\ndecimals: rounded")
+    assert (outcome.exit_code, after) == (0, marks(f"So {new or old}"))
+
+
+@pytest.mark.parametrize("comma", ["{,}", "\\,"])
+def test_working_may_group_its_thousands(run, comma):
+    case, working = "given: {rate: 0.03, n: 49600}\ndefine: {alarms: rate * n}", rf"0.03 \times 49{comma}600 = 1{comma}"
+    assert run("check", marks(f"So «alarms|${working}488$»"), case)[0].exit_code == 0
+    assert run("sync", marks(f"So «alarms|${working}489$»"), case)[1] == marks(f"So «alarms|${working}488$»")
+    assert "could be n\n" in run("mark", f"So ${working}488$", case)[0].stderr

@@ -31,7 +31,7 @@ _IN_A_NAME = re.compile(r"(?:[A-Za-z]-|\b(?:[A-Z]\w*|version|release) |[$€£¥
 """What may come before a version such as that of Llama 3.1, a price, a threshold, or the second half of a pair."""
 _SAID_OF = re.compile(r"([\w -]+?)(?: (?:is|was|of)|:)?\s+\Z")
 """The words right before a number, without the verb that links them to it."""
-_RESULT = re.compile(r"(?:=|≈|\\approx)\s*-?(?:\\\$)?\d(?:[\d.,]|\{,\})*(?:\\?%)?\s*\Z")
+_RESULT = re.compile(r"(?:=|≈|\\approx)\s*-?(?:\\\$)?\d(?:[\d.,]|\{,\}|\\,)*(?:\\?%)?\s*\Z")
 """One number at the end of a chain."""
 _EVENT = re.compile(r"(?:[^=]*[A-Za-z)}][\s$]*=\s*)[01]\s*")
 """`Y = 1` names an outcome more often than it states a value."""

@@ -42,6 +42,8 @@ _FEW_CHINESE = 3
 """With more Chinese characters than this round a mark, the page counts as Chinese."""
 _USUAL_PLACES, _MOST_PLACES = 4, 8
 """The decimal places of an answer that is written afresh, and the most that an exact decimal may grow to."""
+_FEW_MORE_PLACES = 2
+"""A result after `=` grows by up to so many places, if that makes it exact."""
 _OPERAND_DIGITS = 6
 """The significant digits of a rounded operand. With the 1.0 of 1.035, `1.0^10 = 1.41` would read as false."""
 _FULL_WIDTH = {ord(sign): ord(sign) + 0xFEE0 for sign in "0123456789./-"}
@@ -63,6 +65,8 @@ class Setting:
     is_one_number: bool = False
     is_before_a_result: bool = False
     """Whether a later number may be worked out from it."""
+    is_after_equals: bool = False
+    """Whether it is the result in `13/40 = 0.325`, where a short decimal is given in full."""
     is_plain_prose: bool = False
     """Whether it stands in a sentence, with no fraction near it."""
     is_a_price: bool = False
@@ -90,11 +94,16 @@ class Setting:
             is_scaled=claim.is_scaled,
             is_one_number=claim.is_one_number,
             is_before_a_result=bool(re.search(r"=|≈|\\approx", rest)) or _is_in_a_product(claim),
+            is_after_equals=bool(re.search(r"[\d)}%][\s&]*=[\s&]*\Z", document.text[max(start - _CONTEXT, 0) : start])),
             is_plain_prose=not re.search(r"\d/\d|frac", around) and not (formula or _is_latex(claim.text)),
             is_a_price=is_a_price(document, start) or bool(re.search(r"(?:\\\$|[€£¥])\d", claim.text)),
             follows_about=before.lower().endswith("about "),
             factors=tuple(factors_around(document, claim.span)),
         )
+
+    @property
+    def is_in_working(self) -> bool:
+        return self.is_before_a_result or self.is_after_equals
 
     @property
     def has_cents(self) -> bool:
@@ -157,8 +166,7 @@ class Restyler:
 
     def _link(self, text: str, link: Link, value: Value) -> str:
         reading = reading_of(link.stated)
-        # An operand that still rounds alike may be too coarse for the new result.
-        kept = (Verdict.EXACT,) if self.setting.is_before_a_result else (Verdict.EXACT, Verdict.ROUNDED)
+        kept = (Verdict.EXACT,) if self.setting.is_in_working else (Verdict.EXACT, Verdict.ROUNDED)
         stale = [pair for pair in pairs(reading, value) if verdict_on(pair.stated, pair.actual) not in kept]
         old = text[link.node.start : link.node.end]
         edits = [(pair.stated, pair.actual) for pair in stale if isinstance(pair.stated, Entry)]
@@ -305,7 +313,9 @@ class Restyler:
         # A smaller value gets the places that it needs to show two digits, or one if there was only one.
         digits = _OPERAND_DIGITS if self.setting.is_before_a_result else min(shown, 2) or 1
         needed = digits - 1 - magnitude(value) if value != 0 else 0
-        exact = decimal_places(value) if isinstance(value, Fraction) and self.setting.is_before_a_result else None
+        exact = decimal_places(value) if isinstance(value, Fraction) and self.setting.is_in_working else None
+        if self.setting.is_after_equals and exact is not None and exact <= places + _FEW_MORE_PLACES:
+            needed = max(needed, exact)
         places = max(places, needed if exact is None else min(needed, exact))
 
         def reaches_a_barrier(rounded: Fraction) -> bool:

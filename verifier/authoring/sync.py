@@ -103,8 +103,8 @@ def synced(source: Source) -> Synced:
     kept = _all_but_answers(source, cases)
     changing = {_calculation_of(result.claim) for _, result in before if _is_stale(result)} - {None}
     for case, result in before:
-        is_rounded_nearby = result.verdict is Verdict.ROUNDED and _calculation_of(result.claim) in changing
-        if _is_stale(result) or (is_rounded_nearby and Setting.of(result.claim).is_before_a_result):
+        # A number that still rounds alike may be too coarse for the new numbers of its calculation.
+        if _is_stale(result) or (result.verdict is Verdict.ROUNDED and _calculation_of(result.claim) in changing):
             try:
                 edits.append((result.claim, _edits(case, result)))
             except LeftToTheAuthor as reason:

@@ -108,8 +108,8 @@ def compared(
         if value == target:
             return Judgement("exact")
     if abs(value - target) <= unit / 2:
-        # `6 + 8 = 10` is more likely a slip than a rounding.
-        if not (is_rough or is_percent) and abs(value - target) > stated.unit / 2 and abs(target) < 10 * unit:
+        # `6 + 8 = 10` and `13/40 = 30%` are more likely slips than roundings.
+        if not is_rough and abs(value - target) > stated.unit / 2 and abs(target) < 10 * unit:
             return Judgement("loose", message=Message("It holds only as a rounding to one digit."))
         # So is `12 × 12 = 140`, since nobody needs to shorten a whole number of three digits.
         if not is_rough and unit > stated.unit == 1 and isinstance(value, Fraction) and _is_short_and_whole(value):

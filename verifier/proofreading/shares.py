@@ -41,12 +41,19 @@ def shares_in(document: Document) -> Iterator[Found]:
         part, whole = (int(found[name].replace(",", "")) for name in ("part", "whole"))
         if whole and part <= whole and (stated := read_digits(found["share"] + "%")):
             share = Fraction(part, whole)
-            judgement = explained(compared(Amount(share, share, share), stated, is_percent=True), share, stated, "%")
+            judgement = compared(
+                Amount(share, share, share), stated, is_rough=_is_rough(found, "share"), is_percent=True
+            )
+            judgement = explained(judgement, share, stated, "%")
             is_in_doubt = judgement.verdict == "wrong" and _may_have_other_counts(found)
             yield Found("share", found.span(), Judgement("unread") if is_in_doubt else judgement)
 
 
+def _is_rough(found: re.Match[str], number: str) -> bool:
+    start = found.start(number)
+    return bool(_ROUGHLY.search(found.string[max(start - _REACH, 0) : start]))
+
+
 def _may_have_other_counts(found: re.Match[str]) -> bool:
-    text, part = found.string, found.start("part")
-    is_rough = _ROUGHLY.search(text[max(part - _REACH, 0) : part])
-    return bool(is_rough or (found.start("whole") < part and _OF_OTHERS.match(text, found.end())))
+    is_of_others = found.start("whole") < found.start("part") and _OF_OTHERS.match(found.string, found.end())
+    return _is_rough(found, "part") or bool(is_of_others)

@@ -116,8 +116,10 @@ def answer_in(document: Document, start: int, end: int) -> str:
     if text.count("{") != text.count("}"):  # It reaches out of a style, as in -\mathbf{0.3}.
         text = document.outline[start:end].replace("\0", " ")
     text = re.sub(r"\A(?:负|minus |negative )(?=[\s$]*[\d.])", "-", text)
-    # If 1,250 is alone in a mark, it is one number and not the pair of 1 and 250.
-    grouped = numbers.GROUPED.search(text)
-    if grouped and not re.search(r"[,(\[]|\d[^\d.]+\d", text.replace(grouped[0], "0")):
-        return text.replace(grouped[0], re.sub(r"\D", "", grouped[0]))
-    return text
+
+    def ungrouped(grouped: re.Match[str]) -> str:
+        """`1{,}250` is always one number. `1,250` is one if it is alone, and may else be the pair of 1 and 250."""
+        is_alone = not re.search(r"[,(\[]|\d[^\d.]+\d", text.replace(grouped[0], "0"))
+        return re.sub(r"\D", "", grouped[0]) if is_alone or grouped[1] in ("{,}", "\\,") else grouped[0]
+
+    return numbers.GROUPED.sub(ungrouped, text)
