@@ -407,8 +407,8 @@ def test_the_zeros_of_a_tied_result_are_digits(run):
             r"«numbers: _, r, _, y|$1000 \times 1.1^{10} = 2593.74$»",
             r"«numbers: _, r, _, y|$1000 \times 1.035^{10} = 1410.60$»",
         ),
-        ("«numbers: r/3, r|$0.5 + b = 1.5$»", "«numbers: r/3, r|$0.345 + b = 1.04$»"),
-        ("«numbers: 1/12, r|$0.5 + b = 1.5$»", "«numbers: 1/12, r|$0.0833333 + b = 1.04$»"),
+        ("«numbers: r/3, r|$0.5 + b = 1.5$»", "«numbers: r/3, r|$0.345 + b = 1.035$»"),
+        ("«numbers: 1/12, r|$0.5 + b = 1.5$»", "«numbers: 1/12, r|$0.0833333 + b = 1.035$»"),
         (
             r"«numbers: y, y|$a \approx 1.5 \\ b \approx 1.5$»",
             r"«numbers: y, y|$a \approx 1410.6 \\ b \approx 1410.6$»",
@@ -516,3 +516,59 @@ def test_working_may_group_its_thousands(run, comma):
     assert run("check", marks(f"So «alarms|${working}488$»"), case)[0].exit_code == 0
     assert run("sync", marks(f"So «alarms|${working}489$»"), case)[1] == marks(f"So «alarms|${working}488$»")
     assert "could be n\n" in run("mark", f"So ${working}488$", case)[0].stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("«r1|12%» − «r0|5%» = «100 * (r1 - r0)|7» points", "«r1|13%» − «r0|4.5%» = «100 * (r1 - r0)|8.5» points"),
+        ("«n|800» × «r0|0.05» = «n * r0|40» cases", "«n|900» × «r0|0.045» = «n * r0|40.5» cases"),
+        ("«numbers: r1, n, n * r1|$0.288889 × 900 = 260$»", "«numbers: r1, n, n * r1|$0.13 × 900 = 117$»"),
+        ("«r0|5%» of «n|800», and 2 + 2 = 4", "«r0|5%» of «n|900», and 2 + 2 = 4"),
+    ],
+)
+def test_a_calculation_in_prose_is_rewritten_as_one(run, old, new):
+    outcome, after = run(
+        "sync", marks(f"So {old}"), "given: {r1: 0.13, n: 900}\ndefine: {r0: 54/1200}\ndecimals: rounded"
+    )
+    assert (outcome.exit_code, after) == (0, marks(f"So {new}"))
+
+
+@pytest.mark.parametrize(
+    ("text", "marked"),
+    [
+        ("96/704 ≈ 0.136.", "«numbers: ill, well, odds|96/704 ≈ 0.136»."),
+        ("odds = 96/704 ≈ 0.136 here", "odds = «numbers: ill, well, odds|96/704 ≈ 0.136» here"),
+        ("(96 + 704 = 800)", "(«numbers: ill, well, everyone|96 + 704 = 800»)"),
+        ("96/1,140 ≈ 8.4%.", "«numbers: ill, town, share|96/1,140 ≈ 8.4%»."),
+    ],
+)
+def test_mark_asks_about_each_number_of_a_calculation_in_prose(run, text, marked):
+    case = "given: {ill: 96, well: 704, town: 1140}\ndefine: {odds: ill/well, everyone: ill + well, share: ill/town}"
+    outcome, after = run("mark --write", f"So {text}", case)
+    assert (after, "Left to choose: 3." in outcome.stderr) == (f"So {text}", True)
+    assert run("mark -i", f"So {text}", case, input="111")[1] == marks(f"So {marked}")
+    assert run("check", marks(f"So {marked}"), case)[0].exit_code == 0
+
+
+def test_counts_before_a_result_are_not_reduced(run):
+    outcome, after = run("sync", marks("So «odds|96/704» ≈ «odds|0.136»"), "given: {a: 117}\ndefine: {odds: a / 783}")
+    assert (outcome.exit_code, "96/704" in after) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["twenty-«x|five»", "«x|five»-sixths", "«x|five» and a half", "«4 * x|twenty»-one", "a hundred and «x|five»"],
+)
+def test_a_part_of_a_number_in_words_is_no_number(run, text):
+    page = marks(f"We saw {text} cases.")
+    assert run("check", page, "given: {x: 5, y: 20}")[0].exit_code == 1
+    assert run("sync", page, "given: {x: 3}")[1] == page
+    unmarked = re.sub("<!--.*?-->", "", page)
+    assert run("mark -i", unmarked, "given: {x: 5, y: 20}", input="11")[1] == unmarked
+
+
+@pytest.mark.parametrize("text", ["F1 = «f|0.8437»", "R² = «f|0.8437»", "x1 + y = «f|0.8437»", "P(Y = 1) = «f|0.8437»"])
+def test_a_name_with_a_digit_starts_no_calculation(run, text):
+    unmarked = re.sub("<!--.*?-->", "", page := marks(f"So {text}."))
+    assert run("mark --write", unmarked, "given: {f: 0.8437}")[1] == page

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+from verifier.authoring.calculations import calculation_around, calculations_in
 from verifier.authoring.candidates import Candidates, Explanation
 from verifier.expressions.grammar import unaligned
 from verifier.messages import Message
@@ -21,6 +22,8 @@ _NUMBER = r"[-−]?[\d./]*\d%?"
 _SPREAD = re.compile(rf"\$?\s*(?:±|\\pm|\+/-)\s*\$?\s*{_NUMBER}")
 _VECTOR = re.compile(rf"[(\[（]\s*{_NUMBER}(?:\s*[,，]\s*{_NUMBER})+\s*[)\]）]")
 _CONTENT = re.compile(r"[^\s&].*?(?=[\s.。]*\Z)", re.DOTALL)
+_ARITHMETIC = re.compile(r"[^\s=≈].*\S", re.DOTALL)
+"""A calculation in prose, without the sign that ties it to a word before it."""
 _CELL_EDGE = re.compile(r"&\s*=?")
 # The name before a number's equals sign, such as the `\pi_1` of `$\pi_1$ = 0.3`.
 _LABEL = re.compile(r"(\\?[^\W\d一-鿿][\w{}\\,]*(?<![一-鿿]))\$? ?[=＝] ?\Z")
@@ -79,7 +82,8 @@ def spots_of(page: Page) -> list[Spot]:
         advice = "points to no case; add <!--verifier: case.yaml--> or, in LaTeX, % verifier: case.yaml"
         raise SourceError(document.source.path, None, advice)
     finder = _Finder(page)
-    spots = [*finder.in_prose(), *(spot for formula in document.formulas for spot in finder.in_formula(formula))]
+    formulas = [*document.formulas, *finder.prose_calculations]
+    spots = [*finder.in_prose(), *(spot for formula in formulas for spot in finder.in_formula(formula))]
     return sorted((spot for spot in spots if spot.explanation.names or not spot.is_minor), key=lambda spot: spot.span)
 
 
@@ -89,6 +93,15 @@ class _Finder:
         self._candidates = cache(Candidates)
         self.taken: set[Formula] = set()
         self._values = numbers.values(page.document)
+        self.prose_calculations = list(self._calculations_in_prose())
+
+    def _calculations_in_prose(self) -> Iterator[Formula]:
+        """Those that have no mark yet. Each is marked as if it were a formula."""
+        for calculation in calculations_in(self.document):
+            found = _ARITHMETIC.search(self.text, *calculation.span)
+            is_prose = all(run.style.kind == "prose" for run in self.document.runs_in(*calculation.span))
+            if found and is_prose and calculation.is_whole and self._is_free(*found.span()):
+                yield Formula(found.span(), found.span())
 
     def _spot(self, span: Span, label: str = "", *, formula: Formula | None = None) -> Spot:
         core = span[0], numbers.without_its_scale(self.document, *span)
@@ -124,8 +137,10 @@ class _Finder:
 
     def in_prose(self) -> Iterator[Spot]:
         document, text, reached = self.document, self.text, 0
+        calculations = [formula.whole for formula in self.prose_calculations]
         for start, end in self._values:
-            if start < reached or document.formula_at(end - 1) or not self._is_free(start, end):
+            is_in_a_formula = document.formula_at(end - 1) or covers(calculations, end - 1)
+            if start < reached or is_in_a_formula or not self._is_free(start, end):
                 continue
             start, end = self._with_its_vector_or_spread(start, end, reached)
             if (formula := document.formula_at(start)) and not text[formula.inside[0] : start].strip():
@@ -146,7 +161,8 @@ class _Finder:
                 spot = replace(spot, explanation=spot.explanation._replace(sure=None))
             yield spot if is_whole else replace(spot, is_doubtful=True)
         for word in _IN_WORDS.finditer(document.prose):
-            if self._is_free(*word.span()) and not document.formula_at(word.start()):
+            is_whole = numbers.as_seen(document, word.span()).span == word.span()
+            if is_whole and self._is_free(*word.span()) and not document.formula_at(word.start()):
                 yield replace(self._spot(word.span()), is_minor=True)
 
     def in_formula(self, formula: Formula) -> Iterator[Spot]:
@@ -185,7 +201,12 @@ class _Finder:
                     continue
                 spot = self._spot(seen, formula=formula)
                 # It may be a threshold, and to update one number of some working would make that working false.
-                is_listed = spot.explanation.is_telling and not any(part.explanation.is_a_value for part in parts)
+                is_of_interest = spot.explanation.is_telling or (
+                    calculation_around(document, span)
+                    and covers(self._values, span[0])
+                    and (spot.explanation.names or span == every[-1])
+                )
+                is_listed = is_of_interest and not any(part.explanation.is_a_value for part in parts)
                 yield replace(
                     spot,
                     explanation=spot.explanation._replace(sure=None),

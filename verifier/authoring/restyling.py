@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TypeGuard
 
+from verifier.authoring.calculations import calculation_around
 from verifier.authoring.typing_in import LeftToTheAuthor
 from verifier.checking.comparison import Pair, pairs, verdict_on
 from verifier.checking.domain import Scope
@@ -33,7 +34,6 @@ from verifier.worksheet.quantities import Quantity
 _TRUTH_WORDS = (("false", "true"), ("no", "yes"), ("否", "是"), ("假", "真"))
 _CHINESE_WORDS = {"undefined": "无定义", "true": "是", "false": "否"}
 _PERCENT = re.compile("[%％]|cent", re.IGNORECASE)
-_END_OF_A_CHAIN = re.compile(r",\s|\\q?quad|\\\\(?![\s&]*(?:[-+=≈]|\\approx))")
 _NO_ROOM = "it is no short decimal, and has no ≈ before it"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _CONTEXT = 300
@@ -81,8 +81,8 @@ class Setting:
         document, (start, end) = claim.document, claim.span
         before, after = document.prose[max(start - _CONTEXT, 0) : start], document.prose[end : end + _CONTEXT]
         formula, around = document.formula_at(start), f"{before} {after}"
-        rest = document.text[end : max(claim.mark_end, formula.inside[1] if formula else 0)]
-        rest = _END_OF_A_CHAIN.split(rest, maxsplit=1)[0]
+        calculation = calculation_around(document, claim.span)
+        is_in_its_working = calculation is not None and end <= calculation.result_start
         return cls(
             name=claim.name,
             is_page=True,
@@ -93,8 +93,8 @@ class Setting:
             is_an_operand=bool(formula and document.text[formula.inside[0] : start].strip() and "=" not in claim.text),
             is_scaled=claim.is_scaled,
             is_one_number=claim.is_one_number,
-            is_before_a_result=bool(re.search(r"=|≈|\\approx", rest)) or _is_in_a_product(claim),
-            is_after_equals=bool(re.search(r"[\d)}%][\s&]*=[\s&]*\Z", document.text[max(start - _CONTEXT, 0) : start])),
+            is_before_a_result=is_in_its_working or _is_in_a_product(claim),
+            is_after_equals=bool(calculation and calculation.is_exact and calculation.result_start <= start),
             is_plain_prose=not re.search(r"\d/\d|frac", around) and not (formula or _is_latex(claim.text)),
             is_a_price=is_a_price(document, start) or bool(re.search(r"(?:\\\$|[€£¥])\d", claim.text)),
             follows_about=before.lower().endswith("about "),
@@ -158,7 +158,8 @@ class Restyler:
         result = text[: links[0].node.start]
         for link, following in zip(links, [*links[1:], None], strict=True):
             new = restyler._link(text, link, target_of(link.node, value, quantity, self.scope.case.precision))
-            if following and new != text[link.node.start : link.node.end] and _shows_its_counts(link.node):
+            is_working = following or self.setting.is_before_a_result
+            if is_working and new != text[link.node.start : link.node.end] and _shows_its_counts(link.node):
                 raise LeftToTheAuthor(Message("its ratio has to be redone; a `numbers:` mark could tie each count"))
             result += new
             result += text[link.node.end : following.node.start if following else None]
@@ -314,9 +315,13 @@ class Restyler:
         digits = _OPERAND_DIGITS if self.setting.is_before_a_result else min(shown, 2) or 1
         needed = digits - 1 - magnitude(value) if value != 0 else 0
         exact = decimal_places(value) if isinstance(value, Fraction) and self.setting.is_in_working else None
-        if self.setting.is_after_equals and exact is not None and exact <= places + _FEW_MORE_PLACES:
-            needed = max(needed, exact)
-        places = max(places, needed if exact is None else min(needed, exact))
+        if exact is not None:
+            may_grow = self.setting.is_after_equals and not self.setting.has_cents
+            needed = exact if may_grow and exact <= places + _FEW_MORE_PLACES else min(needed, exact)
+            # The places of a long operand were not the author's choice, so 2.88889 does not become 2.40000.
+            if self.setting.is_before_a_result and shown >= _OPERAND_DIGITS:
+                places = 2 if self.setting.has_cents else 0
+        places = max(places, needed)
 
         def reaches_a_barrier(rounded: Fraction) -> bool:
             barriers = (whole * barrier for barrier in self.barriers)

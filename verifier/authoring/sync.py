@@ -10,6 +10,7 @@ from difflib import unified_diff
 from pathlib import Path
 
 from verifier.authoring import case_text
+from verifier.authoring.calculations import Calculation, calculation_around
 from verifier.authoring.restyling import Restyler, Setting
 from verifier.authoring.typing_in import LeftToTheAuthor, typed_in
 from verifier.checking.bounds import Comparison
@@ -140,13 +141,8 @@ def _rewritten_and_checked(source: Source, edits: Edits, before: Results, kept: 
     return rewritten, _results(cases)
 
 
-def _calculation_of(claim: Claim) -> object:
-    """What the marked numbers of one formula, or of one `numbers:` mark, have in common."""
-    return (
-        (claim.document, claim.document.formula_at(claim.span[0]) or claim.mark_end)
-        if isinstance(claim, Mark)
-        else None
-    )
+def _calculation_of(claim: Claim) -> Calculation | None:
+    return calculation_around(claim.document, claim.span) if isinstance(claim, Mark) else None
 
 
 def _is_stale(result: Result) -> bool:

@@ -30,8 +30,6 @@ class Mark(Claim):
     span: Span
     inside: Place
     """What the author put between the signs of the mark."""
-    mark_end: int
-    """Where the text of the whole mark ends."""
     is_one_number: bool = False
     """Whether it is one of the numbers of a `numbers:` mark."""
     beside: str = ""
@@ -88,7 +86,6 @@ def _claim(name: str, span: Span, note: Note, document: Document, *, is_one_numb
         document=document,
         span=(start, end),
         inside=note.place,
-        mark_end=note.span[1],
         is_one_number=is_one_number,
         beside=beside.replace("\0", "").strip(),
     )

@@ -68,6 +68,12 @@ _START_OF_A_NUMBER = re.compile(r"[\d.(∞一二三四五六七八九]|\\[dtc]?f
 _END_OF_A_NUMBER = re.compile(
     r"(?:[\d)\]}两一二三四五六七八九十]|\b(?:one|two|three|four|five|six|seven|eight|nine|ten))\Z"
 )
+_ONES = "(?:one|two|three|four|five|six|seven|eight|nine)"
+_TENS = "(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
+_PARTS = "(?:half|third|quarter|(?:four|fif|six|seven|eigh|nin|ten)th)s?"
+_WORDS_BEFORE = re.compile(rf"\b(?:{_TENS}[- ]|(?:hundred|thousand) (?:and )?)\Z", re.IGNORECASE)
+_WORDS_AFTER = re.compile(rf"(?:(?<=ty)[- ]{_ONES}|(?:(?<=[a-z])-| and a ){_PARTS})\b", re.IGNORECASE)
+"""What continues a number in words, as in `twenty-five`, `five-sixths` and `five and a half`."""
 _ABOUT = re.compile(rf"(?:≈|约|\\approx|(?<![\w%)])~){_SPACE}(?:\\\0|[€£¥])?\0*\Z")
 
 
@@ -104,7 +110,11 @@ def as_seen(document: Document, span: Span, apart: Span = (0, 0)) -> Seen:
     core = text.strip("\0 \n")
     if _START_OF_A_NUMBER.match(core):
         start = _start_of(document, start, core, apart)
+    elif core.isalpha() and (words := _WORDS_BEFORE.search(document.outline, max(start - _REACH, 0), start)):
+        start = words.start()
     start, scale = min(start, span[0]), Fraction(1)
+    if words := _WORDS_AFTER.match(document.outline, end):
+        return Seen((start, words.end()), scale, words.end())
     if not _END_OF_A_NUMBER.search(core):
         return Seen((start, span[1]), scale, span[1])
     after = document.outline[end : end + _REACH]
