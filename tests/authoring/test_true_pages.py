@@ -572,3 +572,23 @@ def test_a_part_of_a_number_in_words_is_no_number(run, text):
 def test_a_name_with_a_digit_starts_no_calculation(run, text):
     unmarked = re.sub("<!--.*?-->", "", page := marks(f"So {text}."))
     assert run("mark --write", unmarked, "given: {f: 0.8437}")[1] == page
+
+
+@pytest.mark.parametrize("old", ["«low|0.3»--«high|2.3»", "«low|0.3»–«high|2.3»", "«low, high|0.3--2.3»"])
+def test_a_minus_does_not_merge_with_the_dash_of_a_range(run, old):
+    outcome, after = run("sync", marks(f"So {old}."), "given: {low: -2.4, high: -0.6}")
+    assert outcome.exit_code == 0
+    assert re.fullmatch(r"So -2.4(--|–)\$-0.6\$\.", re.sub("<!--.*?-->", "", after))
+
+
+def test_a_calculation_that_sync_makes_loose_is_reported(run):
+    case = "given: {p: 0.051}\ndefine: {n: 10000 * p * (1 - p)}\ndecimals: rounded"
+    page = marks(r"So «numbers: _, p, _, n|$10000 \times 0.05 \times 0.95 = 475$»." + "\n\nAnd 2/3 = 0.66.")
+    outcome, after = run("sync", page, case)
+    assert (outcome.exit_code, outcome.stdout.count("is loose")) == (1, 1)
+    outcome = run("check", after, case)[0]
+    assert (outcome.exit_code, outcome.stdout.count(": loose: ")) == (0, 2)
+
+
+def test_a_decimal_divisor_is_a_number_of_its_own(run):
+    assert "1/0" not in run("check --unmarked", marks("So «numbers: _, a|$1/0.3$»."))[0].stdout

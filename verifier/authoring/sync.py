@@ -27,6 +27,7 @@ from verifier.proofreading.findings import Relation
 from verifier.reading.cases import Case, Claim, all_valid
 from verifier.reading.discovery import cases_in, find_cases, page_of
 from verifier.reading.marks import Mark
+from verifier.reading.pages import Page
 from verifier.reading.source import Source, SourceError
 from verifier.reading.tree import Items, Place, Text, Tree, text_of
 from verifier.reading.yaml_tree import comments_in
@@ -120,7 +121,7 @@ def synced(source: Source) -> Synced:
         )
     outcome = Synced(source, rewritten)
     if source.page:
-        outcome.false_arithmetic = proofread_pages([page_of(rewritten)]).failures
+        outcome.false_arithmetic = _false_arithmetic(source.page, page_of(rewritten))
     for (_, old), (_, new) in zip(before, after, strict=True):
         claim = old.claim
         if not new.verdict.passes:
@@ -128,6 +129,18 @@ def synced(source: Source) -> Synced:
         if claim.text != new.claim.text:
             outcome.changes.append((claim, new.claim))
     return outcome
+
+
+def _false_arithmetic(old: Page, new: Page) -> list[Relation]:
+    """What is wrong, and what has just become loose, as it does when an unmarked operand is slightly out of date."""
+
+    def line_of(relation: Relation) -> tuple[Path, int]:
+        return relation.place.source.path, relation.place.line
+
+    proofreading = proofread_pages([new])
+    loose = proofreading.with_verdict("loose")
+    were_loose = set(map(line_of, proofread_pages([old]).with_verdict("loose") if loose else ()))
+    return [*proofreading.failures, *(relation for relation in loose if line_of(relation) not in were_loose)]
 
 
 def _rewritten_and_checked(source: Source, edits: Edits, before: Results, kept: list[object]) -> tuple[Source, Results]:

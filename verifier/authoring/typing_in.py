@@ -17,7 +17,7 @@ _PIECE = re.compile(r"[\d.]+|\\?[A-Za-z]+|\\.|.", re.DOTALL)
 _COMMANDS = {"≈": r"\approx ", "∞": r"\infty "}
 _IN_PROSE = re.compile(
     r"(?:≈|\\approx) *(?:[-−–+]?[\d.]*\d(?:e-?\d+)?(?:\\?%)?|[(\[][-−\d.,% ()\[\]∞]*[)\]])?"
-    r"|[-−]?(?:∞|\\infty|\\[dtc]?frac\{\d+\}\{\d+\})"
+    r"|[-−]?(?:∞|\\infty|\\[dtc]?frac\{\d+\}\{\d+\})|−[\d.]*\d(?:\\?%)?"
 )
 """What may have to become a formula when it is typed into prose, such as `≈ 0.3`, `-∞` or `\\frac{1}{2}`."""
 
@@ -87,7 +87,9 @@ def _fitted(mark: Mark, new: str) -> str:
             raise LeftToTheAuthor(Message("it needs one more separator of thousands, which you have to type"))
     elif re.fullmatch(r"\d{1,3}", mark.text.strip()) and new.strip().isdecimal() and _groups_thousands(document):
         new = new.replace(new.strip(), f"{int(new):,}".replace(",", "{,}" if document.formula_at(start) else ","))
-    if "-" not in mark.text and (document.is_tex or "−" in document.source.text):  # A hyphen is too short for a minus.
+    # A hyphen is too short for a minus, and after the dash of a range TeX would join the two into a longer dash.
+    follows_a_dash = document.text.endswith(("–", "-"), 0, start)
+    if follows_a_dash or ("-" not in mark.text and (document.is_tex or "−" in document.source.text)):
         new = re.sub(r"(?<![\w)])-(?=[\d.])", "−", new)
     is_bare = numbers.is_a_bare_argument(document, start)
     was_signed, is_negative = mark.text.lstrip()[:1] in "-−–+", new.lstrip()[:1] in "-−–"
@@ -133,7 +135,8 @@ def _spelt(text: str, document: Document, *, is_math: bool, is_worded: bool) -> 
 
     def spelt(part: re.Match[str]) -> str:
         # LaTeX's usual fonts lack these signs. A page that has one already is set with others.
-        is_settable = "\\" not in part[0] and all(sign in document.source.text for sign in _COMMANDS if sign in part[0])
+        rare = [sign for sign in ("≈∞" if document.is_tex else "≈∞−") if sign in part[0]]
+        is_settable = "\\" not in part[0] and all(sign in document.source.text for sign in rare)
         space = " " * (part[0].endswith(" ") or text[part.end() : part.end() + 1].isdigit())
         return part[0] if is_settable else f"${_as_formula(part[0]).strip()}${space}"
 

@@ -80,7 +80,7 @@ def sync(paths: tuple[Path, ...], only_check: bool, diff: bool, skip_others: boo
         rewrite_files(stale)
     changes = [line for synced in files for line in synced.summary()]
     left = list(dict.fromkeys(f"{claim.place}: {reason}" for synced in files for claim, reason in synced.left))
-    left += [f"{own.place}: {own.text} is wrong" for synced in files for own in synced.false_arithmetic]
+    left += [f"{own.place}: {own.text} is {own.verdict}" for synced in files for own in synced.false_arithmetic]
     say("".join(diff_of(*file) for file in stale) if diff else "".join(f"{printable(c)}\n" for c in changes), end="")
     for line in left:
         say(printable(line), aside=diff)

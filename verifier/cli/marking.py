@@ -49,7 +49,8 @@ def mark(page: Path, write: bool, interactive: bool) -> None:
     finally:
         if not is_written:  # After a refusal, the answers to the questions are in the diff.
             say("".join(diff_of(*file) for file in outcome.files) if interactive or not write else "", end="")
-    left = [spot for spot in spots if spot in outcome.refused or not (spot in names or spot.is_minor)]
+    ends = {spot.span[1] for spot in names}  # A calculation is settled once its result has a name.
+    left = [spot for spot in spots if spot in outcome.refused or not (spot.span[1] in ends or spot.is_minor)]
     for spot in left:
         finding = replace(spot, is_doubtful=spot.is_doubtful or spot in outcome.refused).finding
         text = " ".join(document.text[slice(*spot.span)].split())

@@ -54,6 +54,10 @@ class Proofreading:
     skipped: list[Path] = field(default_factory=list)
     """The files of a folder that are no documents."""
 
+    def with_verdict(self, *verdicts: RelationVerdict) -> list[Relation]:
+        """Those of the first verdict come first."""
+        return [relation for verdict in verdicts for relation in self.relations if relation.verdict == verdict]
+
     @property
     def failures(self) -> list[Relation]:
         failing = ("wrong", "loose") if self.is_strict else ("wrong",)

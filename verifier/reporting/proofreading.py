@@ -21,9 +21,8 @@ NAMES = {
 
 def lines(report: Proofreading, words: Words, *, verbose: bool = False) -> Iterator[str]:
     """What is wrong comes first, in the order of the text."""
-    for verdict in _COLOURS:
-        for relation in (own for own in report.relations if own.verdict == verdict):
-            yield from relation_lines(relation, words)
+    for relation in report.with_verdict("wrong", "loose"):
+        yield from relation_lines(relation, words)
     others = [own for own in (*report.relations, *report.unread) if verbose and own.verdict not in _COLOURS]
     for relation in sorted(others, key=lambda own: (own.place.source.path, own.place.start)):
         yield from relation_lines(relation, words)

@@ -85,7 +85,8 @@ class Terminal:
     def closing_lines(self, report: Report) -> Iterator[str]:
         if report.skipped:
             yield self.skipped_line(report.skipped)
-        yield from (line for failure in report.proofreading.failures for line in relation_lines(failure, self.words))
+        for relation in report.proofreading.with_verdict("wrong", "loose"):
+            yield from relation_lines(relation, self.words)
         yield from (line for page in report.pages for line in self.page_lines(page))
         if report.cases:
             yield self._summary(report, [result for case in report.cases for result in case.results])

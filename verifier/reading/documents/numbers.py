@@ -12,7 +12,7 @@ _DIGITS = rf"(?:\d+(?:{_THOUSANDS})?(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
 # A number that may state a value, such as `0.25`, `3/4`, `\frac{1}{2}` or `∞`.
 _VALUE = re.compile(
     rf"\\[dtc]?frac\s*(?:\{{\s*-?\d+\s*\}}|\d)\s*(?:\{{\s*\d+\s*\}}|\d)|∞|\\infty|(?<![A-Za-z\d_.#§]){_DIGITS}"
-    rf"(?:/\d+(?:{_THOUSANDS})?)?"
+    rf"(?:/\d+(?:{_THOUSANDS})?(?!\.?\d))?"
 )
 _NOT_A_VALUE = re.compile(
     r"[_^](?:\{(?![^{}]*[A-Za-z] *[-+] *(?:[2-9]|\d\d))[^{}]*\}|\d)|\\(?![dtc]?frac|infty)[A-Za-z]+(?=[.\d])"
