@@ -40,6 +40,7 @@ def marks(text):
 
 FALSE = [
     *("is –«a|0.3»", "is **−**«a|0.3»", "is &minus;«a|0.3»", "is $-$«a|0.3»", "is --«a|0.3»", "为-«a|0.3»"),
+    *("was about minus «a|0.3»", "Bias: minus «a|0.3»", "is «a + 0.7|one» third"),
     *("is -$«a|0.3»", "is «a|0.3» %", "is «a|$0.3$»％", "is «a|0.3» per cent", "is «a|0.3»<sup>2</sup>"),
     *("is «sold|24»0", "is 1«sold|24»", "is «sold|24».5", "is «sold|24»,000", "is «sold|24»²", "is «sold|24»e3"),
     *(

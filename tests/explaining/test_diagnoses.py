@@ -103,3 +103,10 @@ def test_a_long_passing_report_is_quiet():
 def test_a_wrong_rounding_is_shown_beside_enough_digits():
     result = stating(with_threshold("23/96"), "threshold", "~0.239584")
     assert "it is 0.23958333." in result.notes[0]
+
+
+@pytest.mark.parametrize("name", ["sizes", "check"])
+def test_an_error_is_carried_from_one_entry_of_an_own_input(name):
+    text = f"given: {{{name}: [1, 2]}}\ndefine: {{all_of_them: sum({name})}}\nstated:\n  {name}[1]: 4\n  all_of_them: "
+    assert verdicts(text + "6") == ["wrong", "carried"]
+    assert verdicts(text + "8") == ["wrong", "wrong"]

@@ -142,7 +142,7 @@ class _Statement:
         """An input's value as it was typed. A number or a short vector is set as mathematics, and the rest as text."""
         field = self.given.fields[name]
         raw = self.given.raw.get(name, field.default)
-        value = field.__get__(self.given, Inputs)
+        value = self.given.value_of(name)
         if isinstance(value, Table) or name in self.given.tables:
             return self._table(self.given.tables[name], value)
         text = typed_text(raw) if not is_table(raw) or isinstance(raw, dict | list) else flow_text(raw)

@@ -88,7 +88,7 @@ def needed_inputs(domain: Domain, shown: set[str]) -> list[str]:
             others = (
                 _answers(case, given | {name: word}, domain)
                 for word in words
-                if word != getattr(domain.reference.sheet.given, name)
+                if word != domain.reference.sheet.given.value_of(name)
             )
             # A choice is needed if another gives other answers. One that gives none counts only if the case chose.
             is_needed = (

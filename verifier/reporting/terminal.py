@@ -219,7 +219,7 @@ class Terminal:
         refused = words("Not checked, because of bad input: {0}.", counted(len(report.errors), "case"))
         summary = words("{0} ({1}).", style(headline, fg="green" if report.passed else "red", bold=True), detail)
         if false_relations := report.proofreading.failures:
-            summary += " " + words("Wrong in the unmarked arithmetic: {0:,}.", len(false_relations))
+            summary += " " + words("Wrong in the written-out arithmetic: {0:,}.", len(false_relations))
         return f"{summary} {refused}" if report.errors else summary
 
     def _audit_lines(self, audit: Audit) -> Iterator[str]:

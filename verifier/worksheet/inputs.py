@@ -203,6 +203,10 @@ class Inputs:
             return f"<{len(self.tables[name]):,} rows of {', '.join(self.tables[name].places)}>"
         return " ".join(reprlib.repr(self.raw[name]).split())
 
+    def value_of(self, name: str) -> object:
+        """Reads an input by its name. A case's own inputs are no attributes, so `getattr` would miss them."""
+        return self.fields[name].__get__(self, type(self))
+
     def has(self, *names: str) -> bool:
         return all(name in self.known for name in names)
 

@@ -129,14 +129,14 @@ class Problem(Worksheet, Generic[GivenT]):
         prefix = (*path, "given")
         names = [name for name in self.given.fields if (*prefix, name) in run.replaced]
         values = {
-            name: overridden(run.overrides, (*prefix, name), partial(getattr, self.given, name)) for name in names
+            name: overridden(run.overrides, (*prefix, name), partial(self.given.value_of, name)) for name in names
         }
         self.given = self.given.replaced(values)
 
     def needing(self, *names: str) -> Self:
         """This worksheet, provided that those inputs are given."""
         for name in names:
-            getattr(self.given, name)
+            self.given.value_of(name)
         return self
 
     def with_overrides(self, overrides: Overrides) -> Self:

@@ -57,7 +57,7 @@ _AFTER_THE_FIRST = re.compile(rf"[(\[]\0*[-−]?[\d.]+(?:(?!-){_BETWEEN}|, ?)\0*
 PAIR = re.compile(rf"[\s\0(]*[-−+]?[\d.]+(?:\\?%)?(?:\0*_\{{)?{_BETWEEN}\0*[-−]?[\d.]+[\0)}}]*(?:{_SPACE}\\?%)?[\s\0]*")
 """A range, or a centre with its spread."""
 _DIGITS_BEFORE = re.compile(r"(?:(?<![_^])\d[\d.]*(?:\{,\})?|(?<![\w.)])\.|[十百千万]|[百千]分之)\0*\Z")
-_SIGN_IN_WORDS = r"(?<![胜正])负|(?:(?<=\bis )|(?<=\bwas )|(?<=\b(?:of|by|to|at) ))(?:minus|negative) "
+_SIGN_IN_WORDS = r"(?<![胜正])负|(?:(?<=\b(?:is|of|by|to|at) )|(?<=\bwas )|(?<=about )|(?<=: ))(?:minus|negative) "
 _SIGN = re.compile(rf"(?:[-−–+]|(?<=[=≈(] )[-−–] |{_SIGN_IN_WORDS})\0*[€£¥]?\0*\Z")
 # A dash after an operand, such as `x` or `3天`, is no sign. After a command such as `\approx`, it is one.
 _OPERAND = re.compile(r"(?:[A-Za-z\dα-ωΑ-Ω)\]}%!'∞]|\d[天日月年个次人岁元])(?:\0|\\[,;:!])*\Z")
@@ -72,7 +72,7 @@ _ONES = "(?:one|two|three|four|five|six|seven|eight|nine)"
 _TENS = "(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
 _PARTS = "(?:half|third|quarter|(?:four|fif|six|seven|eigh|nin|ten)th)s?"
 _WORDS_BEFORE = re.compile(rf"\b(?:{_TENS}[- ]|(?:hundred|thousand) (?:and )?)\Z", re.IGNORECASE)
-_WORDS_AFTER = re.compile(rf"(?:(?<=ty)[- ]{_ONES}|(?:(?<=[a-z])-| and a ){_PARTS})\b", re.IGNORECASE)
+_WORDS_AFTER = re.compile(rf"(?:(?<=ty)[- ]{_ONES}|(?:(?<=[a-z])[- ]| and a ){_PARTS})\b", re.IGNORECASE)
 """What continues a number in words, as in `twenty-five`, `five-sixths` and `five and a half`."""
 _ABOUT = re.compile(rf"(?:≈|约|\\approx|(?<![\w%)])~){_SPACE}(?:\\\0|[€£¥])?\0*\Z")
 
