@@ -2,6 +2,8 @@
 
 import json
 import re
+import shutil
+import subprocess
 
 import pytest
 from hypothesis import given, settings
@@ -593,3 +595,17 @@ def test_a_calculation_that_sync_makes_loose_is_reported(run):
 
 def test_a_decimal_divisor_is_a_number_of_its_own(run):
     assert "1/0" not in run("check --unmarked", marks("So «numbers: _, a|$1/0.3$»."))[0].stdout
+
+
+def test_a_calculation_with_a_power_is_not_marked_unasked_in_latex(run):
+    page = r"\begin{document}So $3540^2/480 = 26107.5$.\end{document}"
+    outcome, after = run("mark --write", page, "given: {a: 3540, b: 480}\ndefine: {ssr: a^2/b}")
+    assert (after, "could be ssr" in outcome.stderr) == (page, True)
+
+
+@pytest.mark.skipif(not shutil.which("pandoc"), reason="needs Pandoc")
+def test_pandoc_prints_what_latex_marks_hold(cli, tmp_path):
+    (tmp_path / "verifier.sty").write_text(cli("new", "verifier.sty").stdout)
+    page = r"\documentclass{article}\usepackage{verifier}\begin{document}So \checked{risk}{74\%}.\end{document}"
+    arguments = ["pandoc", "--from=latex", "--to=plain"]
+    assert subprocess.check_output(arguments, input=page, text=True, cwd=tmp_path).strip() == "So 74%."

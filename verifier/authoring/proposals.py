@@ -63,6 +63,11 @@ class Spot:
         return None if self.is_doubtful or self.is_minor else self.explanation.sure
 
     @property
+    def unsure(self) -> "Spot":
+        """The same spot, to be marked only if the author chooses."""
+        return replace(self, explanation=self.explanation._replace(sure=None))
+
+    @property
     def finding(self) -> Message:
         names, roundings = self.explanation.names, self.explanation.roundings
         if self.is_doubtful:
@@ -158,7 +163,7 @@ class _Finder:
             is_whole = (seen.span[0], seen.end) == spot.span and text.count("$", start, end) % 2 == 0
             is_in_a_name = _IN_A_NAME.search(text, before, start) or is_a_unit(text[end : end + _UNIT_LENGTH])
             if not label and (is_in_a_name or self._is_said_of_another(spot)):
-                spot = replace(spot, explanation=spot.explanation._replace(sure=None))
+                spot = spot.unsure
             yield spot if is_whole else replace(spot, is_doubtful=True)
         for word in _IN_WORDS.finditer(document.prose):
             is_whole = numbers.as_seen(document, word.span()).span == word.span()
@@ -178,6 +183,7 @@ class _Finder:
             and (any(start <= first < end for first, _ in every) or "infty" in self.text[start:end])
         ]
         parts = [self._spot(span, formula=formula) for span in spans]
+        parts = [part.unsure if calculation_around(document, part.span) else part for part in parts]
         explained = [part for part in parts if part.explanation.names]
         by_number = [self._numbers_of(part, formula, every) for part in explained]
         # One mark round a calculation would let its operands go stale unseen. The 9 and 25 of `9/25 = 0.36` are none.
@@ -207,12 +213,7 @@ class _Finder:
                     and (spot.explanation.names or span == every[-1])
                 )
                 is_listed = is_of_interest and not any(part.explanation.is_a_value for part in parts)
-                yield replace(
-                    spot,
-                    explanation=spot.explanation._replace(sure=None),
-                    is_one_number=True,
-                    is_minor=not is_listed,
-                )
+                yield replace(spot.unsure, is_one_number=True, is_minor=not is_listed)
 
     def _numbers_of(self, whole: Spot, formula: Formula, every: Sequence[Span]) -> list[Spot]:
         """The operands and then the result of `90/250 = 0.36`, or nothing if they cannot be marked one by one.
@@ -228,15 +229,7 @@ class _Finder:
         if document.is_tex and any(numbers.as_seen(document, span).span != span for span in spans):
             return []  # A mark of its own would take in the power beside it.
         spots = [*(self._spot(span, formula=formula) for span in spans[:-1]), replace(whole, span=spans[-1])]
-        return [
-            replace(
-                spot,
-                explanation=spot.explanation._replace(sure=None),
-                is_one_number=True,
-                is_minor=not spot.explanation.names,
-            )
-            for spot in spots
-        ]
+        return [replace(spot.unsure, is_one_number=True, is_minor=not spot.explanation.names) for spot in spots]
 
 
 def _is_an_unexplained_value(spot: Spot) -> bool:
