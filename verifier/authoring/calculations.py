@@ -9,6 +9,7 @@ from verifier.proofreading.statements import chains_in
 from verifier.reading.documents.model import Document, Span
 
 _OPERATION = r"[-+*/·^±√(]|\b(?:x|of)\b|\d ?x ?\d|\\(?:times|cdot|div|pm|[dt]?frac|sqrt|l[no]|exp|binom)"
+"""An operator or a function, in plain text or in LaTeX."""
 
 
 class Calculation(NamedTuple):
