@@ -609,3 +609,11 @@ def test_pandoc_prints_what_latex_marks_hold(cli, tmp_path):
     page = r"\documentclass{article}\usepackage{verifier}\begin{document}So \checked{risk}{74\%}.\end{document}"
     arguments = ["pandoc", "--from=latex", "--to=plain"]
     assert subprocess.check_output(arguments, input=page, text=True, cwd=tmp_path).strip() == "So 74%."
+
+
+def test_a_pointer_by_title_shows_the_error_of_its_case(run):
+    page, case = (
+        marks("<!--verifier: case.yaml#a-->\n\nSo «x|1»."),
+        "title: a\ngivn: {x: 1}\n---\ntitle: b\ngiven: {x: 1}",
+    )
+    assert "givn" in run("check", page, case)[0].stderr

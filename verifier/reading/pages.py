@@ -186,6 +186,9 @@ def _case_of(pointer: Pointer) -> Case | SourceError:
         for number, case in enumerate(cases, 1)
         if choice in ("", str(number)) or (isinstance(case, Case) and choice == case.title)
     ]
+    # A case that cannot be read has no title, but may well be the one that is meant.
+    if not (chosen or choice.isdecimal()):
+        chosen += [case for case in cases if isinstance(case, SourceError)][:1]
     advice = Message("{0} holds {1} cases; choose one by its number or title, as in {0}#1", name, len(cases))
     return chosen[0] if len(chosen) == 1 else pointer.place.error(advice)
 
