@@ -617,3 +617,12 @@ def test_a_pointer_by_title_shows_the_error_of_its_case(run):
         "title: a\ngivn: {x: 1}\n---\ntitle: b\ngiven: {x: 1}",
     )
     assert "givn" in run("check", page, case)[0].stderr
+
+
+@pytest.mark.parametrize(("old", "new"), [("12345.678", "23456.789"), ("1234567.89", "2345678.91")])
+def test_a_long_operand_keeps_its_places(run, old, new):
+    def page(number):
+        return marks(rf"So «numbers: a/1, _, a|${number} \times 1 = {number}$».")
+
+    outcome, after = run("sync", page(old), f"given: {{a: {new}}}\ndecimals: rounded")
+    assert (outcome.exit_code, after) == (0, page(new))

@@ -318,9 +318,9 @@ class Restyler:
         if exact is not None:
             may_grow = self.setting.is_after_equals and not self.setting.has_cents
             needed = exact if may_grow and exact <= places + _FEW_MORE_PLACES else min(needed, exact)
-            # The places of a long operand were not the author's choice, so 2.88889 does not become 2.40000.
+            # A long operand is not padded with zeros, so 2.88889 does not become 2.40000.
             if self.setting.is_before_a_result and shown >= _OPERAND_DIGITS:
-                places = 2 if self.setting.has_cents else 0
+                places = max(min(places, exact), 2 if self.setting.has_cents else 0)
         places = max(places, needed)
 
         def reaches_a_barrier(rounded: Fraction) -> bool:
