@@ -5,10 +5,10 @@ from bisect import bisect_right
 from functools import lru_cache
 from typing import NamedTuple
 
-from verifier.proofreading.statements import chains_in
+from verifier.proofreading.statements import OPERATOR, chains_in
 from verifier.reading.documents.model import Document, Span
 
-_OPERATION = r"[-+*/·^±√(]|\b(?:x|of)\b|\d ?x ?\d|\\(?:times|cdot|div|pm|[dt]?frac|sqrt|l[no]|exp|binom)"
+_OPERATION = rf"{OPERATOR}|[√(]|\b(?:x|of)\b|\d ?x ?\d|\\(?:[dt]?frac|sqrt|l[no]|exp|binom)"
 """An operator or a function, in plain text or in LaTeX."""
 
 

@@ -22,8 +22,6 @@ _NUMBER = r"[-−]?[\d./]*\d%?"
 _SPREAD = re.compile(rf"\$?\s*(?:±|\\pm|\+/-)\s*\$?\s*{_NUMBER}")
 _VECTOR = re.compile(rf"[(\[（]\s*{_NUMBER}(?:\s*[,，]\s*{_NUMBER})+\s*[)\]）]")
 _CONTENT = re.compile(r"[^\s&].*?(?=[\s.。]*\Z)", re.DOTALL)
-_ARITHMETIC = re.compile(r"[^\s=≈].*\S", re.DOTALL)
-"""A calculation in prose, without the sign that ties it to a word before it."""
 _CELL_EDGE = re.compile(r"&\s*=?")
 # The name before a number's equals sign, such as the `\pi_1` of `$\pi_1$ = 0.3`.
 _LABEL = re.compile(r"(\\?[^\W\d一-鿿][\w{}\\,]*(?<![一-鿿]))\$? ?[=＝] ?\Z")
@@ -103,7 +101,7 @@ class _Finder:
     def _calculations_in_prose(self) -> Iterator[Formula]:
         """Those that have no mark yet. Each is marked as if it were a formula."""
         for calculation in calculations_in(self.document):
-            found = _ARITHMETIC.search(self.text, *calculation.span)
+            found = _CONTENT.search(self.text, *calculation.span)
             is_prose = all(run.style.kind == "prose" for run in self.document.runs_in(*calculation.span))
             if found and is_prose and calculation.is_whole and self._is_free(*found.span()):
                 yield Formula(found.span(), found.span())

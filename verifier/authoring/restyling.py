@@ -102,7 +102,7 @@ class Setting:
         )
 
     @property
-    def is_in_working(self) -> bool:
+    def is_in_a_calculation(self) -> bool:
         return self.is_before_a_result or self.is_after_equals
 
     @property
@@ -167,7 +167,8 @@ class Restyler:
 
     def _link(self, text: str, link: Link, value: Value) -> str:
         reading = reading_of(link.stated)
-        kept = (Verdict.EXACT,) if self.setting.is_in_working else (Verdict.EXACT, Verdict.ROUNDED)
+        # In a calculation, a number that still rounds alike may be too coarse for its new neighbours.
+        kept = (Verdict.EXACT,) if self.setting.is_in_a_calculation else (Verdict.EXACT, Verdict.ROUNDED)
         stale = [pair for pair in pairs(reading, value) if verdict_on(pair.stated, pair.actual) not in kept]
         old = text[link.node.start : link.node.end]
         edits = [(pair.stated, pair.actual) for pair in stale if isinstance(pair.stated, Entry)]
@@ -314,7 +315,7 @@ class Restyler:
         # A smaller value gets the places that it needs to show two digits, or one if there was only one.
         digits = _OPERAND_DIGITS if self.setting.is_before_a_result else min(shown, 2) or 1
         needed = digits - 1 - magnitude(value) if value != 0 else 0
-        exact = decimal_places(value) if isinstance(value, Fraction) and self.setting.is_in_working else None
+        exact = decimal_places(value) if isinstance(value, Fraction) and self.setting.is_in_a_calculation else None
         if exact is not None:
             may_grow = self.setting.is_after_equals and not self.setting.has_cents
             needed = exact if may_grow and exact <= places + _FEW_MORE_PLACES else min(needed, exact)

@@ -138,7 +138,7 @@ def _false_arithmetic(old: Page, new: Page) -> list[Relation]:
         return relation.place.source.path, relation.place.line
 
     proofreading = proofread_pages([new])
-    loose = proofreading.with_verdict("loose")
+    loose = [] if new is old else proofreading.with_verdict("loose")
     were_loose = set(map(line_of, proofread_pages([old]).with_verdict("loose") if loose else ()))
     return [*proofreading.failures, *(relation for relation in loose if line_of(relation) not in were_loose)]
 

@@ -14,7 +14,7 @@ _RELATION = (
     r"|\\(?:approx(?:eq)?|simeq|doteq|cong|[lg]eq?(?:slant)?|[lg]t)(?![a-z])"
 )
 _SIGNS = {"≤": "<=", "≥": ">=", r"\le": "<=", r"\ge": ">=", r"\lt": "<", r"\gt": ">"}
-_OPERATOR = r"[-+*/·^±]|\\(?:times|cdot|div|pm)(?![a-z])"
+OPERATOR = r"[-+*/·^±]|\\(?:times|cdot|div|pm)(?![a-z])"
 _GAP = r"(?:\s|[&$~]|\\[,;:! ]|\\q?quad|\{\})*"
 _LAYOUT = re.compile(
     r"\\(?:begin|end)\{(?:align\w*|split|gather\w*|equation|eqnarray|multline|flalign|displaymath|array)\*?\}"
@@ -30,8 +30,8 @@ _PIECE = re.compile(
     r"|\\(?:text\w*|mbox)\{[\s,]*(?:and|or|so|where|with|if|for|since|then|thus|hence)\b[^{}]*\})|\\[A-Za-z]+|\\."
 )
 """What shapes a chain: a relation, a bracket, a gap between rows or cells, or something that ends a statement."""
-_GOES_ON = re.compile(rf"{_GAP}(?:{_RELATION}|{_OPERATOR})")
-_LEFT_OPEN = re.compile(rf"(?:{_RELATION}|{_OPERATOR}){_GAP}\Z")
+_GOES_ON = re.compile(rf"{_GAP}(?:{_RELATION}|{OPERATOR})")
+_LEFT_OPEN = re.compile(rf"(?:{_RELATION}|{OPERATOR}){_GAP}\Z")
 _OWN_ROW = re.compile(rf"[^&\\]*(?:\\[^\\][^&\\]*)*&\s*(?:{_RELATION})")
 _COLUMNS = re.compile(r"&\s*=(?:[^\\&]|\\[^\\]){0,300}+&(?:[^\\&]|\\[^\\]){0,300}+&\s*=")
 """Two workings side by side, in which a row does not go on from the end of the row above."""

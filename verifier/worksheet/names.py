@@ -158,8 +158,7 @@ def _member(owner: Quantity, key: str) -> Quantity:
     if isinstance(group, Inputs) and isinstance(owner.sheet, Problem) and key in owner.sheet.misleading:
         raise UnknownName(Message("{0} has no {1} of its own; start the name with {1}", owner.name, key))
     if isinstance(group, Inputs):
-        field = group.fields[key]
-        return _known_member(owner, key, _unknowns_as_undefined(field.__get__(group, Inputs)), field.by)
+        return _known_member(owner, key, _unknowns_as_undefined(group.value_of(key)), group.fields[key].by)
     if isinstance(group, Table):
         return _column(owner, group, key)
     assert isinstance(group, Mapping)

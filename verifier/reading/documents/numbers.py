@@ -65,10 +65,8 @@ _OPERATOR = re.compile(
     r"\\(?:approx|[lg]eq?|neq?|lt|gt|sim|times|cdot|div|pm|to|in|q?quad|begin\{\w+\*?\}(?:\{[^{}]*\})?)(?:\0|\\[,;:!])*\Z"
 )
 _START_OF_A_NUMBER = re.compile(r"[\d.(∞一二三四五六七八九]|\\[dtc]?frac|\\infty")
-_END_OF_A_NUMBER = re.compile(
-    r"(?:[\d)\]}两一二三四五六七八九十]|\b(?:one|two|three|four|five|six|seven|eight|nine|ten))\Z"
-)
 _ONES = "(?:one|two|three|four|five|six|seven|eight|nine)"
+_END_OF_A_NUMBER = re.compile(rf"(?:[\d)\]}}两一二三四五六七八九十]|\b(?:{_ONES}|ten))\Z")
 _TENS = "(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
 _PARTS = "(?:half|third|quarter|(?:four|fif|six|seven|eigh|nin|ten)th)s?"
 _WORDS_BEFORE = re.compile(rf"\b(?:{_TENS}[- ]|(?:hundred|thousand) (?:and )?)\Z", re.IGNORECASE)
